@@ -1,0 +1,1 @@
+"""The store, the HTTP API, settings and logging. Internal."""

@@ -1,0 +1,1 @@
+"""Tablée: an online table for Nambarz and Mazad."""

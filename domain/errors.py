@@ -1,0 +1,33 @@
+"""The two ways in which the domain says no."""
+
+
+class Refusal(Exception):
+    """A request that changes nothing. `code` is stable; `detail` tells a person what to do."""
+
+    def __init__(self, code: str, detail: str, **facts: str | int) -> None:
+        super().__init__(detail)
+        self.code = code
+        self.detail = detail
+        self.facts = facts
+
+
+class Unreadable(Exception):
+    """Stored events that this release cannot rebuild a game from."""
+
+
+def illegal(rule: str, detail: str) -> Refusal:
+    """What this game cannot accept now."""
+    return Refusal("illegal_action", detail, rule=rule)
+
+
+def invalid(field: str, detail: str) -> Refusal:
+    """What no game could accept."""
+    return Refusal("invalid_request", f"{field}: {detail}", field=field)
+
+
+def not_your_turn(turn: int | None) -> Refusal:
+    return Refusal("not_your_turn", f"It is the turn of seat {turn}. Wait until waiting_for lists your seat.")
+
+
+def unknown_event(kind: object) -> Unreadable:
+    return Unreadable(f"unknown event type {kind!r}: a later release may have written it")

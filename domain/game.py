@@ -1,0 +1,141 @@
+"""What the table needs from a game. A new game builds one `Game` and adds it to the registry."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, Literal, NamedTuple, TypeVar
+
+from typing_extensions import TypedDict
+
+from domain.chance import Chance, Dice
+
+State = TypeVar("State")
+Action = TypeVar("Action")
+Fact = TypeVar("Fact")
+
+Json = dict[str, Any]
+# A seat, or None for a spectator.
+Viewer = int | None
+
+
+class Turn(NamedTuple):
+    """One seat is to move, on the table's clock. Equal values mean that the same turn goes on."""
+
+    seat: int
+    round: int
+
+
+class Poll(NamedTuple):
+    """Several seats answer at once, on the poll's own clock."""
+
+    seats: tuple[int, ...]
+    seconds: float | None
+    # The poll stays open at least this long after one of the game's `prolonging` facts.
+    grace_seconds: float = 0
+    # The seats that would miss a deadline if it closed now.
+    silent: tuple[int, ...] = ()
+    # One answer can settle it, so bots hold theirs back while people think.
+    people_first: bool = False
+
+
+class Counting(NamedTuple):
+    """A closed vote waits for a worker."""
+
+
+Prompt = Turn | Poll | Counting
+
+
+class Legal(NamedTuple):
+    actions: list[Any]
+    truncated: bool = False
+
+
+class Sight(NamedTuple):
+    """All that a bot is given: its seat's view, that seat's events on demand, and dice of its own."""
+
+    view: Json
+    events: Callable[[], Sequence[Json]]
+    dice: Dice
+
+
+Bot = Callable[[Sight], Any]
+
+
+class Result(TypedDict):
+    """Who won, and each seat's score."""
+
+    winners: list[int]
+    scores: list[int]
+
+
+class GameFinished(TypedDict):
+    """The game was played to its end. Always the last event."""
+
+    type: Literal["game_finished"]
+    result: Result
+
+
+class Shapes(NamedTuple):
+    """A game's wire types, from which validation and the OpenAPI document follow."""
+
+    options: Any
+    action: Any
+    state: Any
+    result: Any
+    # Unions of facts: as the log holds them, and as viewers get them.
+    fact: Any
+    shown_fact: Any
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Game(Generic[State, Action, Fact]):
+    """One revision of one game's rules. A fact is an event before the table numbers and dates it."""
+
+    name: str
+    title: str
+    revision: int
+    seats: range
+    shapes: Shapes
+
+    # (options as sent, seats, the table's turn_seconds) -> the options in full
+    settle_options: Callable[[Json, int, float | None], Json]
+    # (options in full, seats) -> the state before the deal
+    initial: Callable[[Json, int], State]
+
+    start: Callable[[State, Chance], list[Fact]]
+    decide: Callable[[State, int, Action, Chance], list[Fact]]
+    # What happens when no seat acts: a poll runs out of time, or a closed vote is counted.
+    proceed: Callable[[State, Chance], list[Fact]]
+    evolve: Callable[[State, Fact], State]
+    # The action that a fact records, if it records one.
+    action_of: Callable[[Fact], Action | None]
+
+    prompt: Callable[[State], Prompt]
+    # Types of fact that leave the present decision open. Any other starts a new one, with a new clock.
+    answers: frozenset[str]
+    prolonging: frozenset[str] = frozenset()
+
+    view: Callable[[State, Viewer], Any]
+    legal: Callable[[State, int], Legal]
+    # Types of fact that hold no secret. Every other goes through `show`.
+    public: frozenset[str]
+    show: Callable[[Fact, Viewer], Any]
+
+    # By level, and "stand_in" for the one that plays a person's seat.
+    bots: Mapping[str, Bot]
+
+
+AnyGame = Game[Any, Any, Any]
+
+
+class Story(Generic[State, Fact]):
+    """The facts that one decision has produced so far, and the state that they lead to."""
+
+    def __init__(self, state: State, evolve: Callable[[State, Fact], State], chance: Chance) -> None:
+        self.state = state
+        self.chance = chance
+        self.facts: list[Fact] = []
+        self._evolve = evolve
+
+    def tell(self, fact: Fact) -> None:
+        self.facts.append(fact)
+        self.state = self._evolve(self.state, fact)

@@ -1,0 +1,37 @@
+"""Mazad as the table sees it."""
+
+from domain.game import Game, Shapes
+from domain.mazad.actions import Action
+from domain.mazad.bots import BOTS
+from domain.mazad.decide import action_of, decide, proceed, prompt, start
+from domain.mazad.events import Fact, PublicFact, ShownFact
+from domain.mazad.evolve import evolve
+from domain.mazad.legal import legal
+from domain.mazad.options import MazadOptions, settle_options
+from domain.mazad.scoring import MazadResult
+from domain.mazad.state import State, initial
+from domain.mazad.views import MazadState, show, view
+from domain.wire import members
+
+MAZAD: Game[State, Action, Fact] = Game(
+    name="mazad",
+    title="Mazad",
+    revision=1,
+    seats=range(3, 6),
+    shapes=Shapes(MazadOptions, Action, MazadState, MazadResult, Fact, ShownFact),
+    settle_options=settle_options,
+    initial=initial,
+    start=start,
+    decide=decide,
+    proceed=proceed,
+    evolve=evolve,
+    action_of=action_of,
+    prompt=prompt,
+    answers=frozenset({"ballot_cast", "ballots_confirmed", "walked_out"}),
+    prolonging=frozenset({"ballot_cast"}),
+    view=view,
+    legal=legal,
+    public=frozenset(members(PublicFact)),
+    show=show,
+    bots=BOTS,
+)

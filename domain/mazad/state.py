@@ -1,0 +1,72 @@
+"""A game of Mazad, secrets included."""
+
+from typing import Literal, NamedTuple
+
+from domain.game import Json, Viewer
+from domain.mazad.cards import SPICES
+from domain.mazad.events import SeenToken, VoteCounted
+from domain.mazad.options import MazadOptions
+
+Phase = Literal["turn", "vote", "counting", "event", "over"]
+
+
+class Placed(NamedTuple):
+    """A token on the table."""
+
+    id: int
+    seat: int
+    spice: str
+    value: int
+    seen_by: frozenset[Viewer]
+
+
+class Ballots(NamedTuple):
+    """A vote in progress. Each tuple but `offered` has one entry a seat."""
+
+    offered: tuple[str, ...]
+    choices: tuple[int | None, ...]
+    times_cast: tuple[int, ...]
+    confirmed: frozenset[int] = frozenset()
+    tally: int = 0
+
+
+class State(NamedTuple):
+    options: MazadOptions
+    seats: int
+    # Slot 1 first.
+    board: tuple[str, ...] = ()
+    # Who has seen each card of the board.
+    seen_by: tuple[frozenset[Viewer], ...] = ()
+    # In the order of SPICES.
+    modifiers: tuple[int, ...] = (0,) * len(SPICES)
+    tokens: tuple[tuple[int, ...], ...] = ()
+    tricks: tuple[tuple[str, ...], ...] = ()
+    pile: tuple[str, ...] = ()
+    bets: tuple[Placed, ...] = ()
+    bets_placed: int = 0
+    round: int = 0
+    phase: Phase = "turn"
+    first: int = 0
+    turn: int | None = None
+    bets_due: int = 0
+    has_bet: bool = False
+    effect: str | None = None
+    closed: str | None = None
+    eliminated: tuple[int, ...] = ()
+    vote: Ballots | None = None
+    history: tuple[VoteCounted, ...] = ()
+
+    @property
+    def everyone(self) -> frozenset[Viewer]:
+        return frozenset((None, *range(self.seats)))
+
+    @property
+    def in_game(self) -> list[int]:
+        return [seat for seat in range(self.seats) if seat not in self.eliminated]
+
+    def tokens_on(self, spice: str) -> list[SeenToken]:
+        return [{"bet": bet.id, "value": bet.value} for bet in self.bets if bet.spice == spice]
+
+
+def initial(options: Json, seats: int) -> State:
+    return State(MazadOptions.model_construct(**options), seats)

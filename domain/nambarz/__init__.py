@@ -1,0 +1,1 @@
+"""Nambarz, a shedding game of mental arithmetic. docs/nambarz.md gives the rules."""

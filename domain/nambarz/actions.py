@@ -1,0 +1,87 @@
+"""What a seat can send in Nambarz."""
+
+from typing import Annotated, Literal, NotRequired
+
+from pydantic import AfterValidator, Field
+
+from domain.errors import invalid
+from domain.nambarz.arithmetic import Operation
+from domain.nambarz.cards import CHANGE_JOKERS, REPLAY, NumberCard
+from domain.wire import ActionBase, Flag, OneOf, Pass, example
+
+
+@example(type="match", card="8-bee")
+class Match(ActionBase):
+    """Lays one card with the top card's number or animal."""
+
+    type: Literal["match"]
+    card: NumberCard
+    replay: NotRequired[Flag]
+
+
+@example(type="calculate", cards=["10-symbol", "4-symbol", "2-symbol"], ops=["-", "/"])
+class Calculate(ActionBase):
+    """Lays cards of one kind whose calculation, from left to right, gives the top card's number."""
+
+    type: Literal["calculate"]
+    cards: Annotated[list[NumberCard], Field(min_length=2, max_length=5)]
+    ops: Annotated[list[Operation], Field(min_length=1, max_length=4)]
+    replay: NotRequired[Flag]
+
+
+@example(type="change", joker="change-any", card="5-zebra")
+class Change(ActionBase):
+    """Lays a joker, then a card that does not match the top card."""
+
+    type: Literal["change"]
+    joker: Annotated[str, OneOf(CHANGE_JOKERS)]
+    card: NumberCard
+    replay: NotRequired[Flag]
+
+
+@example(type="draw")
+class Draw(ActionBase):
+    """Draws one card."""
+
+    type: Literal["draw"]
+
+
+@example(type="challenge")
+class Challenge(ActionBase):
+    """Says that the pending move is faulty."""
+
+    type: Literal["challenge"]
+
+
+@example(type="accept")
+class Accept(ActionBase):
+    """Lets the pending move stand."""
+
+    type: Literal["accept"]
+
+
+def _one_op_between_cards(action: Calculate) -> Calculate:
+    if len(action["ops"]) != len(action["cards"]) - 1:
+        raise invalid(
+            "ops", f"{len(action['cards'])} cards need {len(action['cards']) - 1}, one between each two."
+        )
+    return action
+
+
+# The actions that lay cards.
+Move = Match | Annotated[Calculate, AfterValidator(_one_op_between_cards)] | Change
+Action = Move | Draw | Pass | Challenge | Accept
+
+
+def number_cards(move: Move) -> list[str]:
+    return move["cards"] if move["type"] == "calculate" else [move["card"]]
+
+
+def cards_laid(move: Move) -> list[str]:
+    """Every card of a move, in the order in which they land on the pile."""
+    *under, top = number_cards(move)
+    if move["type"] == "change":
+        under.append(move["joker"])
+    if move.get("replay"):
+        under.append(REPLAY)
+    return [*under, top]

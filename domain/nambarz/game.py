@@ -1,0 +1,35 @@
+"""Nambarz as the table sees it."""
+
+from domain.game import Game, Result, Shapes
+from domain.nambarz.actions import Action
+from domain.nambarz.bots import BOTS
+from domain.nambarz.decide import action_of, decide, proceed, prompt, start
+from domain.nambarz.events import Fact, PublicFact, ShownFact
+from domain.nambarz.evolve import evolve
+from domain.nambarz.legal import legal
+from domain.nambarz.options import NambarzOptions, settle_options
+from domain.nambarz.state import State, initial
+from domain.nambarz.views import NambarzState, show, view
+from domain.wire import members
+
+NAMBARZ: Game[State, Action, Fact] = Game(
+    name="nambarz",
+    title="Nambarz",
+    revision=1,
+    seats=range(2, 13),
+    shapes=Shapes(NambarzOptions, Action, NambarzState, Result, Fact, ShownFact),
+    settle_options=settle_options,
+    initial=initial,
+    start=start,
+    decide=decide,
+    proceed=proceed,
+    evolve=evolve,
+    action_of=action_of,
+    prompt=prompt,
+    answers=frozenset({"move_accepted", "fault_explained"}),
+    view=view,
+    legal=legal,
+    public=frozenset(members(PublicFact)),
+    show=show,
+    bots=BOTS,
+)

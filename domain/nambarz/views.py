@@ -1,0 +1,82 @@
+"""What a viewer may know of Nambarz: its own hand and draws, and all that lies face up."""
+
+from typing_extensions import TypedDict
+
+from domain.errors import unknown_event
+from domain.game import Viewer
+from domain.nambarz.actions import Move
+from domain.nambarz.cards import Card
+from domain.nambarz.events import Fact, ShownFact
+from domain.nambarz.state import Phase, State
+
+
+class PendingMove(TypedDict):
+    """A move that may still be challenged."""
+
+    seat: int
+    action: Move
+
+
+class NambarzState(TypedDict):
+    """A game of Nambarz. `hand` and `drawn` are the viewer's own; `pile` counts the top card too."""
+
+    round: int
+    phase: Phase
+    turn: int | None
+    top: Card
+    hand: list[Card] | None
+    drawn: Card | None
+    replaying: bool
+    pending: PendingMove | None
+    hand_sizes: list[int]
+    stock: int
+    pile: int
+    scores: list[int]
+    out: list[int]
+
+
+def view(state: State, viewer: Viewer) -> NambarzState:
+    return {
+        "round": state.round,
+        "phase": state.phase,
+        "turn": None if state.phase == "over" else state.turn,
+        "top": state.top,
+        "hand": None if viewer is None else list(state.hands[viewer]),
+        "drawn": state.drawn if viewer == state.turn else None,
+        "replaying": state.replaying,
+        "pending": None if state.pending is None else {"seat": state.turn, "action": state.pending.move},
+        "hand_sizes": list(map(len, state.hands)),
+        "stock": len(state.stock),
+        "pile": len(state.pile),
+        "scores": list(state.scores),
+        "out": list(state.out),
+    }
+
+
+def show(fact: Fact, viewer: Viewer) -> ShownFact:
+    match fact["type"]:
+        case "card_drawn":
+            card = fact["card"] if viewer == fact["seat"] else None
+            return {"type": "card_drawn", "seat": fact["seat"], "card": card}
+        case "penalty_drawn":
+            return {
+                "type": "penalty_drawn",
+                "seat": fact["seat"],
+                "reason": fact["reason"],
+                "count": len(fact["cards"]),
+                "cards": fact["cards"] if viewer == fact["seat"] else None,
+            }
+        case "move_proposed":
+            return {"type": "move_proposed", "seat": fact["seat"], "action": fact["action"]}
+        case "stock_reshuffled":
+            return {"type": "stock_reshuffled", "stock_size": len(fact["stock"])}
+        case "round_dealt":
+            return {
+                "type": "round_dealt",
+                "round": fact["round"],
+                "top": fact["top"],
+                "hand": None if viewer is None else fact["hands"][viewer],
+                "hand_sizes": [len(hand) for hand in fact["hands"]],
+                "stock_size": len(fact["stock"]),
+            }
+    raise unknown_event(fact["type"])

@@ -1,0 +1,84 @@
+"""Who the table waits for, and what is due when. Times are Unix milliseconds."""
+
+from typing import Literal
+
+from domain.game import Counting, Poll, Prompt, Turn
+from domain.instants import to_ms
+from domain.table.state import Table
+
+Queue = Literal["timers", "votes", "bots"]
+# Most urgent first.
+QUEUES: tuple[Queue, ...] = ("timers", "votes", "bots")
+
+DAY_MS = 86_400_000
+# A bot aims this far ahead of a deadline, which leaves a worker time to play it.
+_BOT_MARGIN_MS = 150
+# The share of a poll's time that bots leave to people when one answer can settle it.
+_PEOPLES_SHARE = 0.8
+
+
+def prompt(table: Table) -> Prompt | None:
+    return table.game.prompt(table.state) if table.is_running else None
+
+
+def waiting_for(table: Table) -> tuple[int, ...]:
+    asked = prompt(table)
+    if isinstance(asked, Turn):
+        return (asked.seat,)
+    return asked.seats if isinstance(asked, Poll) else ()
+
+
+def awaited_bot(table: Table) -> int | None:
+    for seat in waiting_for(table):
+        if table.seats[seat].is_played_by_bot:
+            return seat
+    return None
+
+
+def deadline(table: Table) -> int | None:
+    asked, decision = prompt(table), table.decision
+    if isinstance(asked, Turn) and (seconds := table.settings["turn_seconds"]) is not None:
+        return _after(decision.opened_at, seconds)
+    if isinstance(asked, Poll) and asked.seconds is not None:
+        return max(
+            _after(decision.opened_at, asked.seconds), _after(decision.prolonged_at, asked.grace_seconds)
+        )
+    return None
+
+
+def abandonment(table: Table) -> int:
+    if table.status == "waiting":
+        return to_ms(table.created_at) + DAY_MS
+    return to_ms(table.at) + 30 * DAY_MS
+
+
+def due(table: Table) -> dict[Queue, int]:
+    """When each queue must next look at this table. Until it ends, at least one must."""
+    if table.has_ended:
+        return {}
+    asked = prompt(table)
+    if isinstance(asked, Counting):
+        return {"votes": to_ms(table.at)}
+    limit = deadline(table)
+    if awaited_bot(table) is None:
+        return {"timers": abandonment(table) if limit is None else limit}
+    times: dict[Queue, int] = {"bots": _bot_time(table, limit)}
+    if isinstance(asked, Poll) and limit is not None:
+        times["timers"] = limit
+    return times
+
+
+def _bot_time(table: Table, limit: int | None) -> int:
+    time = to_ms(table.decision.prolonged_at) + table.settings["bot_delay_ms"]
+    if limit is None:
+        return time
+    asked, opened = prompt(table), to_ms(table.decision.opened_at)
+    if isinstance(asked, Poll) and asked.people_first:
+        people_think = not all(table.seats[seat].is_played_by_bot for seat in asked.seats)
+        if people_think:
+            time = max(time, opened + round((limit - opened) * _PEOPLES_SHARE))
+    return min(time, limit - min(_BOT_MARGIN_MS, (limit - opened) // 2))
+
+
+def _after(instant: str, seconds: float) -> int:
+    return to_ms(instant) + round(seconds * 1000)

@@ -1,0 +1,63 @@
+"""What can be asked of a table. `at` is when it is asked, in Unix milliseconds."""
+
+from typing import NamedTuple
+
+from domain.game import Json
+from domain.table.events import By
+from domain.table.forms import JoinForm, TableForm
+
+
+class Create(NamedTuple):
+    at: int
+    form: TableForm
+    # 32 random bytes in hex; a seed replaces it.
+    secret: str
+    rematch: bool = False
+    # The revision of the rules; the latest unless an old log is being checked.
+    rules: int | None = None
+
+
+class Join(NamedTuple):
+    at: int
+    form: JoinForm
+    # The seat kept for this player at a rematch.
+    seat: int | None = None
+
+
+class Start(NamedTuple):
+    at: int
+
+
+class Leave(NamedTuple):
+    at: int
+    seat: int
+
+
+class Return(NamedTuple):
+    at: int
+    seat: int
+
+
+class Act(NamedTuple):
+    at: int
+    seat: int
+    # As `read_action` returns it.
+    action: Json
+    by: By = "player"
+
+
+class TimeOut(NamedTuple):
+    at: int
+    # The stand-in's actions that finish the turn; none when a poll runs out.
+    actions: tuple[Json, ...] = ()
+
+
+class CountVotes(NamedTuple):
+    at: int
+
+
+class Abandon(NamedTuple):
+    at: int
+
+
+Command = Join | Start | Leave | Return | Act | TimeOut | CountVotes | Abandon

@@ -1,0 +1,228 @@
+"""The only place that refuses: a command on a table gives a step of events, or a `Refusal`."""
+
+from domain.chance import commitment_to, secret_from_seed
+from domain.errors import Refusal, illegal, invalid
+from domain.game import Counting, Json, Poll, Turn
+from domain.instants import to_instant
+from domain.registry import GAMES, rules_of
+from domain.table import clocks
+from domain.table.commands import (
+    Abandon,
+    Act,
+    Command,
+    CountVotes,
+    Create,
+    Join,
+    Leave,
+    Return,
+    Start,
+    TimeOut,
+)
+from domain.table.events import By, TableCreated
+from domain.table.evolve import new_table
+from domain.table.state import Table
+from domain.table.step import Step
+
+MAX_MESSAGES = 200
+MISSES_UNTIL_AWAY = 2
+
+
+def create(command: Create) -> list[Json]:
+    form = command.form
+    game = GAMES[form.game] if command.rules is None else rules_of(form.game, command.rules)
+    if len(form.seats) not in game.seats:
+        raise invalid("seats", f"{game.title} takes {game.seats[0]} to {game.seats[-1]} seats.")
+    secret = command.secret if form.seed is None else secret_from_seed(form.seed)
+    created: TableCreated = {
+        "type": "table_created",
+        "game": game.name,
+        "rules": game.revision,
+        "seats": list(form.seats),
+        "options": game.settle_options(form.options, len(form.seats), form.turn_seconds),
+        "turn_seconds": form.turn_seconds,
+        "bot_delay_ms": form.bot_delay_ms,
+        "seed": form.seed,
+        "listed": form.listed,
+        "rematch": command.rematch,
+        "commitment": commitment_to(secret),
+        "secret": secret,
+    }
+    event = {"version": 1, "step": 1, "at": to_instant(command.at), "by": "player", **created}
+    step = Step(new_table("", event), command.at, [event])
+    _start_if_full(step)
+    return step.close()
+
+
+def decide(table: Table, command: Command) -> list[Json]:
+    """No events means that things are already as the command wants them."""
+    step = Step(table, command.at)
+    match command:
+        case Join():
+            _join(step, command)
+        case Start() if table.state is not None:
+            raise Refusal("already_started", "This game has already started. Read its view to go on.")
+        case _ if table.has_ended:
+            raise _game_over()
+        case Act():
+            _act(step, command)
+        case Start():
+            _start(step, "player")
+        case Leave():
+            _leave(step, command.seat)
+        case Return():
+            _return(step, command.seat)
+        case TimeOut():
+            _time_out(step, command)
+        case CountVotes():
+            _count_votes(step)
+        case Abandon():
+            _abandon(step, command.at)
+    return step.close()
+
+
+def _join(step: Step, command: Join) -> None:
+    table, form = step.table, command.form
+    if table.settings["rematch"] and command.seat is None:
+        raise Refusal("not_allowed", "This rematch is kept for the players of the game before it.")
+    if table.state is not None:
+        raise Refusal("table_full", "This game has begun and no seat is free. You can still watch it.")
+    if table.has_ended:
+        raise _game_over()
+    free = [index for index, seat in enumerate(table.seats) if seat.is_free and command.seat in (None, index)]
+    if not free:
+        raise Refusal("table_full", "That seat is taken. You can still watch the game.")
+    step.add(
+        "player",
+        {
+            "type": "seat_joined",
+            "seat": free[0],
+            "name": form.name,
+            "player": "external" if form.bot else "human",
+            "entropy": form.entropy or "",
+        },
+    )
+    _start_if_full(step)
+
+
+def _start_if_full(step: Step) -> None:
+    if not any(seat.is_free for seat in step.table.seats):
+        _start(step, "rules")
+
+
+def _start(step: Step, by: By) -> None:
+    free = [index for index, seat in enumerate(step.table.seats) if seat.is_free]
+    step.add(by, {"type": "game_started", "bots": free})
+    table = step.table
+    step.add_sequel("rules", table.game.start(table.state, table.chance))
+
+
+def _leave(step: Step, seat: int) -> None:
+    if step.table.status == "waiting":
+        step.add("player", {"type": "seat_freed", "seat": seat})
+    elif not step.table.seats[seat].away:
+        step.add("player", {"type": "seat_away", "seat": seat, "reason": "left"})
+
+
+def _return(step: Step, seat: int) -> None:
+    table = step.table
+    _require_started(table)
+    if table.seats[seat].away or table.seats[seat].misses:
+        step.add("player", {"type": "seat_returned", "seat": seat, "resumed": table.paused})
+
+
+def _act(step: Step, command: Act) -> None:
+    table, seat, action = step.table, command.seat, dict(command.action)
+    expected_version = action.pop("expected_version", None)
+    is_chat = action["type"] == "say"
+    if not is_chat:
+        _require_started(table)
+        _require_control(table, seat, command.by)
+    if expected_version is not None:
+        _require_same_decision(table, seat, expected_version)
+    if is_chat:
+        _say(step, seat, action["text"])
+    else:
+        step.add_move(command.by, table.game.decide(table.state, seat, action, table.chance))
+
+
+def _say(step: Step, seat: int, text: str) -> None:
+    if step.table.seats[seat].messages >= MAX_MESSAGES:
+        raise illegal("chat_limit", f"A seat may send {MAX_MESSAGES} messages a game, and yours are spent.")
+    step.add("player", {"type": "said", "seat": seat, "text": text})
+
+
+def _time_out(step: Step, command: TimeOut) -> None:
+    table = step.table
+    deadline = clocks.deadline(table)
+    if deadline is None or command.at < deadline or clocks.awaited_bot(table) is not None:
+        raise illegal("not_due", "No deadline has passed.")
+    match prompt := table.game.prompt(table.state):
+        case Turn():
+            _miss_deadline(step, prompt.seat)
+            _finish_turn(step, prompt, command.actions)
+        case Poll():
+            for seat in prompt.silent:
+                _miss_deadline(step, seat)
+            step.add_sequel("clock", table.game.proceed(table.state, table.chance))
+
+
+def _miss_deadline(step: Step, seat: int) -> None:
+    step.add("clock", {"type": "deadline_missed", "seat": seat})
+    if step.table.seats[seat].misses >= MISSES_UNTIL_AWAY:
+        step.add("rules", {"type": "seat_away", "seat": seat, "reason": "missed_deadlines"})
+
+
+def _finish_turn(step: Step, turn: Turn, actions: tuple[Json, ...]) -> None:
+    for action in actions:
+        table = step.table
+        if not goes_on(table, turn):
+            raise illegal("stand_in", "A stand-in plays no further than the end of the turn.")
+        step.add_move("clock", table.game.decide(table.state, turn.seat, action, table.chance))
+    if goes_on(step.table, turn):
+        raise illegal("stand_in", "A stand-in must finish the turn.")
+
+
+def goes_on(table: Table, turn: Turn) -> bool:
+    return table.status == "playing" and table.game.prompt(table.state) == turn
+
+
+def _count_votes(step: Step) -> None:
+    table = step.table
+    if not isinstance(clocks.prompt(table), Counting):
+        raise illegal("not_due", "No vote is waiting to be counted.")
+    step.add_sequel("rules", table.game.proceed(table.state, table.chance))
+
+
+def _abandon(step: Step, at: int) -> None:
+    table = step.table
+    if at < clocks.abandonment(table):
+        raise illegal("not_due", "This table has not been idle for long enough.")
+    step.add(
+        "clock", {"type": "game_abandoned", "reason": "never_started" if table.state is None else "idle"}
+    )
+
+
+def _require_started(table: Table) -> None:
+    if table.status == "waiting":
+        raise Refusal("not_started", "The game starts when every seat is taken, or when the host starts it.")
+
+
+def _require_control(table: Table, seat: int, by: By) -> None:
+    played_by_bot = table.seats[seat].is_played_by_bot
+    if by == "player" and played_by_bot:
+        raise Refusal("seat_away", "Your seat is away and a bot plays it. Call return to take it back.")
+    if by == "bot" and (table.paused or not played_by_bot):
+        raise Refusal("not_allowed", "No bot plays this seat now.")
+
+
+def _require_same_decision(table: Table, seat: int, expected_version: int) -> None:
+    if not max(table.decision.version, table.seats[seat].answered) <= expected_version <= table.version:
+        raise Refusal(
+            "stale_version",
+            f"Version {expected_version} is not the decision that the game is at. "
+            f"Read the view, now at version {table.version}, and choose again.",
+        )
+
+
+def _game_over() -> Refusal:
+    return Refusal("game_over", "This game has ended. Ask for a rematch, or create a new table.")

@@ -1,0 +1,113 @@
+"""The table's own events. Where a type has a `Shown` twin, viewers get that one and the log the other."""
+
+from typing import Literal
+
+from typing_extensions import TypedDict
+
+from domain.game import GameFinished, Json
+
+# The version of the stored form of events, in Redis, logs and exports.
+FORMAT = 1
+
+By = Literal["player", "bot", "clock", "rules"]
+
+
+class Envelope(TypedDict):
+    """What the table adds to every fact."""
+
+    version: int
+    step: int
+    at: str
+    by: By
+
+
+class TableCreatedShown(TypedDict):
+    """The table's settings, in full. Always the first event."""
+
+    type: Literal["table_created"]
+    game: str
+    rules: int
+    seats: list[str]
+    options: Json
+    turn_seconds: float | None
+    bot_delay_ms: int
+    seed: str | None
+    listed: bool
+    rematch: bool
+    commitment: str
+
+
+class TableCreated(TableCreatedShown):
+    secret: str
+
+
+class SeatJoinedShown(TypedDict):
+    """Someone sat down."""
+
+    type: Literal["seat_joined"]
+    seat: int
+    name: str
+    player: Literal["human", "external"]
+
+
+class SeatJoined(SeatJoinedShown):
+    entropy: str
+
+
+class SeatFreed(TypedDict):
+    """Someone left before the start."""
+
+    type: Literal["seat_freed"]
+    seat: int
+
+
+class GameStarted(TypedDict):
+    """The game began. `normal` bots took the seats in `bots`, which were still free."""
+
+    type: Literal["game_started"]
+    bots: list[int]
+
+
+class SeatAway(TypedDict):
+    """A bot plays this seat until its player returns."""
+
+    type: Literal["seat_away"]
+    seat: int
+    reason: Literal["left", "missed_deadlines"]
+
+
+class SeatReturned(TypedDict):
+    """The player is back, with no missed deadlines. `resumed` ends a pause and starts a fresh clock."""
+
+    type: Literal["seat_returned"]
+    seat: int
+    resumed: bool
+
+
+class DeadlineMissed(TypedDict):
+    """The seat's time ran out. Moves made for it follow in the same step, `by` the clock."""
+
+    type: Literal["deadline_missed"]
+    seat: int
+
+
+class Said(TypedDict):
+    """A chat message."""
+
+    type: Literal["said"]
+    seat: int
+    text: str
+
+
+class GameAbandoned(TypedDict):
+    """The table never started, or nothing happened for too long. Always the last event."""
+
+    type: Literal["game_abandoned"]
+    reason: Literal["never_started", "idle"]
+
+
+PublicFact = (
+    SeatFreed | GameStarted | SeatAway | SeatReturned | DeadlineMissed | Said | GameFinished | GameAbandoned
+)
+TableFact = TableCreated | SeatJoined | PublicFact
+ShownTableFact = TableCreatedShown | SeatJoinedShown | PublicFact

@@ -1,0 +1,133 @@
+"""The reducer: it applies what happened, and never asks whether it was allowed."""
+
+from collections.abc import Iterable
+from typing import Any, cast
+
+from domain.chance import Chance
+from domain.errors import Unreadable
+from domain.game import Json
+from domain.registry import rules_of
+from domain.table.events import TableCreated, TableFact
+from domain.table.state import PEOPLE, Decision, Seat, Table
+from domain.tuples import put
+from domain.wire import members
+
+_TABLE_FACTS = frozenset(members(TableFact))
+
+
+def replay(game_id: str, events: Iterable[Json]) -> Table:
+    """Rebuilds a table from its first event on."""
+    rest = iter(events)
+    return evolve_all(new_table(game_id, next(rest, {})), rest)
+
+
+def new_table(game_id: str, event: Json) -> Table:
+    if event.get("type") != "table_created" or event.get("version") != 1:
+        raise Unreadable("the first event must be table_created, at version 1")
+    seats = (Seat(kind) if kind == "human" else _bot(seat, kind) for seat, kind in enumerate(event["seats"]))
+    return Table(
+        id=game_id,
+        game=rules_of(event["game"], event["rules"]),
+        settings=cast(TableCreated, event),
+        created_at=event["at"],
+        seats=tuple(seats),
+        version=1,
+        at=event["at"],
+        decision=_new_decision(event),
+    )
+
+
+def evolve_all(table: Table, events: Iterable[Json]) -> Table:
+    for event in events:
+        table = evolve(table, event)
+    return table
+
+
+def evolve(table: Table, event: Json) -> Table:
+    if event["version"] != table.version + 1:
+        raise Unreadable(f"event {event['version']!r} follows event {table.version}")
+    if event["type"] in _TABLE_FACTS:
+        return _evolve_table(table._replace(version=event["version"], at=event["at"]), event)
+    return _evolve_game(table, event)
+
+
+def _evolve_game(table: Table, event: Json) -> Table:
+    game, kind, decision = table.game, event["type"], table.decision
+    if event["by"] == "player" and table.seats[event["seat"]].misses:
+        table = _change_seat(table, event["seat"], misses=0)
+    if kind not in game.answers:
+        decision = _new_decision(event)
+    else:
+        table = _change_seat(table, event["seat"], answered=event["version"])
+        if kind in game.prolonging:
+            decision = decision._replace(prolonged_at=event["at"])
+    return table._replace(
+        version=event["version"],
+        at=event["at"],
+        decision=decision,
+        state=game.evolve(table.state, event),
+        progress=table.progress + 1,
+    )
+
+
+def _evolve_table(table: Table, event: Json) -> Table:
+    fact = cast(TableFact, event)
+    match fact["type"]:
+        case "seat_joined":
+            return _change_seat(
+                table,
+                fact["seat"],
+                player=fact["player"],
+                name=fact["name"],
+                entropy=fact["entropy"],
+                joined=table.version,
+            )
+        case "seat_freed":
+            old = table.seats[fact["seat"]]
+            free = Seat("human", messages=old.messages, leaves=old.leaves + 1)
+            return table._replace(seats=put(table.seats, fact["seat"], free))
+        case "game_started":
+            return _started(table, fact["bots"])
+        case "seat_away":
+            leaves = table.seats[fact["seat"]].leaves + (fact["reason"] == "left")
+            table = _change_seat(table, fact["seat"], away=True, leaves=leaves)
+            return table._replace(paused=all(seat.away for seat in table.seats if seat.player in PEOPLE))
+        case "seat_returned":
+            if fact["resumed"]:
+                decision = table.decision._replace(opened_at=table.at, prolonged_at=table.at)
+                table = table._replace(paused=False, decision=decision)
+            return _change_seat(table, fact["seat"], away=False, misses=0)
+        case "deadline_missed":
+            return _change_seat(table, fact["seat"], misses=table.seats[fact["seat"]].misses + 1)
+        case "said":
+            return _change_seat(table, fact["seat"], messages=table.seats[fact["seat"]].messages + 1)
+        case "game_finished":
+            return table._replace(status="finished", paused=False, result=event["result"])
+        case "game_abandoned":
+            return table._replace(status="abandoned", paused=False)
+        case "table_created":
+            raise Unreadable("a table is created only once")
+
+
+def _started(table: Table, bots: list[int]) -> Table:
+    settings = table.settings
+    seats = tuple(_bot(index, "normal") if index in bots else seat for index, seat in enumerate(table.seats))
+    entropies = [seat.entropy if settings["seed"] is None else "" for seat in seats]
+    return table._replace(
+        status="playing",
+        seats=seats,
+        state=table.game.initial(settings["options"], len(seats)),
+        chance=Chance.of(settings["secret"], entropies),
+    )
+
+
+def _bot(seat: int, level: str) -> Seat:
+    return Seat(level, name=f"Bot {seat + 1}")
+
+
+def _new_decision(event: Json) -> Decision:
+    return Decision(event["version"], event["at"], event["at"])
+
+
+def _change_seat(table: Table, seat: int, **changes: Any) -> Table:
+    return table._replace(seats=put(table.seats, seat, table.seats[seat]._replace(**changes)))

@@ -1,0 +1,77 @@
+"""What clients send to a table, and how it is read."""
+
+from functools import cache
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, ConfigDict, Field, StringConstraints, TypeAdapter
+
+from domain.errors import invalid
+from domain.game import AnyGame, Json
+from domain.registry import GAMES
+from domain.wire import ActionBase, Flag, Form, OneOf, Seconds, example, folded, members, read
+
+LEVELS = ("easy", "normal", "hard")
+
+
+def _not_blank(text: str) -> str:
+    if text.isspace():
+        raise ValueError("write something other than spaces")
+    return text
+
+
+GameName = Annotated[str, OneOf(GAMES)]
+SeatKind = Annotated[str, OneOf(("human", *LEVELS))]
+Name = Annotated[
+    str, StringConstraints(strip_whitespace=True, min_length=1, max_length=40), AfterValidator(_not_blank)
+]
+Message = Annotated[str, Field(min_length=1, max_length=300), AfterValidator(_not_blank)]
+
+
+class TableForm(Form):
+    """A new table."""
+
+    model_config = ConfigDict(
+        json_schema_extra={"examples": [{"game": "nambarz", "seats": ["human", "normal"]}]}
+    )
+
+    game: GameName
+    seats: list[SeatKind] = Field(description="Who plays each seat. A table with no human starts at once.")
+    options: Json = Field({}, description="The game's own options: see GET /v1/rulesets.")
+    turn_seconds: Seconds | None = Field(60, description="The clock for each action; null for no clock.")
+    bot_delay_ms: int = Field(800, strict=True, ge=0, le=10_000, description="How long a bot seems to think.")
+    seed: str | None = Field(None, max_length=1000, description="Fixes the deal, and is shown to everyone.")
+    listed: Flag = Field(False, description="Whether the lobby lists the table.")
+
+
+class JoinForm(Form):
+    """A request for the lowest free seat."""
+
+    model_config = ConfigDict(json_schema_extra={"examples": [{"name": "Ada"}]})
+
+    name: Name
+    entropy: str | None = Field(None, max_length=64, description="Your own share of the deal's chance.")
+    bot: Flag = Field(False, description="Shows the seat's player as `external`.")
+
+
+@example(type="say", text="Well played!")
+class Say(ActionBase):
+    """Sends a chat message."""
+
+    type: Literal["say"]
+    text: Message
+
+
+def read_action(game: AnyGame, body: object) -> Json:
+    """Checks an action's form and returns it in standard spelling. Whether it is allowed now comes later."""
+    if not isinstance(body, dict):
+        raise invalid("body", 'send a JSON object, such as {"type": "pass"}.')
+    readers = _action_readers(game)
+    kind = folded(body.get("type"))
+    if not isinstance(kind, str) or kind not in readers:
+        raise invalid("type", f"the actions of {game.title} are {', '.join(readers)}.")
+    return read(readers[kind], {**body, "type": kind})
+
+
+@cache
+def _action_readers(game: AnyGame) -> dict[str, TypeAdapter[Json]]:
+    return {kind: TypeAdapter(shape) for kind, shape in members(game.shapes.action | Say).items()}

@@ -1,0 +1,68 @@
+"""A table as its events have left it."""
+
+from typing import Any, Literal, NamedTuple
+
+from domain.chance import Chance
+from domain.game import AnyGame, Json
+from domain.table.events import TableCreated
+
+Status = Literal["waiting", "playing", "finished", "abandoned"]
+
+PEOPLE = ("human", "external")
+
+
+class Seat(NamedTuple):
+    player: str
+    name: str | None = None
+    entropy: str = ""
+    # The version at which the present player sat down: a token from another sitting has ended.
+    joined: int = 0
+    away: bool = False
+    misses: int = 0
+    messages: int = 0
+    leaves: int = 0
+    # The version of its latest answer in a poll.
+    answered: int = 0
+
+    @property
+    def is_free(self) -> bool:
+        return self.name is None
+
+    @property
+    def is_played_by_bot(self) -> bool:
+        return self.away or self.player not in PEOPLE
+
+
+class Decision(NamedTuple):
+    """The question that the game is asking now."""
+
+    version: int
+    opened_at: str
+    prolonged_at: str
+
+
+class Table(NamedTuple):
+    id: str
+    game: AnyGame
+    settings: TableCreated
+    created_at: str
+    seats: tuple[Seat, ...]
+    version: int
+    at: str
+    decision: Decision
+    status: Status = "waiting"
+    paused: bool = False
+    # The game's own state, and its chance; both are set at the start.
+    state: Any = None
+    chance: Chance = Chance(b"")
+    # How many of the game's own events there have been: chat and absences do not count.
+    progress: int = 0
+    result: Json | None = None
+
+    @property
+    def has_ended(self) -> bool:
+        return self.status in ("finished", "abandoned")
+
+    @property
+    def is_running(self) -> bool:
+        return self.status == "playing" and not self.paused

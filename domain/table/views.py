@@ -1,0 +1,120 @@
+"""What a viewer is given. Each field is put there on purpose: nothing is made by removing secrets."""
+
+from collections.abc import Iterable
+from typing import Any, Literal
+
+from typing_extensions import TypedDict
+
+from domain.game import AnyGame, Json, Viewer
+from domain.instants import to_instant
+from domain.table import clocks
+from domain.table.events import PublicFact, SeatJoinedShown, TableCreatedShown
+from domain.table.state import Status, Table
+from domain.wire import members
+
+_PUBLIC = frozenset(members(PublicFact))
+_SHOWN_FIELDS = {
+    kind: tuple(shape.__annotations__) for kind, shape in members(TableCreatedShown | SeatJoinedShown).items()
+}
+
+
+class SeatView(TypedDict):
+    """A seat. Its `name` is null while it is free."""
+
+    name: str | None
+    player: Literal["human", "external", "easy", "normal", "hard"]
+    away: bool
+
+
+class Fairness(TypedDict):
+    """`commitment` is the SHA-256 of the bytes of `secret`, which is shown once the game has ended."""
+
+    commitment: str
+    secret: str | None
+    seed: str | None
+
+
+class View(TypedDict):
+    """A table as one viewer sees it."""
+
+    id: str
+    game: str
+    status: Status
+    version: int
+    options: Any
+    turn_seconds: float | None
+    bot_delay_ms: int
+    listed: bool
+    rematch: bool
+    created_at: str
+    seats: list[SeatView]
+    waiting_for: list[int]
+    deadline: str | None
+    result: Any
+    fairness: Fairness
+    paused: bool
+    you: int | None
+    legal: list[Any]
+    legal_truncated: bool
+    state: Any
+
+
+def view_for(table: Table, viewer: Viewer, *, as_bot: bool = False) -> Json:
+    return common_view(table) | own_view(table, viewer, as_bot=as_bot)
+
+
+def common_view(table: Table) -> Json:
+    """The part of a `View` that is the same for everyone."""
+    settings, deadline = table.settings, clocks.deadline(table)
+    return {
+        "id": table.id,
+        "game": table.game.name,
+        "status": table.status,
+        "version": table.version,
+        "options": settings["options"],
+        "turn_seconds": settings["turn_seconds"],
+        "bot_delay_ms": settings["bot_delay_ms"],
+        "listed": settings["listed"],
+        "rematch": settings["rematch"],
+        "created_at": table.created_at,
+        "seats": [{"name": seat.name, "player": seat.player, "away": seat.away} for seat in table.seats],
+        "waiting_for": list(clocks.waiting_for(table)),
+        "deadline": None if deadline is None else to_instant(deadline),
+        "result": table.result,
+        "fairness": {
+            "commitment": settings["commitment"],
+            "secret": settings["secret"] if table.has_ended else None,
+            "seed": settings["seed"],
+        },
+        "paused": table.paused,
+    }
+
+
+def own_view(table: Table, viewer: Viewer, *, as_bot: bool = False) -> Json:
+    """The rest of a `View`. A seat that is away has no legal actions, but the bot that plays it has."""
+    legal: list[Json] = []
+    truncated = False
+    if viewer is not None and table.is_running and (as_bot or not table.seats[viewer].away):
+        legal, truncated = table.game.legal(table.state, viewer)
+    return {
+        "you": viewer,
+        "legal": legal,
+        "legal_truncated": truncated,
+        "state": None if table.state is None else table.game.view(table.state, viewer),
+    }
+
+
+def events_for(game: AnyGame, events: Iterable[Json], viewer: Viewer) -> list[Json]:
+    public = game.public
+    return [event if event["type"] in public else _shown(game, event, viewer) for event in events]
+
+
+def _shown(game: AnyGame, event: Json, viewer: Viewer) -> Json:
+    kind = event["type"]
+    if kind in _PUBLIC:
+        return event
+    if kind in _SHOWN_FIELDS:
+        fact = {field: event[field] for field in _SHOWN_FIELDS[kind]}
+    else:
+        fact = game.show(event, viewer)
+    return {"version": event["version"], "step": event["step"], "at": event["at"], "by": event["by"], **fact}

@@ -1,0 +1,1 @@
+"""Reading logs from wherever they are, and telling their games. Internal."""

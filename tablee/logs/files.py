@@ -1,0 +1,54 @@
+"""Reading a log file."""
+
+import re
+from pathlib import Path
+from typing import IO
+
+from domain.errors import Unreadable
+from domain.game import Json
+from domain.log.model import Log
+from domain.log.text import quoted
+from domain.table.events import FORMAT
+from tablee.logs.lines import bad_line, json_lines
+
+# An id becomes part of a file's name and of Redis keys.
+GAME_ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
+
+
+def read_log(path: Path | str) -> Log:
+    """Gives a file's `id` and `events`. Raises `Unreadable` with the line and the cause, or `OSError`."""
+    with Path(path).open("rb") as stream:
+        return parse_log(stream)
+
+
+def parse_log(stream: IO[bytes]) -> Log:
+    lines = json_lines(stream)
+    first, header = next(lines, (1, None))
+    if header is None:
+        raise bad_line(1, "the log is empty")
+    _check_header(first, header)
+    numbers, events = [], []
+    for number, event in lines:
+        numbers.append(number)
+        events.append(event)
+    if not events:
+        raise Unreadable(f"line {first + 1}: the log is cut short: no event follows the header")
+    if events[0].get("type") == "table_created" and events[0].get("game") != header["game"]:
+        raise bad_line(
+            first, f"the header names {quoted(header['game'])}, but event 1 {quoted(events[0].get('game'))}"
+        )
+    return Log(header["id"], events, numbers)
+
+
+def _check_header(number: int, header: Json) -> None:
+    found = header.get("format")
+    if type(found) is int and found > FORMAT:
+        raise bad_line(number, f"format {found} is newer than this release reads ({FORMAT}): upgrade Tablée")
+    if not {"format", "id", "game"} <= header.keys():
+        raise bad_line(number, 'not a Tablée log, which starts with a header of "format", "id" and "game"')
+    if type(found) is not int or found != FORMAT:
+        raise bad_line(number, f"unknown format {quoted(found)}: this release reads format {FORMAT}")
+    if not isinstance(header["id"], str) or not GAME_ID.fullmatch(header["id"]):
+        raise bad_line(
+            number, f"{quoted(header['id'])} is not a game's id: 1 to 64 of A-Z, a-z, 0-9, - and _"
+        )

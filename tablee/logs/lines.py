@@ -1,0 +1,110 @@
+"""JSON Lines as they come back from mail and editors, read within limits."""
+
+import codecs
+import io
+import json
+import math
+from collections.abc import Iterator
+from typing import IO, Any
+
+from domain.errors import Unreadable
+from domain.game import Json
+from domain.log.text import quoted
+
+MAX_LINE_CHARACTERS = 65_536
+MAX_LOG_BYTES = 64 << 20
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+    (codecs.BOM_UTF8, "utf-8"),
+)
+_PACKED = {b"\x1f\x8b": "gzip", b"PK\x03\x04": "zip"}
+# White space, a byte-order mark, and the mark that DOS tools leave at the end of a file.
+_PADDING = " \t\n\u00a0\ufeff\x1a"
+
+
+def bad_line(number: int, cause: str) -> Unreadable:
+    return Unreadable(f"line {number}: {cause}")
+
+
+def json_lines(stream: IO[bytes]) -> Iterator[tuple[int, Json]]:
+    """Each line that is not blank, with its number."""
+    data = stream.read(MAX_LOG_BYTES + 1)
+    if len(data) > MAX_LOG_BYTES:
+        raise bad_line(
+            data.count(b"\n") + 1, f"a log is at most {MAX_LOG_BYTES >> 20} MiB, and this one is too large"
+        )
+    for start, kind in _PACKED.items():
+        if data.startswith(start):
+            raise bad_line(1, f"this is a {kind} archive, not a log: unpack it first")
+    text = io.TextIOWrapper(io.BytesIO(data), _encoding(data), errors="replace")
+    number = 0
+    while line := text.readline(MAX_LINE_CHARACTERS + 1):
+        number += 1
+        if len(line.removesuffix("\n")) > MAX_LINE_CHARACTERS:
+            raise bad_line(number, f"too long: a line of a log has at most {MAX_LINE_CHARACTERS} characters")
+        if content := line.strip(_PADDING):
+            yield number, _parse(number, content)
+
+
+def _encoding(data: bytes) -> str:
+    for mark, encoding in _MARKS:
+        if data.startswith(mark):
+            return encoding
+    # A log starts with an ASCII character, so a zero byte beside it gives UTF-16 away.
+    if 0 in data[:2]:
+        return "utf-16-le" if data[0] else "utf-16-be"
+    try:
+        codecs.getincrementaldecoder("utf-8")().decode(data)
+    except UnicodeDecodeError:
+        # What Windows editors call ANSI.
+        return "cp1252"
+    return "utf-8"
+
+
+def _parse(number: int, line: str) -> Json:
+    if not line.startswith("{"):
+        raise bad_line(number, f"not a Tablée log: a JSON object is due here, not {quoted(line, 30)}")
+    try:
+        value: Json = _DECODER.decode(line)
+    except json.JSONDecodeError as error:
+        if line == "{":
+            cause = "not a Tablée log, which has one whole JSON object on each line"
+        elif error.pos >= len(line) - 5 or error.msg.startswith("Unterminated"):
+            cause = "the line is cut short: its JSON does not end"
+        else:
+            cause = f"damaged JSON at column {error.colno} ({error.msg.lower()})"
+        raise bad_line(number, cause) from None
+    except RecursionError:
+        raise bad_line(number, "its JSON is nested too deeply") from None
+    except ValueError as error:
+        raise bad_line(number, str(error)) from None
+    return value
+
+
+def _object(pairs: list[tuple[str, Any]]) -> Json:
+    # Parsers disagree on which of two values counts, so such a log would tell two stories.
+    fields = dict(pairs)
+    if len(fields) < len(pairs):
+        raise ValueError("an object names the same field twice")
+    return fields
+
+
+def _whole(text: str) -> int:
+    if len(text) > 20:
+        raise ValueError("a number is too large")
+    return int(text)
+
+
+def _finite(text: str) -> float:
+    if not math.isfinite(number := float(text)):
+        raise ValueError(f"{text[:20]} is not a finite number")
+    return number
+
+
+_DECODER = json.JSONDecoder(
+    object_pairs_hook=_object, parse_int=_whole, parse_float=_finite, parse_constant=_finite
+)

@@ -1,0 +1,37 @@
+"""A fair opponent for a child: plain bets, and tricks that it often forgets."""
+
+from domain.game import Json, Sight
+from domain.mazad.bots.normal import best_of, confirmation, useful_look
+from domain.mazad.bots.outlook import expected_slots
+from domain.mazad.cards import PRICE_EVENTS
+
+# Chances in 100.
+_REMEMBERS_A_TRICK = 40
+_BETS_ON_A_WHIM = 25
+
+
+def easy(sight: Sight) -> Json:
+    view, dice = sight.view, sight.dice
+    state, legal = view["state"], view["legal"]
+    backed = [bet["spice"] for bet in state["bets"] if bet["seat"] == view["you"] and bet["value"] > 0]
+
+    def liking(ballot: Json) -> float:
+        spice, change = PRICE_EVENTS.get(state["vote"]["offered"][ballot["choice"]], (None, 0))
+        return change if spice in backed else 0
+
+    if state["phase"] == "vote":
+        return confirmation(view) or best_of(legal, liking, dice)
+    if state["phase"] == "event":
+        return {"type": "pass"}
+    if dice.below(100) < _REMEMBERS_A_TRICK:
+        bribes: list[Json] = [
+            each for each in legal if each.get("card") == "bribe" and each["spice"] in backed
+        ]
+        if trick := useful_look(view) or next(iter(bribes), None):
+            return trick
+    token = dice.choice([token for token in state["tokens"] if token > 0] or state["tokens"])
+    bets: list[Json] = [action for action in legal if action.get("token") == token]
+    if token < 0 or dice.below(100) < _BETS_ON_A_WHIM:
+        return dice.choice(bets)
+    slots = expected_slots(state["board"])
+    return best_of(bets, lambda bet: slots[bet["spice"]], dice)

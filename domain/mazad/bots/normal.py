@@ -1,0 +1,64 @@
+"""A sensible adult: looks before it bets, backs what it believes is dear, and votes in its own interest."""
+
+from collections.abc import Callable
+
+from domain.chance import Dice
+from domain.game import Json, Sight
+from domain.mazad.bots.outlook import Outlook
+from domain.mazad.cards import ROUNDS
+
+LAST_ROUND_OF_TRICKS = ROUNDS - 1
+# Before then, a trick is kept for a better use unless it gains this much.
+_TOO_GOOD_TO_KEEP = 6
+
+
+def normal(sight: Sight) -> Json:
+    return useful_look(sight.view) or _choose(sight, sight.view["legal"])
+
+
+def stand_in(sight: Sight) -> Json:
+    """Leaves a person's tricks for that person to spend."""
+    return _choose(sight, [action for action in sight.view["legal"] if action["type"] != "trick"])
+
+
+def confirmation(view: Json) -> Json | None:
+    """A bot stands by its first ballot, so it never holds a vote up."""
+    first: Json = view["legal"][0]
+    return first if first["type"] == "confirm" else None
+
+
+def useful_look(view: Json) -> Json | None:
+    state = view["state"]
+    if not state["tricks"]:
+        return None
+    board, tricks = state["board"], [action for action in view["legal"] if action["type"] == "trick"]
+    peeks = [trick for trick in tricks if trick["card"].startswith("peek") and not board[trick["slot"] - 1]]
+    if peeks and board.count(None) > 1:
+        return max(peeks, key=lambda peek: peek["slot"])  # type: ignore[no-any-return]
+    spies: list[Json] = [trick for trick in tricks if trick["card"] == "spy_tokens"]
+    unseen = [bet["spice"] for bet in state["bets"] if bet["value"] is None]
+    if spies and unseen and state["round"] == LAST_ROUND_OF_TRICKS:
+        return max(spies, key=lambda spy: unseen.count(spy["spice"]))
+    return None
+
+
+def best_of(actions: list[Json], gain: Callable[[Json], float], dice: Dice) -> Json:
+    """Equal gains are settled by lot, or every bot would open on the same spice."""
+    gains = [gain(action) for action in actions]
+    least = max(gains) - 1e-9
+    return dice.choice([action for action, each in zip(actions, gains, strict=True) if each >= least])
+
+
+def _choose(sight: Sight, legal: list[Json]) -> Json:
+    if confirm := confirmation(sight.view):
+        return confirm
+    outlook, state = Outlook(sight.view), sight.view["state"]
+    if vote := state["vote"]:
+        return best_of(
+            legal, lambda ballot: outlook.event_gain(vote["offered"][ballot["choice"]]), sight.dice
+        )
+    if tricks := [action for action in legal if action["type"] == "trick"]:
+        trick = best_of(tricks, outlook.gain, sight.dice)
+        if outlook.gain(trick) > (0 if state["round"] == LAST_ROUND_OF_TRICKS else _TOO_GOOD_TO_KEEP):
+            return trick
+    return best_of([action for action in legal if action["type"] != "trick"], outlook.gain, sight.dice)

@@ -1,0 +1,114 @@
+"""A sensible adult: sheds many cards, keeps a hand that can go on, and times its jokers."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from domain.game import Json, Sight
+from domain.nambarz.actions import cards_laid
+from domain.nambarz.bots.hands import (
+    CHANGES,
+    ONE,
+    PICTURES,
+    REPLAYS,
+    SYMBOLS,
+    TOP,
+    TOP_COUNT,
+    Hand,
+    Limits,
+    cards_in,
+    endings,
+    hand_of,
+    lays,
+    playable_on,
+)
+from domain.nambarz.cards import REPLAY
+from domain.nambarz.faults import judge
+from domain.nambarz.options import NambarzOptions
+
+# With more cards than this, only shedding matters.
+LARGE_HAND = 10
+
+# What a hand's burden is made of, roughly in turns.
+_ANY_HAND = 3.0
+_EACH_CARD = 0.25
+_GOING_OUT = 2.5
+_GOING_ON = 0.8
+_USEFUL_JOKER = -0.1
+_SPARE_JOKER = 0.6
+_DRAWING = 0.4
+
+
+class Outcome(NamedTuple):
+    """How a turn ends."""
+
+    burden: float
+    hand: Hand
+    top: str
+
+
+def normal(sight: Sight) -> Json:
+    view = sight.view
+    state, legal = view["state"], view["legal"]
+    if state["pending"]:
+        return {"type": "challenge" if pending_is_faulty(view) else "accept"}
+    if len(legal) == 1 or len(state["hand"]) > LARGE_HAND:
+        longest: Json = next(action for action in legal if not action.get("replay"))
+        return longest
+    hand, limits = hand_of(state["hand"]), Limits.of(view["options"])
+
+    def burden_after(move: Json) -> float:
+        laid = cards_laid(move)  # type: ignore[arg-type]
+        rest = hand - hand_of(laid)
+        return _replayed(rest, laid[-1], limits).burden if move.get("replay") else burden(rest, limits)
+
+    best: Json = min(legal[:-1], key=burden_after)
+    return best
+
+
+def pending_is_faulty(view: Json) -> bool:
+    options = NambarzOptions.model_construct(**view["options"])
+    return judge(view["state"]["top"], view["state"]["pending"]["action"], options) is not None
+
+
+@lru_cache(maxsize=1 << 15)
+def burden(hand: Hand, limits: Limits) -> float:
+    """How far a hand feels from going out."""
+    if not hand:
+        return 0
+    cards = len(cards_in(hand & SYMBOLS)) + len(cards_in(hand & PICTURES))
+    jokers = len(cards_in(hand & (CHANGES | REPLAYS)))
+    # Each joker leaves with a card of its own, and a replay needs one more to follow it.
+    useful = min(jokers, max(0, cards - bool(hand & REPLAYS)), 2)
+    out = sum([lay.tops for lay in lays(hand, limits) if lay.cards == hand]) if cards + jokers <= 4 else 0
+    return (
+        _ANY_HAND
+        + _EACH_CARD * cards
+        + _USEFUL_JOKER * useful
+        + _SPARE_JOKER * (jokers - useful)
+        - (_GOING_OUT * out.bit_count() + _GOING_ON * playable_on(hand, limits).bit_count()) / TOP_COUNT
+    )
+
+
+def best_turn(hand: Hand, top: str, limits: Limits, *, replaying: bool = False) -> Outcome | None:
+    """How these rules of thumb would play a hand, unless it must draw."""
+    best, here = None, TOP[top]
+    for cards, tops in lays(hand, limits, replaying=replaying):
+        if not tops & here:
+            continue
+        rest = hand - cards
+        weight = burden(rest, limits)
+        if best is None or weight < best.burden:
+            best = Outcome(weight, rest, _last(cards, top, limits))
+        if rest & REPLAYS:
+            best = min(best, _replayed(rest - ONE[REPLAY], _last(cards, top, limits), limits))
+    return best
+
+
+@lru_cache(maxsize=1 << 12)
+def _replayed(hand: Hand, top: str, limits: Limits) -> Outcome:
+    stuck = Outcome((burden(hand, limits) if hand else _ANY_HAND) + _DRAWING, hand, top)
+    return best_turn(hand, top, limits, replaying=True) or stuck
+
+
+def _last(cards: Hand, top: str, limits: Limits) -> str:
+    return next(card for card, tops in endings(cards, limits) if tops & TOP[top])

@@ -1,10 +1,14 @@
 """A log as it was read, before anything in it is trusted."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import NamedTuple
 
-from domain.errors import Unreadable
+from domain.errors import Refusal, Unreadable
 from domain.game import Json
+
+# What code written for a real game raises when it is given an impossible one.
+MISFITS = (LookupError, ValueError, TypeError, AttributeError, ArithmeticError, AssertionError, Refusal)
 
 
 class Log(NamedTuple):
@@ -12,6 +16,10 @@ class Log(NamedTuple):
     events: list[Json]
     # The line of the file that holds each event, when there is a file.
     lines: Sequence[int] = ()
+    # How many events a store or an export says there are. A public log must reach the game's end.
+    version: int | None = None
+    # In an export: what the store keeps beside each step, by the step's version.
+    private: Mapping[int, object] | None = None
 
 
 class BadEvent(Unreadable):
@@ -24,3 +32,15 @@ class BadEvent(Unreadable):
             place += f" (line {line})"
         super().__init__(f"{place}: {cause}")
         self.version = version
+
+
+@contextmanager
+def blaming(log: Log, version: int) -> Iterator[None]:
+    try:
+        yield
+    except MISFITS:
+        raise misfit(log, version) from None
+
+
+def misfit(log: Log, version: int) -> BadEvent:
+    return BadEvent(log, version, "this cannot happen in the game as it stands here")

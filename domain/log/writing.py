@@ -1,16 +1,29 @@
 """The log as JSON Lines: a header, then every event, whole."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from domain.game import Json
 from domain.log.text import json_line
 from domain.table.events import FORMAT
 
 
-def header(game_id: str, events: Sequence[Json]) -> Json:
+def log_text(game_id: str, events: Sequence[Json]) -> str:
+    """Write it in UTF-8."""
+    return _text(_header(game_id, events), events)
+
+
+def export_text(game_id: str, events: Sequence[Json], private: Mapping[int, object]) -> str:
+    """A log whose header counts its events, and whose steps each end with what the store keeps private."""
+    lines = (
+        {**event, "private": private[event["version"]]} if event["version"] in private else event
+        for event in events
+    )
+    return _text({**_header(game_id, events), "export": True, "version": len(events)}, lines)
+
+
+def _header(game_id: str, events: Sequence[Json]) -> Json:
     return {"format": FORMAT, "id": game_id, "game": events[0]["game"]}
 
 
-def log_text(game_id: str, events: Sequence[Json]) -> str:
-    """Write it in UTF-8."""
-    return "".join(f"{json_line(line)}\n" for line in (header(game_id, events), *events))
+def _text(header: Json, events: Iterable[Json]) -> str:
+    return "".join(f"{json_line(line)}\n" for line in (header, *events))

@@ -4,7 +4,6 @@ import re
 from pathlib import Path
 from typing import IO
 
-from domain.errors import Unreadable
 from domain.game import Json
 from domain.log.model import Log
 from domain.log.text import quoted
@@ -32,12 +31,15 @@ def parse_log(stream: IO[bytes]) -> Log:
         numbers.append(number)
         events.append(event)
     if not events:
-        raise Unreadable(f"line {first + 1}: the log is cut short: no event follows the header")
+        raise bad_line(first + 1, "the log is cut short: no event follows the header")
     if events[0].get("type") == "table_created" and events[0].get("game") != header["game"]:
         raise bad_line(
             first, f"the header names {quoted(header['game'])}, but event 1 {quoted(events[0].get('game'))}"
         )
-    return Log(header["id"], events, numbers)
+    if "export" not in header:
+        return Log(header["id"], events, numbers)
+    private = {version: each.pop("private") for version, each in enumerate(events, 1) if "private" in each}
+    return Log(header["id"], events, numbers, header["version"], private)
 
 
 def _check_header(number: int, header: Json) -> None:
@@ -52,3 +54,6 @@ def _check_header(number: int, header: Json) -> None:
         raise bad_line(
             number, f"{quoted(header['id'])} is not a game's id: 1 to 64 of A-Z, a-z, 0-9, - and _"
         )
+    version = header.get("version")
+    if "export" in header and not (header["export"] is True and type(version) is int and version > 0):
+        raise bad_line(number, 'an export\'s header has "export": true, and its count of events as "version"')

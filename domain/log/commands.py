@@ -1,0 +1,125 @@
+"""The command behind a recorded step. Each choice is read from the log, and no bot is ever asked."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from pydantic import ValidationError
+
+from domain.errors import Refusal
+from domain.game import Counting, Json, Turn
+from domain.instants import to_ms
+from domain.log.form import table_form
+from domain.table import clocks
+from domain.table.commands import (
+    Abandon,
+    Act,
+    Command,
+    CountVotes,
+    Create,
+    Join,
+    Leave,
+    Return,
+    Start,
+    TimeOut,
+)
+from domain.table.decide import decide, goes_on
+from domain.table.evolve import evolve_all
+from domain.table.forms import JoinForm, read_action
+from domain.table.state import PEOPLE, Table
+from domain.wire import explain
+
+
+class Objection(NamedTuple):
+    version: int
+    cause: str
+
+
+class Reading(NamedTuple):
+    """With no command, the objection says why."""
+
+    command: Command | None
+    # The event that answers for the command, if it is refused.
+    version: int
+    objection: Objection | None = None
+
+
+def creation(event: Json) -> Create:
+    return Create(to_ms(event["at"]), table_form(event), event["secret"], event["rematch"], event["rules"])
+
+
+def read_step(table: Table, step: Sequence[Json]) -> Reading:
+    at, first = to_ms(step[0]["at"]), step[0]
+    if first["by"] == "rules" and isinstance(clocks.prompt(table), Counting):
+        return Reading(CountVotes(at), first["version"])
+    if first["type"] == "game_abandoned":
+        return Reading(Abandon(at), first["version"])
+    if first["by"] == "clock":
+        return _time_out(table, step, at)
+    # The rules may have had to prepare for the action, as with a reshuffle before a draw.
+    event = next((event for event in step if event["by"] in ("player", "bot")), first)
+    try:
+        return Reading(_request(table, event, at), event["version"])
+    except Refusal as refusal:
+        return Reading(None, event["version"], refused(event["version"], refusal))
+
+
+def refused(version: int, refusal: Refusal) -> Objection:
+    return Objection(
+        version, f"the rules refuse it ({refusal.facts.get('rule', refusal.code)}): {refusal.detail}"
+    )
+
+
+def _request(table: Table, event: Json, at: int) -> Command:
+    match event["type"]:
+        case "seat_joined":
+            return Join(at, _join_form(event), event["seat"] if table.settings["rematch"] else None)
+        case "game_started":
+            return Start(at)
+        case "seat_freed" | "seat_away":
+            return Leave(at, _token_holder(table, event))
+        case "seat_returned":
+            return Return(at, _token_holder(table, event))
+        case "said":
+            say = read_action(table.game, {"type": "say", "text": event["text"]})
+            return Act(at, _token_holder(table, event), say)
+    action = table.game.action_of(event)
+    if action is None or event["by"] not in ("player", "bot"):
+        raise Refusal("not_allowed", f"No step can start with {event['type']} by {event['by']} here.")
+    return Act(at, event["seat"], read_action(table.game, action), event["by"])
+
+
+def _join_form(event: Json) -> JoinForm:
+    try:
+        return JoinForm(name=event["name"], entropy=event["entropy"], bot=event["player"] == "external")
+    except ValidationError as error:
+        raise explain(error.errors()) from None
+
+
+def _token_holder(table: Table, event: Json) -> int:
+    """At a real table the token vouches for this, so `decide` does not ask."""
+    index: int = event["seat"]
+    if table.seats[index].is_free or table.seats[index].player not in PEOPLE:
+        raise Refusal("not_allowed", f"Nobody has joined seat {index}.")
+    return index
+
+
+def _time_out(table: Table, step: Sequence[Json], at: int) -> Reading:
+    turn, version = clocks.prompt(table), step[0]["version"]
+    if not isinstance(turn, Turn):
+        return Reading(TimeOut(at), version)
+    game, objection = table.game, None
+    recorded = (event for event in step if event["by"] == "clock" and game.action_of(event) is not None)
+    actions: list[Json] = []
+    while goes_on(table, turn):
+        # Where the log fails, any legal way to finish the turn lets the events before that be compared.
+        event = None if objection else next(recorded, None)
+        try:
+            action = game.action_of(event) if event else game.legal(table.state, turn.seat).actions[0]
+            action = read_action(game, action)
+            table = evolve_all(table, decide(table, Act(at, turn.seat, action, "clock")))
+            actions.append(action)
+        except Refusal as refusal:
+            if event is None:
+                raise
+            objection = refused(event["version"], refusal)
+    return Reading(TimeOut(at, tuple(actions)), version, objection)

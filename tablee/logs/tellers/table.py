@@ -1,0 +1,115 @@
+"""What every game has: seats, clocks, chat and an end."""
+
+from collections.abc import Iterator
+
+from domain.game import Json, Viewer
+from tablee.logs.tellers.words import listing, plain
+
+Lines = Iterator[str]
+
+
+class Heading(str):
+    """A line that opens a part of the game."""
+
+
+class Teller:
+    """Tells events in order, each with the method `on_<type>`.
+
+    It knows only what its events have said. They are whole, or as `viewer` was shown them.
+    """
+
+    def __init__(self, created: Json, viewer: Viewer) -> None:
+        self.viewer = viewer
+        self.options = created["options"]
+        self._players = list(created["seats"])
+        self._names = [
+            None if kind == "human" else _bot_name(seat) for seat, kind in enumerate(self._players)
+        ]
+
+    def tell(self, event: Json) -> Lines:
+        method = getattr(self, f"on_{event['type']}", None)
+        # A server that is newer than this release may show types of its own.
+        yield from method(event) if method else [f"({event['type']})"]
+
+    def standing(self) -> Lines:
+        """Where a game stands that has started and not ended."""
+        yield from ()
+
+    def score_sheet(self, result: Json) -> Lines:
+        yield f"Scores: {self.each(result['scores'])}."
+
+    @property
+    def seats(self) -> range:
+        return range(len(self._names))
+
+    def name(self, seat: int) -> str:
+        name = self._names[seat]
+        if name is None:
+            return f"Seat {seat}"
+        return name if self._names.count(name) == 1 else f"{name} (seat {seat})"
+
+    def actor(self, event: Json) -> str:
+        name = self.name(event["seat"])
+        for_person = event["by"] == "bot" and self._players[event["seat"]] in ("human", "external")
+        return f"{name}'s stand-in" if for_person or event["by"] == "clock" else name
+
+    def each(self, values: list[int]) -> str:
+        return ", ".join(f"{self.name(seat)} {value}" for seat, value in enumerate(values))
+
+    def on_table_created(self, event: Json) -> Lines:
+        clock = "no clock" if event["turn_seconds"] is None else f"{event['turn_seconds']} s a move"
+        table = "rematch" if event["rematch"] else "table"
+        yield f"A {table} of {len(self.seats)} seats opens, with {clock}."
+        yield f"Options: {'; '.join(f'{name} {_option(value)}' for name, value in self.options.items())}."
+        if event["seed"] is not None:
+            yield f'The seed "{plain(event["seed"])}" fixes the deal.'
+        yield f"Commitment: {event['commitment']}"
+
+    def on_seat_joined(self, event: Json) -> Lines:
+        self._names[event["seat"]], self._players[event["seat"]] = plain(event["name"]), event["player"]
+        yield f"{plain(event['name'])} takes seat {event['seat']}."
+
+    def on_seat_freed(self, event: Json) -> Lines:
+        yield f"{self.name(event['seat'])} leaves, and seat {event['seat']} is free again."
+        self._names[event["seat"]] = None
+
+    def on_game_started(self, event: Json) -> Lines:
+        for seat in event["bots"]:
+            self._names[seat], self._players[seat] = _bot_name(seat), "normal"
+        seated = (f"{self._names[seat]} (seat {seat}, {self._players[seat]})" for seat in self.seats)
+        yield f"The game starts with {listing(seated)}."
+
+    def on_seat_away(self, event: Json) -> Lines:
+        why = "leaves" if event["reason"] == "left" else "is away, after two missed deadlines"
+        yield f"{self.name(event['seat'])} {why}; a stand-in takes over."
+
+    def on_seat_returned(self, event: Json) -> Lines:
+        yield f"{self.name(event['seat'])} is back{', which ends the pause' if event['resumed'] else ''}."
+
+    def on_deadline_missed(self, event: Json) -> Lines:
+        yield f"{self.name(event['seat'])} runs out of time."
+
+    def on_said(self, event: Json) -> Lines:
+        yield f'{self.name(event["seat"])} says: "{plain(event["text"])}"'
+
+    def on_game_finished(self, event: Json) -> Lines:
+        winners = event["result"]["winners"]
+        yield Heading("Result")
+        yield from self.score_sheet(event["result"])
+        yield f"{listing(map(self.name, winners), 'Nobody')} {'share the win' if winners[1:] else 'wins'}."
+
+    def on_game_abandoned(self, event: Json) -> Lines:
+        why = "it never started" if event["reason"] == "never_started" else "nothing happened for too long"
+        yield f"The game is abandoned: {why}."
+
+
+def _option(value: object) -> str:
+    if isinstance(value, dict):
+        return f"{sum(value.values())} cards"
+    if isinstance(value, list):
+        return " ".join(map(str, value))
+    return "none" if value is None else str(value)
+
+
+def _bot_name(seat: int) -> str:
+    return f"Bot {seat + 1}"

@@ -6,9 +6,13 @@ from contextlib import suppress
 from functools import cache
 
 from domain.errors import Refusal
+from domain.game import Turn
 from domain.log.model import Log
 from domain.log.writing import log_text
-from domain.table.commands import Leave, Return, Start
+from domain.table import clocks
+from domain.table.commands import Act, Leave, Return, Start, TimeOut
+from domain.table.decide import decide, goes_on
+from domain.table.evolve import evolve_all
 from tests.support.driver import Driver
 
 NAMES = ("Zoé Lefèvre", "李明 🎲")
@@ -55,18 +59,33 @@ def first(log, kind, **fields):
 
 
 def _one_step(driver, dice, people, mishaps):
-    seats = driver.table.seats
-    awaited = [seat for seat in driver.waiting_for if not seats[seat].is_played_by_bot]
-    away = [seat for seat in range(people) if seats[seat].away]
-    if away and (driver.table.paused or dice.random() < 0.3):
+    table = driver.table
+    away = [seat for seat in range(people) if table.seats[seat].away]
+    if away and (table.paused or dice.random() < 0.3):
         driver.send(Return, away[0])
-    elif not awaited or "bots" in driver.due:
-        driver.work(next(iter(driver.due)))
+    elif not driver.waiting_for:
+        driver.work("votes")
+    elif (bot := clocks.awaited_bot(table)) is not None:
+        driver.send(Act, bot, _choice(table, bot, dice), "bot")
     elif dice.random() < mishaps:
-        _mishap(driver, dice, awaited[0])
+        _mishap(driver, dice, driver.waiting_for[0])
     else:
-        legal = driver.legal(awaited[0])
-        driver.act(awaited[0], legal[0] if dice.random() < 0.6 else dice.choice(legal))
+        driver.act(driver.waiting_for[0], _choice(table, driver.waiting_for[0], dice))
+
+
+def _choice(table, seat, dice):
+    """No real bot is asked, so that better bots leave these games as they are."""
+    legal = table.game.legal(table.state, seat).actions
+    return legal[0] if dice.random() < 0.6 else dice.choice(legal)
+
+
+def _time_out(driver, dice):
+    table, actions, turn = driver.table, [], clocks.prompt(driver.table)
+    driver.now = max(driver.now, driver.deadline or 0)
+    while isinstance(turn, Turn) and goes_on(table, turn):
+        actions.append(_choice(table, turn.seat, dice))
+        table = evolve_all(table, decide(table, Act(driver.now, turn.seat, actions[-1], "clock")))
+    driver.send(TimeOut, tuple(actions))
 
 
 def _mishap(driver, dice, seat):
@@ -77,7 +96,7 @@ def _mishap(driver, dice, seat):
         case 1:
             driver.send(Leave, seat)
         case 2 | 3:
-            driver.work("timers")
+            _time_out(driver, dice)
         case _ if hand and len(hand) > 1:
             card, other = dice.sample(hand, 2)
             calculation = {"type": "calculate", "cards": [card, other], "ops": [dice.choice("+-*/")]}

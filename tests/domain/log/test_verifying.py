@@ -12,7 +12,7 @@ from tests.support.forgery import changed, leaves, one_of_each_type, renumbered
 from tests.support.recorded import TABLES, first, play, recorded
 
 # Values that a player chose: another choice is found out only by what follows from it, if anything does.
-CHOSEN = {"seat", "name", "entropy", "text", "choice", "value", "action"}
+CHOSEN = {"seat", "name", "entropy", "text", "choice", "value", "spice", "action"}
 
 
 def objection(log, *commitment):

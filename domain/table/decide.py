@@ -117,9 +117,11 @@ def _start(step: Step, by: By) -> None:
 
 
 def _leave(step: Step, seat: int) -> None:
+    if step.table.seats[seat].is_free or step.table.seats[seat].away:
+        return
     if step.table.status == "waiting":
         step.add("player", {"type": "seat_freed", "seat": seat})
-    elif not step.table.seats[seat].away:
+    else:
         step.add("player", {"type": "seat_away", "seat": seat, "reason": "left"})
 
 

@@ -53,6 +53,8 @@ def evolve(table: Table, event: Json) -> Table:
 
 def _evolve_game(table: Table, event: Json) -> Table:
     game, kind, decision = table.game, event["type"], table.decision
+    # First, so that an unknown event is reported as such before any of its fields is relied on.
+    state = game.evolve(table.state, event)
     if event["by"] == "player" and table.seats[event["seat"]].misses:
         table = _change_seat(table, event["seat"], misses=0)
     if kind not in game.answers:
@@ -65,7 +67,7 @@ def _evolve_game(table: Table, event: Json) -> Table:
         version=event["version"],
         at=event["at"],
         decision=decision,
-        state=game.evolve(table.state, event),
+        state=state,
         progress=table.progress + 1,
     )
 

@@ -99,3 +99,17 @@ def test_a_round_is_blocked_after_2000_turns_replays_counted():
     game = Nambarz("3", "3 3 9 replay").given(turns=1999)
     assert "round_ended" not in types(game.play("3 replay"))
     assert fact(game.play("3"), "round_ended")["blocked"]
+
+
+def test_a_turn_lost_to_the_coach_breaks_a_run_of_passes_and_a_mere_try_does_not():
+    game = Nambarz("3", "9 | 1 1", stock="", referee="coach")
+    assert "round_ended" not in types(game.play("pass", "1 + 1", "1 + 1", "1 + 1", "pass"))
+    assert "round_ended" in types(game.play("1 + 1", "pass"))
+
+
+def test_each_reshuffle_is_a_new_one():
+    game = Nambarz("1 2 3 4 5 6 7 8 9 10", "9", stock="")
+    pile = game.table.state.pile
+    first = fact(game.play("draw"), "stock_reshuffled")
+    game.play("pass")
+    assert fact(game.given(pile=pile, stock=()).play("draw"), "stock_reshuffled") != first

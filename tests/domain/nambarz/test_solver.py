@@ -80,7 +80,7 @@ def test_the_brute_force_tries_every_order_and_operation():
 
 @pytest.mark.parametrize(
     ("ops", "most"),
-    [("+-*/", 5), ("+", 5), ("-", 5), ("+-", 5), ("+*", 5), ("*", 4), ("/", 4), ("*/", 4), ("-/", 4)],
+    [("+-*/", 5), ("+", 5), ("-", 5), ("+-", 5), ("+*", 5), ("*/", 4), ("+*/", 4), ("-*/", 4), ("+-/", 4)],
 )
 def test_the_solver_finds_exactly_the_faultless_choices_with_whole_steps_where_possible(ops, most):
     for target in range(1, 11):

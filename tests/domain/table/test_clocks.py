@@ -123,6 +123,22 @@ def test_while_every_human_is_away_the_game_is_paused_and_a_return_starts_a_fres
     assert (game.view()["paused"], game.waiting_for, game.deadline) == (False, [0], game.now + MINUTE)
 
 
+def test_after_a_pause_a_bot_takes_its_whole_delay():
+    game = stuck(seats=["normal", "human"])
+    game.send(Leave, 1)
+    game.now += DAY
+    game.send(Return, 1)
+    assert game.due == {"bots": game.now + 800}
+
+
+def test_an_external_bot_is_on_the_clock_like_a_person():
+    game = Driver("nambarz", ["human"] * 2)
+    for _ in range(2):
+        game.join(bot=True)
+    assert game.due == {"timers": NOON + MINUTE}
+    assert types(game.work("timers"))[0] == "deadline_missed"
+
+
 def test_an_outage_pauses_the_game_after_two_turns_each():
     game = stuck()
     for _ in range(4):

@@ -59,3 +59,12 @@ def test_a_ballot_for_the_vote_before_is_stale():
     game.work("timers")
     game.work("votes")
     assert game.in_vote().refusal(0, "vote 1", expected_version=version) == "stale_version"
+
+
+def test_another_seats_walk_out_neither_counts_nor_restarts_the_votes_clock():
+    game = Mazad(4).in_vote()
+    version, deadline = game.table.version, game.deadline
+    game.now += 1000
+    game.act(3, "walk_out")
+    game.act(0, "vote 0", expected_version=version)
+    assert game.deadline == deadline

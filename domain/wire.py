@@ -69,7 +69,7 @@ Flag = Annotated[bool, Field(strict=True)]
 class Form(BaseModel):
     """A request body or a set of options: unknown fields are refused."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
+    model_config = ConfigDict(extra="forbid", frozen=True)
 
 
 def example(**body: Any) -> Any:
@@ -78,7 +78,7 @@ def example(**body: Any) -> Any:
 
 
 class ActionBase(TypedDict):
-    expected_version: NotRequired[Count]
+    expected_version: NotRequired[Count | None]
 
 
 @example(type="pass")

@@ -1,6 +1,6 @@
 """A table as its events have left it."""
 
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 
 from domain.chance import Chance
 from domain.game import AnyGame, Json
@@ -8,6 +8,7 @@ from domain.table.events import TableCreated
 
 Status = Literal["waiting", "playing", "finished", "abandoned"]
 
+STATUSES = get_args(Status)
 PEOPLE = ("human", "external")
 
 

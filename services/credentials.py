@@ -1,0 +1,65 @@
+"""Ids, tokens and idempotency keys. Only their hashes are ever stored."""
+
+import hmac
+import secrets
+from base64 import b32encode, urlsafe_b64encode
+from hashlib import sha256
+from typing import NamedTuple
+
+import orjson
+
+from domain.errors import Refusal
+
+
+def new_game_id() -> str:
+    return _as_id(secrets.token_bytes(15))
+
+
+def follow_up_id(first_stamp: str) -> str:
+    """The id of a game's rematch. It follows from a private stamp, so the old log needs no word of it."""
+    return _as_id(sha256(b"rematch " + first_stamp.encode()).digest()[:15])
+
+
+def new_stamp() -> str:
+    return secrets.token_urlsafe(12)
+
+
+def new_proof() -> str:
+    """Takes the place of an idempotency key that the client did not send."""
+    return secrets.token_urlsafe(32)
+
+
+def token_from(proof: str, stamp: str) -> str:
+    """A token that only the holder of `proof` can be given again, from the stamp of the step that made it."""
+    return hmac.digest(proof.encode(), stamp.encode(), "sha256")[:24].hex()
+
+
+def fingerprint(text: str | bytes) -> str:
+    digest = sha256(text.encode() if isinstance(text, str) else text).digest()
+    return urlsafe_b64encode(digest[:15]).decode()
+
+
+class RetryKey(NamedTuple):
+    """Hashes that recognise a request when it comes again."""
+
+    key: str
+    body: str
+
+    @classmethod
+    def of(cls, owner: str, key: str | None, route: str, body: object = None) -> "RetryKey | None":
+        if key is None:
+            return None
+        request = orjson.dumps([route, body], option=orjson.OPT_SORT_KEYS)
+        return cls(fingerprint(f"{owner} {key}"), fingerprint(request))
+
+    def require_same_request(self, body: str) -> None:
+        if body != self.body:
+            raise Refusal(
+                "idempotency_key_reused",
+                "This Idempotency-Key was used for another request. Send a new key with each new request.",
+            )
+
+
+def _as_id(random: bytes) -> str:
+    # Letters and digits only: an id must never look like a command-line flag.
+    return b32encode(random).decode().lower()

@@ -1,0 +1,197 @@
+"""The one path by which the API and the workers load a game, decide and append."""
+
+import asyncio
+import random
+from collections.abc import Callable
+from typing import NamedTuple
+
+import orjson
+import structlog
+
+from domain.errors import Refusal, Unreadable
+from domain.game import Json
+from domain.table.clocks import DAY_MS
+from domain.table.commands import Command, Create
+from domain.table.decide import create, decide
+from domain.table.events import FORMAT
+from domain.table.evolve import evolve_all
+from services.cache import LedgerCache
+from services.credentials import RetryKey, fingerprint, new_stamp, token_from
+from services.ledger import Ledger
+from services.logs import request_id
+from services.moments import Moment
+from services.store import keys
+from services.store.entries import Entry, Private
+from services.store.indexes import due_changes, index_changes
+from services.store.link import StoreUnavailable
+from services.store.store import AlreadyClaimed, Claim, Store
+
+log = structlog.get_logger()
+
+_MAX_RACES = 50
+
+# Chooses the command for a game as it stands, or None for nothing. It may be asked again after a lost race.
+Plan = Callable[[Ledger], Command | None]
+
+
+class Outcome(NamedTuple):
+    ledger: Ledger
+    moment: Moment
+    # False when there was nothing to do: `moment` is then the game's latest.
+    changed: bool
+
+
+class Observer:
+    """Told what happens to games in this process."""
+
+    def on_ledger(self, ledger: Ledger) -> None:
+        """The ledger is as new as Redis was a moment ago."""
+
+    def on_doubt(self, game_id: str) -> None:
+        """An append got no answer, and may have been stored."""
+
+
+class Games:
+    def __init__(self, store: Store, cache_bytes: int) -> None:
+        self.store = store
+        self.observer = Observer()
+        self._cache = LedgerCache(cache_bytes)
+        # For each game with an append on its way: the error that it ends with, if any.
+        self._appending: dict[str, asyncio.Future[StoreUnavailable | None]] = {}
+
+    async def load(self, game_id: str) -> Ledger:
+        """The game as Redis holds it now. The cache only spares reading it all again."""
+        if not keys.GAME_ID.fullmatch(game_id):
+            raise _no_such_game()
+        try:
+            ledger = self._cache.get(game_id)
+            if ledger is None or not ledger.catch_up(
+                await self.store.read(game_id, ledger.head.table.version)
+            ):
+                self._cache.drop(game_id)
+                if not (entries := await self.store.read(game_id)):
+                    raise _no_such_game()
+                ledger = Ledger(game_id, entries)
+        except Unreadable:
+            self._cache.drop(game_id)
+            raise
+        self._keep(ledger)
+        return ledger
+
+    async def create(
+        self, game_id: str, command: Create, retry: RetryKey | None = None, proof: str | None = None
+    ) -> Moment:
+        """Creates the game, or finds the one that this id or this key already names."""
+        entry, _ = _entry(create(command), {"format": FORMAT}, retry, proof)
+        ledger = Ledger(game_id, [entry])
+        claim = None if retry is None else Claim(retry.key, DAY_MS)
+        try:
+            if await self.store.append(game_id, "", [entry], index_changes(None, ledger.head.table), claim):
+                self._keep(ledger)
+                log.info("table created", game_id=game_id, game=command.form.game)
+                return ledger.head
+        except AlreadyClaimed as claimed:
+            game_id = claimed.game_id
+        ledger = await self.load(game_id)
+        return ledger.earlier_answer(retry) or ledger.moment_at(1)
+
+    async def commit(
+        self, game_id: str, plan: Plan, retry: RetryKey | None = None, proof: str | None = None
+    ) -> Outcome:
+        """Decides and appends one step. With `proof`, the step gives out the token that follows from it."""
+        cached, races = self._cache.get(game_id), 0
+        while races < _MAX_RACES:
+            ledger = cached or await self.load(game_id)
+            if game_id in self._appending:
+                await self._wait_for_own_appends(game_id)
+                cached = self._cache.get(game_id)
+                continue
+            try:
+                decided = _decide(ledger, plan, retry)
+            except Refusal:
+                if cached is None:
+                    raise
+            else:
+                if isinstance(decided, list):
+                    if moment := await self._append(ledger, decided, retry, proof):
+                        return Outcome(ledger, moment, changed=True)
+                    races += 1
+                    if races > 2:
+                        await asyncio.sleep(random.random() * races / 1000)
+                elif cached is None:
+                    return decided
+            # Only an append proves the cache right. Anything else is decided again on what Redis holds.
+            cached = None
+        raise StoreUnavailable("too many requests are changing this game at once")
+
+    async def release(self, game_id: str, moment: Moment | None) -> None:
+        """Ends a lease that appended nothing, unless a newer step has already set what is due."""
+        table, stamp = (None, "") if moment is None else (moment.table, moment.stamp)
+        await self.store.append(game_id, stamp, [], due_changes(game_id, table))
+
+    async def _wait_for_own_appends(self, game_id: str) -> None:
+        """Racing this process's own append could only be lost."""
+        while (appending := self._appending.get(game_id)) is not None:
+            if (error := await asyncio.shield(appending)) is not None:
+                raise StoreUnavailable(*error.args)
+
+    async def _append(
+        self, ledger: Ledger, events: list[Json], retry: RetryKey | None, proof: str | None
+    ) -> Moment | None:
+        before = ledger.head
+        entry, private = _entry(events, {}, retry, proof)
+        moment = Moment(evolve_all(before.table, events), events, entry.stamp)
+        changes = index_changes(before.table, moment.table)
+        appending = self._appending[ledger.id] = asyncio.get_running_loop().create_future()
+        failure = None
+        try:
+            if not await self.store.append(ledger.id, before.stamp, [entry], changes):
+                return None
+        except StoreUnavailable as error:
+            failure = error
+            self.observer.on_doubt(ledger.id)
+            raise
+        finally:
+            del self._appending[ledger.id]
+            appending.set_result(failure)
+        if ledger.head is before:
+            ledger.add(entry, private, moment)
+        self._keep(ledger)
+        if moment.table.status != before.table.status:
+            log.info(f"game {moment.table.status}", game_id=ledger.id)
+        return moment
+
+    def _keep(self, ledger: Ledger) -> None:
+        self._cache.put(ledger)
+        self.observer.on_ledger(ledger)
+
+
+def _decide(ledger: Ledger, plan: Plan, retry: RetryKey | None) -> list[Json] | Outcome:
+    """The events to append, or the outcome if there are none."""
+    if (earlier := ledger.earlier_answer(retry)) is not None:
+        return Outcome(ledger, earlier, changed=True)
+    command = plan(ledger)
+    events = [] if command is None else decide(ledger.head.table, command)
+    return events or Outcome(ledger, ledger.head, changed=False)
+
+
+def _entry(
+    events: list[Json], private: Private, retry: RetryKey | None, proof: str | None
+) -> tuple[Entry, Private]:
+    stamp = new_stamp()
+    if retry is not None:
+        private["key"], private["body"] = retry
+    if proof is not None:
+        private["token"] = fingerprint(token_from(proof, stamp))
+    if (request := request_id.get()) is not None:
+        private["request"] = request
+    return Entry(events[-1]["version"], stamp, _compact_json(events), _compact_json(private)), private
+
+
+def _compact_json(value: object) -> bytes:
+    # orjson's result keeps its whole working buffer, and ledgers keep these for long.
+    return bytes(memoryview(orjson.dumps(value)))
+
+
+def _no_such_game() -> Refusal:
+    return Refusal("no_such_game", "There is no game with this id. Check the link that you were given.")

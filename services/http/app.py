@@ -1,0 +1,84 @@
+"""The ASGI application of one API process."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.metadata import version
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from starlette.exceptions import HTTPException
+from starlette.routing import Match
+from starlette.types import ASGIApp
+
+from domain.errors import Refusal, Unreadable
+from domain.game import Json
+from domain.wire import explain
+from services.http.front import Front
+from services.http.problems import problem_for
+from services.http.routes import games, health, hot, playing, reading
+from services.store.link import StoreUnavailable
+from services.web import add_web_table
+from services.wiring import Service
+
+_DESCRIPTION = """An online table for Nambarz and Mazad, unofficial implementations of two French games.
+
+Create a table, join it, and post an entry of the view's `legal` whenever your seat is in `waiting_for`.
+Seats count from 0. Ignore fields, event types and error codes that you do not know: the API grows by them."""
+
+_ROUTERS = (playing.router, reading.router, games.router, health.router)
+
+
+class _Api(FastAPI):
+    def openapi(self) -> Json:
+        from services.http.openapi import describe
+
+        self.openapi_schema = self.openapi_schema or describe(self)
+        return self.openapi_schema
+
+
+def create_app(service: Service) -> ASGIApp:
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        async with service.live.running():
+            yield
+        await service.games.store.close()
+
+    api = _Api(
+        title="Tablée",
+        version=version("tablee"),
+        description=_DESCRIPTION,
+        docs_url=None,
+        redoc_url=None,
+        lifespan=lifespan,
+        # Exception stands for the unexpected: Starlette raises those again after answering.
+        exception_handlers=dict.fromkeys(
+            (Refusal, Unreadable, StoreUnavailable, RequestValidationError, HTTPException, Exception),
+            _problem,
+        ),
+    )
+    api.state.service = service
+    for router in _ROUTERS:
+        api.include_router(router)
+    add_web_table(api)
+    return Front(service, api)
+
+
+async def _problem(request: Request, error: Exception) -> Response:
+    extra = {"cache-control": "no-store"}
+    if isinstance(error, RequestValidationError):
+        # The first part of each place only says "body" or "query".
+        error = explain([{**each, "loc": each["loc"][1:]} for each in error.errors()])
+    elif isinstance(error, HTTPException):
+        if methods := _methods_of(request) or (error.headers or {}).get("Allow"):
+            extra["allow"] = methods
+            error = Refusal("method_not_allowed", f"This route takes {methods}.")
+        else:
+            error = Refusal("no_such_route", "There is no such route. See /docs for the ones there are.")
+    status, headers, body = problem_for(error, request.scope["path"])
+    return Response(body, status, extra | {name.decode(): value.decode() for name, value in headers})
+
+
+def _methods_of(request: Request) -> str:
+    routes = [route for router in (*_ROUTERS, hot.router) for route in router.routes]
+    matching = (route for route in routes if route.matches(request.scope)[0] == Match.PARTIAL)
+    return ", ".join(sorted(method for route in matching for method in getattr(route, "methods", ())))

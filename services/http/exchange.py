@@ -1,0 +1,93 @@
+"""One request and its response, at the level of ASGI."""
+
+import re
+import secrets
+
+import orjson
+from starlette.types import Message, Receive, Scope, Send
+
+from domain.errors import Refusal, invalid
+from services.clock import now_ms
+from services.desk import Caller
+
+MAX_BODY_BYTES = 16 * 1024
+
+Headers = list[tuple[bytes, bytes]]
+
+JSON = (b"content-type", b"application/json")
+NO_STORE = (b"cache-control", b"no-store")
+_REQUEST_ID = re.compile(rb"[A-Za-z0-9_.-]{1,64}")
+_BYTE_ORDER_MARK = b"\xef\xbb\xbf"
+
+
+class ClientGone(Exception):
+    """The connection closed before the request was whole."""
+
+
+class Exchange:
+    __slots__ = ("_send", "body", "headers", "id", "receive", "scope", "status")
+
+    def __init__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        self.scope = scope
+        self.receive = receive
+        self._send = send
+        self.headers: dict[bytes, bytes] = dict(scope["headers"])
+        given = self.headers.get(b"x-request-id")
+        self.id = given.decode() if given and _REQUEST_ID.fullmatch(given) else secrets.token_hex(6)
+        self.body = b""
+        # Of the response, once it has begun.
+        self.status: int | None = None
+
+    def header(self, name: bytes) -> str | None:
+        value = self.headers.get(name)
+        return None if value is None else value.decode("latin-1").strip()
+
+    def caller(self) -> Caller:
+        token = self.header(b"authorization")
+        if token is not None:
+            scheme, _, token = token.partition(" ")
+            # Any other scheme is a wrong token, not a spectator.
+            token = token.strip() if scheme.lower() == "bearer" else ""
+        return Caller(token, self.header(b"idempotency-key"))
+
+    async def read_body(self) -> None:
+        too_large = int(self.headers.get(b"content-length", 0)) > MAX_BODY_BYTES
+        while not too_large:
+            message = await self.receive()
+            if message["type"] == "http.disconnect":
+                raise ClientGone
+            self.body += message.get("body", b"")
+            too_large = len(self.body) > MAX_BODY_BYTES
+            if not too_large and not message.get("more_body"):
+                return
+        raise Refusal("too_large", "A request's body may hold at most 16 KB. Send less.")
+
+    def json(self) -> object:
+        """The body as JSON, whatever its content type says: curl's default is a form's."""
+        try:
+            value = orjson.loads(self.body.removeprefix(_BYTE_ORDER_MARK))
+            # Fails on nesting deeper than any real request's, before anything recurses into it.
+            orjson.dumps(value)
+        except orjson.JSONDecodeError as error:
+            raise invalid("body", f"send one JSON object, in UTF-8 ({error}).") from None
+        except orjson.JSONEncodeError:
+            raise invalid("body", "the JSON is nested too deeply.") from None
+        return value
+
+    async def send(self, message: Message) -> None:
+        if message["type"] == "http.response.start":
+            self.status = message["status"]
+            message["headers"] = [
+                *message["headers"],
+                (b"x-request-id", self.id.encode()),
+                (b"server-time", b"%d" % now_ms()),
+            ]
+        await self._send(message)
+
+    async def reply(self, status: int, headers: Headers, body: bytes) -> None:
+        headers = [*headers, NO_STORE, (b"content-length", b"%d" % len(body))]
+        await self.send({"type": "http.response.start", "status": status, "headers": headers})
+        await self._send({"type": "http.response.body", "body": body})
+
+    async def send_chunk(self, chunk: bytes, *, more: bool = True) -> None:
+        await self._send({"type": "http.response.body", "body": chunk, "more_body": more})

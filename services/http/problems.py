@@ -1,0 +1,101 @@
+"""Errors as RFC 9457 problem documents."""
+
+from http import HTTPStatus
+from typing import NamedTuple, NotRequired
+
+import orjson
+import structlog
+from typing_extensions import TypedDict
+
+from domain.errors import Refusal, Unreadable
+from services.store.link import StoreFull, StoreUnavailable
+
+log = structlog.get_logger()
+
+MEDIA_TYPE = "application/problem+json"
+
+CODES = {
+    401: ("bad_token",),
+    403: ("not_allowed",),
+    404: ("no_such_game", "no_such_route"),
+    405: ("method_not_allowed",),
+    409: (
+        "not_your_turn",
+        "illegal_action",
+        "stale_version",
+        "table_full",
+        "not_started",
+        "already_started",
+        "game_over",
+        "not_finished",
+        "seat_away",
+    ),
+    413: ("too_large",),
+    422: ("invalid_request", "idempotency_key_reused"),
+    429: ("rate_limited",),
+    500: ("internal_error",),
+    503: ("store_unavailable", "store_full", "game_unreadable"),
+}
+_STATUS = {code: status for status, codes in CODES.items() for code in codes}
+
+
+class Problem(TypedDict):
+    """A refusal. `code` is stable; `rule` names the rule broken, and `field` the input at fault."""
+
+    type: str
+    title: str
+    status: int
+    code: str
+    detail: str
+    rule: NotRequired[str]
+    field: NotRequired[str]
+    retry_after: NotRequired[int]
+
+
+class ProblemReply(NamedTuple):
+    status: int
+    headers: list[tuple[bytes, bytes]]
+    body: bytes
+
+
+def problem_for(error: Exception, path: str) -> ProblemReply:
+    refusal = _as_refusal(error, path)
+    status = _STATUS[refusal.code]
+    headers = [(b"content-type", MEDIA_TYPE.encode())]
+    if status == 401:
+        headers.append((b"www-authenticate", b"Bearer"))
+    if "retry_after" in refusal.facts:
+        headers.append((b"retry-after", str(refusal.facts["retry_after"]).encode()))
+    problem = {
+        "type": "about:blank",
+        "title": HTTPStatus(status).phrase,
+        "status": status,
+        "code": refusal.code,
+        "detail": refusal.detail,
+    }
+    return ProblemReply(status, headers, orjson.dumps(problem | refusal.facts))
+
+
+def _as_refusal(error: Exception, path: str) -> Refusal:
+    match error:
+        case Refusal():
+            return error
+        case StoreFull():
+            log.warning("the store is full", path=path)
+            return Refusal(
+                "store_full", "The store is full, and nothing was saved. Try later.", retry_after=30
+            )
+        case StoreUnavailable():
+            log.warning("the store is unavailable", path=path, reason=str(error))
+            return Refusal(
+                "store_unavailable",
+                "The store did not answer. Send the request again, with the same Idempotency-Key.",
+                retry_after=1,
+            )
+        case Unreadable():
+            log.error("a game cannot be read", path=path, reason=str(error))
+            return Refusal("game_unreadable", "This server cannot read this game. Tell its operator.")
+    log.error("a request failed", path=path, exc_info=error)
+    return Refusal(
+        "internal_error", "The server failed. Send the request again, with the same Idempotency-Key."
+    )

@@ -1,0 +1,74 @@
+"""Routes about the games themselves, which need no table."""
+
+from functools import cache
+
+from fastapi import APIRouter, Response
+from pydantic import TypeAdapter
+from typing_extensions import TypedDict
+
+from domain.game import Json
+from domain.nambarz import classroom
+from domain.registry import GAMES
+from domain.table.forms import Say
+from services.http.routing import documented, json_response
+
+router = APIRouter(prefix="/v1", tags=["Games"])
+
+
+class SeatRange(TypedDict):
+    """How many seats a table may have."""
+
+    min: int
+    max: int
+
+
+class Ruleset(TypedDict):
+    """A game on offer. `options` and `actions` are JSON Schemas, and `rules` is the revision of its rules."""
+
+    game: str
+    title: str
+    rules: int
+    seats: SeatRange
+    options: Json
+    actions: Json
+
+
+class Rulesets(TypedDict):
+    """Every game on offer."""
+
+    rulesets: list[Ruleset]
+
+
+@router.get("/rulesets", **documented("Rulesets"))
+async def list_rulesets() -> Response:
+    """Each game's seats, with JSON Schemas of its options and actions."""
+    return json_response(_rulesets())
+
+
+@router.post("/nambarz/check", **documented("Verdict", 409))
+async def check_move(form: classroom.CheckForm) -> Response:
+    """Judges a Nambarz move on a top card, for a real table or a classroom."""
+    return json_response(classroom.check(form))
+
+
+@router.post("/nambarz/solve", **documented("Solutions", 429))
+async def solve_hand(form: classroom.SolveForm) -> Response:
+    """Finds the faultless moves in a Nambarz hand."""
+    return json_response(classroom.solve(form))
+
+
+@cache
+def _rulesets() -> Rulesets:
+    return {
+        "rulesets": [
+            {
+                "game": game.name,
+                "title": game.title,
+                "rules": game.revision,
+                "seats": {"min": game.seats[0], "max": game.seats[-1]},
+                "options": TypeAdapter(game.shapes.options).json_schema(),
+                "actions": TypeAdapter(game.shapes.action | Say).json_schema(),
+            }
+            for game in GAMES.values()
+        ]
+    }

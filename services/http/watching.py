@@ -1,0 +1,109 @@
+"""Waiting on a game for a client: the event stream and the long poll."""
+
+import asyncio
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+import orjson
+
+from domain.errors import Refusal, Unreadable, invalid
+from domain.game import Viewer
+from domain.table.views import events_for
+from services.http.exchange import NO_STORE, Exchange
+from services.ledger import Ledger
+from services.live import Watch
+from services.moments import Moment
+from services.wiring import Service
+
+_STREAM_HEADERS = [
+    (b"content-type", b"text/event-stream; charset=utf-8"),
+    NO_STORE,
+    # Asks nginx not to hold events back.
+    (b"x-accel-buffering", b"no"),
+]
+
+
+async def stream(service: Service, exchange: Exchange, game_id: str) -> None:
+    resume_after, token_hash = _last_event_id(exchange), exchange.caller().token_hash
+    ledger = await service.games.load(game_id)
+    viewer = ledger.viewer(token_hash)
+    with _watch(service, exchange, ledger) as watch:
+        sent = ledger.head
+        first = _message(ledger, viewer, sent.table.version if resume_after is None else resume_after)
+        await exchange.send({"type": "http.response.start", "status": 200, "headers": _STREAM_HEADERS})
+        await exchange.send_chunk(first)
+        # A refusal from here on means that the token has ended: the stream ends with it.
+        with suppress(Refusal, Unreadable):
+            while not sent.table.has_ended and not watch.ended:
+                if watch.ledger.head.stamp == sent.stamp:
+                    await watch.woken()
+                ledger = watch.ledger
+                ledger.viewer(token_hash)
+                chunk, sent = _news(ledger, viewer, sent), ledger.head
+                await exchange.send_chunk(chunk)
+        await exchange.send_chunk(b"", more=False)
+
+
+async def wait_for_version(
+    service: Service, exchange: Exchange, ledger: Ledger, after: int, seconds: float
+) -> Ledger:
+    """The game once its version has passed `after`, or as it is when the time is up."""
+
+    def is_settled(ledger: Ledger) -> bool:
+        return ledger.head.table.version > after or ledger.head.table.has_ended
+
+    if is_settled(ledger) or not seconds:
+        return ledger
+    with _watch(service, exchange, ledger) as watch, suppress(TimeoutError):
+        async with asyncio.timeout(seconds):
+            while not watch.ended and not is_settled(watch.ledger):
+                await watch.woken()
+    return watch.ledger if is_settled(watch.ledger) else await service.games.load(ledger.id)
+
+
+@contextmanager
+def _watch(service: Service, exchange: Exchange, ledger: Ledger) -> Iterator[Watch]:
+    """A watch that ends when its client goes."""
+
+    async def end_on_disconnect() -> None:
+        while (await exchange.receive())["type"] != "http.disconnect":
+            pass
+        watch.end()
+
+    with service.live.watch(ledger) as watch:
+        listener = asyncio.create_task(end_on_disconnect())
+        try:
+            yield watch
+        finally:
+            listener.cancel()
+
+
+def _news(ledger: Ledger, viewer: Viewer, sent: Moment) -> bytes:
+    if ledger.head.stamp == sent.stamp:
+        return b": still here\n\n"
+    return _message(
+        ledger, viewer, sent.table.version if ledger.holds(sent.table.version, sent.stamp) else None
+    )
+
+
+def _message(ledger: Ledger, viewer: Viewer, after: int | None) -> bytes:
+    """The events past `after`, and the present view. A reset if the reader's history is not this one."""
+    head = ledger.head
+    version, reset = head.table.version, b""
+    if after is None or after > version:
+        events, reset = [], b',"reset":true'
+    elif after == version - len(head.events):
+        events = head.events_for(viewer)
+    else:
+        events = events_for(head.table.game, ledger.events(after), viewer)
+    data = orjson.dumps(events), head.view_json(viewer), reset
+    return b'id: %d\ndata: {"events":%b,"view":%b%b}\n\n' % (version, *data)
+
+
+def _last_event_id(exchange: Exchange) -> int | None:
+    text = exchange.header(b"last-event-id")
+    if not text:
+        return None
+    if not (text.isascii() and text.isdigit() and len(text) < 20):
+        raise invalid("Last-Event-ID", "send the id of the last message that you got, a whole number.")
+    return int(text)

@@ -1,0 +1,53 @@
+"""Logging: readable on a terminal, JSON lines otherwise, with other libraries' lines in the same form."""
+
+import logging
+import sys
+from contextvars import ContextVar
+
+import structlog
+from structlog.typing import EventDict, Processor
+
+# The request that is being served, or that a worker's job follows from.
+request_id: ContextVar[str | None] = ContextVar("request_id", default=None)
+
+
+def configure_logging(level: str) -> None:
+    context: list[Processor] = [
+        _add_request_id,
+        structlog.stdlib.add_log_level,
+        structlog.stdlib.add_logger_name,
+        structlog.processors.TimeStamper(fmt="iso"),
+    ]
+    # Plain tracebacks: rich ones show local variables, which hold tokens and cards.
+    rendering: list[Processor] = (
+        [
+            structlog.dev.ConsoleRenderer(
+                exception_formatter=structlog.dev.plain_traceback, repr_native_str=True
+            )
+        ]
+        if sys.stderr.isatty()
+        else [structlog.processors.format_exc_info, structlog.processors.JSONRenderer()]
+    )
+    handler = logging.StreamHandler(sys.stderr)
+    handler.setFormatter(
+        structlog.stdlib.ProcessorFormatter(
+            foreign_pre_chain=context,
+            processors=[structlog.stdlib.ProcessorFormatter.remove_processors_meta, *rendering],
+        )
+    )
+    logging.basicConfig(handlers=[handler], level=level.upper(), force=True)
+    logging.captureWarnings(True)
+    for chatty in ("rq", "rq.worker", "uvicorn", "asyncio", "redis", "fakeredis"):
+        logging.getLogger(chatty).setLevel(max(logging.WARNING, logging.getLogger().level))
+    structlog.configure(
+        processors=[*context, structlog.stdlib.ProcessorFormatter.wrap_for_formatter],
+        logger_factory=structlog.stdlib.LoggerFactory(),
+        wrapper_class=structlog.make_filtering_bound_logger(level),
+        cache_logger_on_first_use=True,
+    )
+
+
+def _add_request_id(logger: object, method: str, line: EventDict) -> EventDict:
+    if (current := request_id.get()) is not None:
+        line.setdefault("request_id", current)
+    return line

@@ -1,0 +1,1 @@
+"""Games in Redis: one stream each, and the indexes that follow from the streams."""

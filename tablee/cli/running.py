@@ -1,0 +1,87 @@
+"""The commands that run until they are stopped: serve, api and worker."""
+
+import errno
+import signal
+import socket
+from typing import Annotated
+
+import typer
+
+from tablee.cli.connecting import Data, find_redis, read_settings
+from tablee.cli.failure import fail, wrong_call
+
+Host = Annotated[str, typer.Option(help="The address to listen on; 0.0.0.0 lets other devices in.")]
+Port = Annotated[int, typer.Option(min=0, max=65535, help="The port to listen on; 0 takes any free one.")]
+
+
+def serve(host: Host = "127.0.0.1", port: Port = 8000, data: Data = None) -> None:
+    """Run the store, the API and a worker together. Ctrl-C stops them all."""
+    from tablee.serving.household import run_household
+
+    _exit_on_signals()
+    run_household(read_settings(data), _listen(host, port))
+
+
+def api(host: Host = "127.0.0.1", port: Port = 8000, data: Data = None) -> None:
+    """Run one API process."""
+    import structlog
+
+    from services.http.server import ApiServer
+    from services.logs import configure_logging
+    from services.wiring import open_service
+    from tablee.serving.addresses import url_of
+
+    _exit_on_signals()
+    settings, listener = read_settings(data), _listen(host, port)
+    service = open_service(settings, find_redis(settings))
+    configure_logging(settings.log_level)
+    ApiServer(service, lambda: structlog.get_logger().info("api started", url=url_of(listener))).run(
+        [listener]
+    )
+
+
+def worker(
+    queues: Annotated[
+        str, typer.Option(help="The queues to serve, with commas between.")
+    ] = "timers,votes,bots",
+    data: Data = None,
+) -> None:
+    """Run one worker, which fires deadlines, counts votes and plays bots."""
+    from domain.table.clocks import QUEUES
+    from services.logs import configure_logging
+    from workers.worker import Worker
+
+    _exit_on_signals()
+    names = {name.strip().lower() for name in queues.split(",")} - {""}
+    if not names or not names.issubset(QUEUES):
+        wrong_call(f"--queues takes some of {','.join(QUEUES)}, not {queues!r}.")
+    settings = read_settings(data)
+    running = Worker(settings, find_redis(settings), [queue for queue in QUEUES if queue in names])
+    configure_logging(settings.log_level)
+    for stop_signal in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop_signal, lambda *_: running.stop())
+    running.run()
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        family = min(info[0] for info in socket.getaddrinfo(host, port, type=socket.SOCK_STREAM))
+        return socket.create_server((host, port), family=family, backlog=2048)
+    except (socket.gaierror, UnicodeError):
+        wrong_call(f"--host {host} is not an address of this computer.")
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            fail(
+                f"Port {port} is already in use on {host}. Stop what holds it, or choose another with --port."
+            )
+        fail(f"Cannot listen on {host}, port {port}: {error.strerror}.")
+
+
+def _exit_on_signals() -> None:
+    """Until a server takes the signals over, being stopped is a plain exit that unwinds what has begun."""
+
+    def leave(*_: object) -> None:
+        raise SystemExit(0)
+
+    for stop_signal in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop_signal, leave)

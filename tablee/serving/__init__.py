@@ -1,0 +1,1 @@
+"""`tablee serve`: the store, the API and a worker under one command."""

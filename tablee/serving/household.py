@@ -1,0 +1,97 @@
+"""Starts the store, a worker and the API, keeps them running, and stops them in the reverse order."""
+
+import os
+import socket
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+
+import structlog
+
+from services.logs import configure_logging
+from services.settings import Settings
+from services.store.source import RedisSource, at_url, in_memory
+from tablee.cli.connecting import await_redis, configured_redis, socket_url
+from tablee.cli.failure import fail
+from tablee.serving.addresses import how_others_get_in, url_of
+from tablee.serving.children import Child
+from tablee.serving.own_redis import LOG_NAME, find_program, own_redis
+
+log = structlog.get_logger()
+
+_IN_MEMORY_WARNING = (
+    "Warning: no Redis was found, so games are kept in memory and are lost when this process ends. "
+    "To keep them, install Redis (`apt install redis-server`, `brew install redis`) or set TABLEE_REDIS_URL."
+)
+
+
+def run_household(settings: Settings, listener: socket.socket) -> None:
+    configure_logging(settings.log_level)
+    with ExitStack() as stack:
+        children: list[Child] = []
+        if (source := configured_redis(settings)) is not None:
+            await_redis(source)
+            kept = f"Games are kept in the Redis at {source.name}."
+            children.append(stack.enter_context(_worker_process({})))
+        elif (program := find_program()) is not None:
+            data = settings.data.resolve()
+            children.append(stack.enter_context(own_redis(program, data)))
+            source = _once_it_answers(children[0], settings)
+            kept = f"Games are kept in {data}."
+            children.append(stack.enter_context(_worker_process({"TABLEE_REDIS_URL": socket_url(data)})))
+        else:
+            source, kept = in_memory(settings.redis_timeout_seconds), "Games are kept in memory only."
+            print(_IN_MEMORY_WARNING, file=sys.stderr, flush=True)
+            stack.enter_context(_worker_thread(settings, source))
+        banner = (
+            f"Tablée is ready: open {url_of(listener)}\n{how_others_get_in(listener)}\n{kept} Ctrl-C stops."
+        )
+        _serve_api(settings, source, listener, banner, children)
+
+
+def _serve_api(
+    settings: Settings, source: RedisSource, listener: socket.socket, banner: str, children: list[Child]
+) -> None:
+    # Imported this late so that the worker process starts up meanwhile.
+    from services.http.server import ApiServer
+    from services.wiring import open_service
+
+    def revive_children() -> None:
+        for child in children:
+            if child.revive():
+                log.warning(f"{child.name} had stopped, and was started again")
+
+    ApiServer(open_service(settings, source), lambda: print(banner, flush=True), revive_children).run(
+        [listener]
+    )
+
+
+def _once_it_answers(redis: Child, settings: Settings) -> RedisSource:
+    def is_starting() -> bool:
+        if not redis.is_running:
+            fail(f"Redis could not start. {settings.data / LOG_NAME} says why.")
+        return True
+
+    source = at_url(socket_url(settings.data), settings.redis_timeout_seconds)
+    await_redis(source, is_starting)
+    return source
+
+
+def _worker_process(variables: dict[str, str]) -> Child:
+    # -P keeps the working directory off the import path.
+    return Child("The worker", [sys.executable, "-P", "-m", "tablee", "worker"], os.environ | variables)
+
+
+@contextmanager
+def _worker_thread(settings: Settings, source: RedisSource) -> Iterator[None]:
+    from workers.worker import Worker
+
+    worker = Worker(settings, source)
+    thread = threading.Thread(target=worker.run, name="worker", daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        worker.stop()
+        thread.join()

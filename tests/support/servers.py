@@ -1,0 +1,183 @@
+"""Real processes for tests: Redis, and the `tablee` commands that serve."""
+
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import httpx
+import redis
+
+TABLEE = [sys.executable, "-P", "-m", "tablee"]
+PATIENCE = 60
+
+
+def wait_until(condition, what="the condition", seconds=PATIENCE):
+    """Returns the condition's first true value."""
+    give_up = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < give_up, f"gave up waiting for {what}"
+        time.sleep(0.02)
+    return value
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def program(name):
+    found = shutil.which(name) or shutil.which(name, path="/usr/sbin")
+    assert found, f"this test needs {name} on PATH: `make test` installs it"
+    return found
+
+
+def environment(**settings):
+    """This process's environment, with only the given settings: `redis_url=...` sets TABLEE_REDIS_URL."""
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith("TABLEE_")}
+    return inherited | {f"TABLEE_{name.upper()}": str(value) for name, value in settings.items()}
+
+
+def run_tablee(*arguments, cwd=None, **settings):
+    command = [*TABLEE, *map(str, arguments)]
+    return subprocess.run(
+        command, env=environment(**settings), cwd=cwd, capture_output=True, text=True, timeout=PATIENCE
+    )
+
+
+class Process:
+    """Started by `with`, or by `start`, and again after `kill` or `stop`. Its output goes to one file."""
+
+    def __init__(self, command, env=None, cwd=None):
+        self.command, self.env, self.cwd = [str(part) for part in command], env, cwd
+        self.folder = Path(tempfile.mkdtemp(prefix="tablee-test-"))
+        self.popen = None
+
+    @property
+    def pid(self):
+        return self.popen.pid
+
+    @property
+    def output(self):
+        return (self.folder / "output").read_text(errors="replace")
+
+    def is_ready(self):
+        return True
+
+    def start(self):
+        with (self.folder / "output").open("a") as output:
+            self.popen = subprocess.Popen(
+                self.command,
+                env=self.env,
+                cwd=self.cwd or self.folder,
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=output,
+            )
+
+        def is_up():
+            assert self.popen.poll() is None, f"{self.command} exited:\n{self.output}"
+            return self.is_ready()
+
+        wait_until(is_up, f"{self.command} to start")
+        return self
+
+    def stop(self, how=signal.SIGTERM):
+        """Returns the exit status."""
+        self.popen.send_signal(how)
+        self.popen.send_signal(signal.SIGCONT)
+        return self.popen.wait(PATIENCE)
+
+    def kill(self):
+        self.stop(signal.SIGKILL)
+
+    def __enter__(self):
+        try:
+            return self.start()
+        except BaseException:
+            self.__exit__()
+            raise
+
+    def __exit__(self, *_):
+        try:
+            if self.popen is not None:
+                self.stop()
+        except subprocess.TimeoutExpired:
+            self.kill()
+            raise
+        finally:
+            shutil.rmtree(self.folder, ignore_errors=True)
+
+
+class RedisServer(Process):
+    """On a loopback port. It keeps its data across restarts only if `durable`."""
+
+    def __init__(self, *options, durable=False):
+        self.port = free_port()
+        self.url = f"redis://127.0.0.1:{self.port}"
+        keeping = ["--appendonly", "yes", "--appendfsync", "always"] if durable else []
+        listening = ["--bind", "127.0.0.1", "--port", self.port]
+        super().__init__([program("redis-server"), *listening, "--save", "", *keeping, *options])
+        self.client = redis.Redis.from_url(self.url, protocol=2)
+
+    def is_ready(self):
+        try:
+            return self.client.ping()
+        except redis.AuthenticationError:
+            return True
+        except redis.ConnectionError:
+            return False
+
+    def __exit__(self, *_):
+        self.client.close()
+        super().__exit__()
+
+
+class HttpProcess(Process):
+    """`tablee serve` or `tablee api`, on a port that it keeps across restarts."""
+
+    def __init__(self, command, *arguments, cwd=None, **settings):
+        self.port = free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        super().__init__([*TABLEE, command, "--port", self.port, *arguments], environment(**settings), cwd)
+        self.http = httpx.Client(base_url=self.url, timeout=PATIENCE, trust_env=False)
+
+    def is_ready(self):
+        try:
+            return self.http.get("/readyz", timeout=2).is_success
+        except httpx.TransportError:
+            return False
+
+    def __exit__(self, *_):
+        self.http.close()
+        super().__exit__()
+
+
+class Serve(HttpProcess):
+    """With a Redis of its own, in a fresh folder unless `--data` is given."""
+
+    def __init__(self, *arguments, **settings):
+        program("redis-server")
+        super().__init__("serve", *arguments, **settings)
+
+
+class Api(HttpProcess):
+    def __init__(self, redis_url, **settings):
+        super().__init__("api", redis_url=redis_url, **settings)
+
+
+class Worker(Process):
+    def __init__(self, redis_url, *arguments, **settings):
+        super().__init__([*TABLEE, "worker", *arguments], environment(redis_url=redis_url, **settings))
+
+    def start(self):
+        self._starts_before = self.output.count("worker started") if self.popen else 0
+        return super().start()
+
+    def is_ready(self):
+        return self.output.count("worker started") > self._starts_before

@@ -1,0 +1,113 @@
+"""A table over HTTP, as a client holds it."""
+
+import json
+import time
+from contextlib import contextmanager
+
+from tests.support.servers import PATIENCE
+
+
+def ok(response, status=200):
+    assert response.status_code == status, response.text
+    return response.json()
+
+
+def refusal(response):
+    """The status and the code, once the response is seen to be a proper problem."""
+    assert response.headers["content-type"] == "application/problem+json", response.text
+    problem = response.json()
+    assert problem["status"] == response.status_code
+    assert problem["detail"]
+    return response.status_code, problem["code"]
+
+
+def headers(token=None, key=None):
+    given = {"Authorization": token and f"Bearer {token}", "Idempotency-Key": key}
+    return {name: value for name, value in given.items() if value is not None}
+
+
+class HttpTable:
+    """Methods take a seat's number and send that seat's token; None is a spectator."""
+
+    def __init__(self, http, game="nambarz", seats=("human", "human"), *, join=True, **settings):
+        self.http = http
+        form = {"game": game, "seats": list(seats), "bot_delay_ms": 0, "turn_seconds": None, **settings}
+        self.created = ok(http.post("/v1/games", json=form), 201)
+        self.id = self.created["id"]
+        self.path = f"/v1/games/{self.id}"
+        self.tokens = {None: None, "host": self.created["host_token"]}
+        for _ in range(list(seats).count("human") if join else 0):
+            self.join()
+
+    def join(self, name="Ada", **form):
+        view = ok(self.post("join", body={"name": name, **form}), 201)
+        self.tokens[view["you"]] = view["token"]
+        return view
+
+    def post(self, route, seat=None, body=None, key=None):
+        return self.http.post(f"{self.path}/{route}", json=body, headers=headers(self.tokens[seat], key))
+
+    def get(self, route="", seat=None, **query):
+        return self.http.get(
+            f"{self.path}/{route}".rstrip("/"), params=query, headers=headers(self.tokens[seat])
+        )
+
+    def act(self, seat, action, key=None):
+        return self.post("actions", seat, action, key)
+
+    def say(self, seat, text="Hello"):
+        return ok(self.act(seat, {"type": "say", "text": text}))
+
+    def view(self, seat=None, **query):
+        return ok(self.get("", seat, **query))
+
+    def events(self, seat=None):
+        events = []
+        while page := ok(self.get("events", seat, after=len(events), limit=1000))["events"]:
+            events += page
+        return events
+
+    def wait_for(self, condition, seat=None):
+        """Returns the first view that meets the condition."""
+        give_up, view = time.monotonic() + PATIENCE, self.view(seat)
+        while not condition(view):
+            assert time.monotonic() < give_up, f"gave up waiting, at {view}"
+            view = self.view(seat, after=view["version"], wait=1)
+        return view
+
+    def play_until(self, condition=lambda view: False):
+        """Posts `legal[0]` for each of its seats, until the condition holds or the game ends."""
+
+        def has_stopped(view):
+            return view["status"] != "playing" or condition(view)
+
+        def awaited(view):
+            return [seat for seat in view["waiting_for"] if seat in self.tokens]
+
+        while not has_stopped(view := self.wait_for(lambda view: has_stopped(view) or awaited(view))):
+            seat = awaited(view)[0]
+            if legal := self.view(seat)["legal"]:
+                # A bot or a clock may have moved the game on meanwhile.
+                assert self.act(seat, legal[0]).status_code in (200, 409)
+        return view
+
+    @contextmanager
+    def stream(self, seat=None, last_event_id=None, http=None):
+        """Gives the stream's messages, each with its `id`."""
+        sent = headers(self.tokens[seat]) | (
+            {} if last_event_id is None else {"Last-Event-ID": str(last_event_id)}
+        )
+        with (http or self.http).stream("GET", f"{self.path}/stream", headers=sent) as response:
+            assert response.status_code == 200, response.read()
+            yield _messages(response)
+
+
+def _messages(response):
+    give_up, pending = time.monotonic() + PATIENCE, b""
+    for chunk in response.iter_bytes():
+        assert time.monotonic() < give_up, "gave up waiting for a message"
+        *blocks, pending = (pending + chunk).split(b"\n\n")
+        for block in blocks:
+            if not block.startswith(b":"):
+                fields = dict(line.split(b": ", 1) for line in block.split(b"\n"))
+                yield {"id": int(fields[b"id"]), **json.loads(fields[b"data"])}

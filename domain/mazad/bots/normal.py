@@ -9,7 +9,7 @@ from domain.mazad.cards import ROUNDS
 
 LAST_ROUND_OF_TRICKS = ROUNDS - 1
 # Before then, a trick is kept for a better use unless it gains this much.
-_TOO_GOOD_TO_KEEP = 6
+_TOO_GOOD_TO_KEEP = 12
 
 
 def normal(sight: Sight) -> Json:
@@ -31,11 +31,12 @@ def useful_look(view: Json) -> Json | None:
     state = view["state"]
     if not state["tricks"]:
         return None
-    board, tricks = state["board"], [action for action in view["legal"] if action["type"] == "trick"]
+    board = state["board"]
+    tricks: list[Json] = [action for action in view["legal"] if action["type"] == "trick"]
     peeks = [trick for trick in tricks if trick["card"].startswith("peek") and not board[trick["slot"] - 1]]
     if peeks and board.count(None) > 1:
-        return max(peeks, key=lambda peek: peek["slot"])  # type: ignore[no-any-return]
-    spies: list[Json] = [trick for trick in tricks if trick["card"] == "spy_tokens"]
+        return max(peeks, key=lambda peek: peek["slot"])
+    spies = [trick for trick in tricks if trick["card"] == "spy_tokens"]
     unseen = [bet["spice"] for bet in state["bets"] if bet["value"] is None]
     if spies and unseen and state["round"] == LAST_ROUND_OF_TRICKS:
         return max(spies, key=lambda spy: unseen.count(spy["spice"]))

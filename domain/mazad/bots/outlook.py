@@ -6,10 +6,10 @@ from domain.game import Json
 from domain.mazad.cards import PRICE_EVENTS, ROUNDS, SLOTS, SPICES
 
 # What a rival's face-down token adds to that rival's stake, and to the price, on average.
-_UNSEEN_STAKE = 1.9
-_UNSEEN_DISCOUNT = -0.1
+UNSEEN_STAKE = 1.6
+UNSEEN_DISCOUNT = -0.35
 # The price that a seat can hope to bet at once it has seen more of the board.
-PRICE_LATER = 4.4
+_PRICE_LATER = 4.4
 
 
 def expected_slots(board: list[str | None]) -> dict[str, float]:
@@ -28,7 +28,9 @@ class Outlook:
         self.slots = slots or expected_slots(state["board"])
         self.bets: dict[int, Json] = {bet["id"]: bet for bet in state["bets"]}
         self._rivals = len(view["seats"]) - len(state["eliminated"]) - 1
-        self.prices = {spice: self.slots[spice] + state["modifiers"][spice] for spice in SPICES}
+        self.prices: dict[str, float] = {
+            spice: self.slots[spice] + state["modifiers"][spice] for spice in SPICES
+        }
         # This seat's stake on each spice, less the average rival's.
         self.leads = dict.fromkeys(SPICES, 0.0)
         for bet in state["bets"]:
@@ -39,7 +41,7 @@ class Outlook:
     @property
     def knows_enough(self) -> bool:
         """Whether waiting would show no better place for a large token."""
-        return self.state["board"].count(None) <= 1 or max(self.prices.values()) > PRICE_LATER
+        return self.state["board"].count(None) <= 1 or max(self.prices.values()) > _PRICE_LATER
 
     def gain(self, action: Json) -> float:
         match action.get("card", action["type"]):
@@ -79,9 +81,7 @@ class Outlook:
 
     def _weigh(self, seat: int, value: int | None) -> tuple[float, float]:
         """What a token adds to this seat's lead in stakes, and to the price."""
-        stake, discount = (
-            (_UNSEEN_STAKE, _UNSEEN_DISCOUNT) if value is None else (max(value, 0), min(value, 0))
-        )
+        stake, discount = (UNSEEN_STAKE, UNSEEN_DISCOUNT) if value is None else (max(value, 0), min(value, 0))
         if seat in self.state["eliminated"]:
             return 0, discount
         return stake if seat == self.me else -stake / self._rivals, discount
@@ -103,8 +103,8 @@ class Outlook:
         return int(ROUNDS - self.state["round"] + self.state["bets_due"])
 
     def _price_later(self) -> float:
-        # Just under today's best, so that large tokens go down once their place is known.
-        return max(self.prices.values()) - 0.1 if self.knows_enough else PRICE_LATER
+        # Just over today's best: a large token that goes down early draws negative ones.
+        return max(self.prices.values()) + 0.1 if self.knows_enough else _PRICE_LATER
 
     def _stake_at(self, rank: int) -> int:
         """The token that a seat with `rank` more bets would play last."""

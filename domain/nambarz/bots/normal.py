@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from domain.game import Json, Sight
-from domain.nambarz.actions import cards_laid
+from domain.nambarz.actions import Move, cards_laid
 from domain.nambarz.bots.hands import (
     CHANGES,
     ONE,
@@ -21,12 +21,13 @@ from domain.nambarz.bots.hands import (
     lays,
     playable_on,
 )
+from domain.nambarz.bots.sums import REMEMBERED
 from domain.nambarz.cards import REPLAY
-from domain.nambarz.faults import judge
+from domain.nambarz.faults import bonus_for, judge
 from domain.nambarz.options import NambarzOptions
 
 # With more cards than this, only shedding matters.
-LARGE_HAND = 10
+_LARGE_HAND = 10
 
 # What a hand's burden is made of, roughly in turns.
 _ANY_HAND = 3.0
@@ -36,6 +37,7 @@ _GOING_ON = 0.8
 _USEFUL_JOKER = -0.1
 _SPARE_JOKER = 0.6
 _DRAWING = 0.4
+_EACH_POINT = -0.05
 
 
 class Outcome(NamedTuple):
@@ -51,15 +53,19 @@ def normal(sight: Sight) -> Json:
     state, legal = view["state"], view["legal"]
     if state["pending"]:
         return {"type": "challenge" if pending_is_faulty(view) else "accept"}
-    if len(legal) == 1 or len(state["hand"]) > LARGE_HAND:
+    if len(legal) == 1 or len(state["hand"]) > _LARGE_HAND:
         longest: Json = next(action for action in legal if not action.get("replay"))
         return longest
     hand, limits = hand_of(state["hand"]), Limits.of(view["options"])
 
-    def burden_after(move: Json) -> float:
-        laid = cards_laid(move)  # type: ignore[arg-type]
+    # A bonus can decide only a game of several rounds.
+    point = _EACH_POINT if view["options"]["rounds"] > 1 else 0
+
+    def burden_after(move: Move) -> float:
+        laid = cards_laid(move)
         rest = hand - hand_of(laid)
-        return _replayed(rest, laid[-1], limits).burden if move.get("replay") else burden(rest, limits)
+        left = _replayed(rest, laid[-1], limits).burden if move.get("replay") else burden(rest, limits)
+        return left + point * bonus_for(move)
 
     best: Json = min(legal[:-1], key=burden_after)
     return best
@@ -70,7 +76,7 @@ def pending_is_faulty(view: Json) -> bool:
     return judge(view["state"]["top"], view["state"]["pending"]["action"], options) is not None
 
 
-@lru_cache(maxsize=1 << 15)
+@lru_cache(maxsize=REMEMBERED)
 def burden(hand: Hand, limits: Limits) -> float:
     """How far a hand feels from going out."""
     if not hand:
@@ -104,7 +110,7 @@ def best_turn(hand: Hand, top: str, limits: Limits, *, replaying: bool = False) 
     return best
 
 
-@lru_cache(maxsize=1 << 12)
+@lru_cache(maxsize=REMEMBERED)
 def _replayed(hand: Hand, top: str, limits: Limits) -> Outcome:
     stuck = Outcome((burden(hand, limits) if hand else _ANY_HAND) + _DRAWING, hand, top)
     return best_turn(hand, top, limits, replaying=True) or stuck

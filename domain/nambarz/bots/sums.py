@@ -7,13 +7,16 @@ from domain.nambarz.cards import NUMBERS
 from domain.nambarz.solver import Recipe, pack, recipes_within
 from domain.tuples import without
 
+# Entries in each of the bots' caches. Larger ones make the garbage collector's pauses longer than a search.
+REMEMBERED = 2048
+
 
 def recipes_by_target(numbers: tuple[int, ...], ops: frozenset[str]) -> dict[int, Recipe]:
     """A faultless calculation with all of these sorted numbers, for each target that has one."""
     return _book(ops, len(numbers)).get(numbers, {})
 
 
-@lru_cache(maxsize=1 << 12)
+@lru_cache(maxsize=REMEMBERED)
 def reorderings(recipe: Recipe, target: int, ops: frozenset[str]) -> tuple[Recipe, ...]:
     """The recipe, then one in whole steps for each other number that can come last."""
     found = {recipe.numbers[-1]: recipe}
@@ -42,6 +45,6 @@ def _whole_ways(numbers: tuple[int, ...], ops: frozenset[str]) -> Iterator[tuple
                     yield value, Recipe((*start.numbers, last), (*start.ops, op))
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=REMEMBERED)
 def _whole_values(numbers: tuple[int, ...], ops: frozenset[str]) -> dict[int, Recipe]:
     return {numbers[0]: Recipe(numbers, ())} if len(numbers) == 1 else dict(_whole_ways(numbers, ops))

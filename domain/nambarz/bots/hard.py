@@ -1,0 +1,148 @@
+"""Searches: tries every way to end its turn against many guesses at the hidden hands.
+
+In each guess the rivals play one turn by the rules of thumb, and then the race is judged by the prospects
+of each hand. That does better than playing the guesses to the end, whose luck drowns small differences.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple, cast
+
+from domain.game import Json, Sight
+from domain.nambarz.actions import Move, cards_laid
+from domain.nambarz.bots.guesses import Clues, Guess
+from domain.nambarz.bots.hands import ONE, REPLAYS, TOP, Hand, Limits, endings, hand_of, lays
+from domain.nambarz.bots.normal import best_turn, burden, normal
+from domain.nambarz.bots.prospects import pace, prospect_on
+from domain.nambarz.bots.sums import reorderings
+from domain.nambarz.cards import NUMBER, REPLAY
+from domain.nambarz.faults import bonus_for
+from domain.nambarz.solver import Recipe
+
+# The budget: how many rivals' hands are guessed for one decision.
+GUESSED_HANDS = 48
+# Past these sizes of hand the search would be slow, and drawing by choice is never right.
+_MOST_TO_SEARCH = 9
+_MOST_TO_DRAW_ON = 4
+# A rival's chance of going out at each turn is about this, divided by the burden of its hand.
+_RIVALS_PACE = 0.7
+
+
+class _Reply(NamedTuple):
+    """What the rivals leave: the top card, and their chance of going out at each later turn."""
+
+    top: str
+    pace: float
+
+
+def hard(sight: Sight) -> Json:
+    view = sight.view
+    state = view["state"]
+    if state["pending"] or len(view["legal"]) == 1 or len(state["hand"]) > _MOST_TO_SEARCH:
+        return normal(sight)
+    moves = list(_in_every_order(view))
+    if finishing := [
+        move for move in moves if len(cards_laid(move)) == len(state["hand"]) and "replay" not in move
+    ]:
+        return dict(finishing[0])
+    search = _Search(sight)
+    best = max(moves, key=search.after_move)
+    declining: Json = view["legal"][-1]
+    if len(state["hand"]) <= _MOST_TO_DRAW_ON and search.after_declining(declining) > search.after_move(best):
+        return declining
+    return dict(best)
+
+
+def _in_every_order(view: Json) -> Iterator[Move]:
+    """The legal moves, and each calculation again for each other card that it can leave on top."""
+    target, ops = NUMBER[view["state"]["top"]], frozenset(view["options"]["operations"])
+    for move in view["legal"][:-1]:
+        if move["type"] != "calculate":
+            yield move
+            continue
+        recipe = Recipe(tuple(NUMBER[card] for card in move["cards"]), tuple(move["ops"]))
+        for way in reorderings(recipe, target, ops):
+            spare = list(move["cards"])
+            cards = [spare.pop([NUMBER[card] for card in spare].index(number)) for number in way.numbers]
+            yield cast(Move, {**move, "cards": cards, "ops": list(way.ops)})
+
+
+class _Search:
+    """Gives the chance of being next out after each choice, on the same guesses for all."""
+
+    def __init__(self, sight: Sight) -> None:
+        view, state = sight.view, sight.view["state"]
+        me, seats = view["you"], len(view["seats"])
+        rivals = [seat % seats for seat in range(me + 1, me + seats) if seat % seats not in state["out"]]
+        clues = Clues(view, sight.events())
+        self._hand, self._top = hand_of(state["hand"]), state["top"]
+        self._limits = Limits.of(view["options"])
+        self._unseen = Counter(clues.unseen)
+        self._guesses = [clues.guess(rivals, sight.dice) for _ in range(GUESSED_HANDS // len(rivals))]
+        self._replies: dict[str, dict[str, list[float]]] = {}
+        self._chances: dict[tuple[Hand, str], float] = {}
+        # A bonus can decide only a game of several rounds.
+        first_place = max(view["options"]["place_points"][0], 1)
+        self._point = 1 / (2 * first_place) if view["options"]["rounds"] > 1 else 0
+
+    def after_move(self, move: Move) -> float:
+        laid = cards_laid(move)
+        rest = self._hand - hand_of(laid)
+        chance = self._replaying(rest, laid[-1]) if move.get("replay") else self._ending(rest, laid[-1])
+        return chance + self._point * bonus_for(move)
+
+    def after_declining(self, action: Json) -> float:
+        if action["type"] == "pass":
+            return self._ending(self._hand, self._top)
+        chances = (copies * self._having_drawn(card) for card, copies in self._unseen.items())
+        return sum(chances) / self._unseen.total()
+
+    def _having_drawn(self, card: str) -> float:
+        hand = self._hand + ONE[card]
+        return max([self._ending(hand, self._top), *self._moves(hand, self._top, using=0b111 * ONE[card])])
+
+    def _replaying(self, hand: Hand, top: str) -> float:
+        return max(self._moves(hand, top), default=None) or self._ending(hand, top) * 0.9
+
+    def _moves(self, hand: Hand, top: str, using: Hand = -1) -> Iterator[float]:
+        """The chance after each match or calculation that lays one of the faces in `using`."""
+        here = TOP[top]
+        for cards, tops in lays(hand, self._limits, replaying=True):
+            if tops & here and cards & using:
+                rest = hand - cards
+                for last in (card for card, on in endings(cards, self._limits) if on & here):
+                    yield self._ending(rest, last) if rest else 1
+                    if rest & REPLAYS:
+                        yield self._replaying(rest - ONE[REPLAY], last)
+
+    def _ending(self, hand: Hand, top: str) -> float:
+        if (hand, top) not in self._chances:
+            total = 0.0
+            for left, paces in self._replies_to(top).items():
+                mine = pace(prospect_on(hand, left, self._limits))
+                total += sum([mine / (mine + (1 - mine) * theirs) for theirs in paces])
+            self._chances[hand, top] = total / len(self._guesses)
+        return self._chances[hand, top]
+
+    def _replies_to(self, top: str) -> dict[str, list[float]]:
+        if top not in self._replies:
+            self._replies[top] = {}
+            for guess in self._guesses:
+                if reply := _reply(guess, top, self._limits):
+                    self._replies[top].setdefault(reply.top, []).append(reply.pace)
+        return self._replies[top]
+
+
+def _reply(guess: Guess, top: str, limits: Limits) -> _Reply | None:
+    """One turn of each rival, unless one of them goes out."""
+    all_stay_in = 1.0
+    for hand, drawn in zip(*guess, strict=True):
+        turn = best_turn(hand, top, limits)
+        if turn is None:
+            hand += ONE[drawn]
+            turn = best_turn(hand, top, limits, replaying=True)
+        if turn and not turn.burden:
+            return None
+        top = turn.top if turn else top
+        all_stay_in *= 1 - _RIVALS_PACE / max(turn.burden if turn else burden(hand, limits), 1)
+    return _Reply(top, 1 - all_stay_in)

@@ -1,1 +1,23 @@
-"""Tablée: an online table for Nambarz and Mazad."""
+"""Tablée: an online table for Nambarz and Mazad.
+
+These names play and replay games in this process, with no server: see docs/python.md. Every other module
+is internal.
+"""
+
+from typing import TYPE_CHECKING
+
+__all__ = ["Game", "Position", "Refusal", "Unreadable", "replay", "start"]
+
+if TYPE_CHECKING:
+    from tablee.library import Game, Position, Refusal, Unreadable, replay, start
+else:
+    # Every command imports this package, so the rules load only when one of the names is used.
+    def __getattr__(name: str) -> object:
+        if name not in __all__:
+            raise AttributeError(f"module 'tablee' has no attribute {name!r}")
+        from tablee import library
+
+        return getattr(library, name)
+
+    def __dir__() -> list[str]:
+        return __all__

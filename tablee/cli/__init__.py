@@ -2,7 +2,7 @@
 
 import typer
 
-from tablee.cli import replay, running, transfer, verify
+from tablee.cli import replay, running, simulate, transfer, verify
 
 app = typer.Typer(
     help="Tablée: an online table for Nambarz and Mazad.",
@@ -20,6 +20,7 @@ app.command()(verify.verify)
 app.command()(transfer.export)
 app.command("import")(transfer.import_)
 app.command()(transfer.delete)
+app.command()(simulate.simulate)
 
 
 def main() -> None:

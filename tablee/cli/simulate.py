@@ -1,0 +1,78 @@
+"""`tablee simulate`."""
+
+import sys
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from tablee.cli.failure import fail, wrong_call
+
+if TYPE_CHECKING:
+    from domain.game import Json
+    from tablee.simulation.plan import Plan
+
+_SEATS = "Who plays, with commas between: easy, normal, hard, random, or your own file.py:function."
+
+
+def simulate(
+    game: Annotated[str, typer.Argument(metavar="GAME", help="nambarz or mazad.")],
+    seats: Annotated[str, typer.Option(help=_SEATS)],
+    games: Annotated[int, typer.Option(min=1, max=10**9, help="How many games to play.")] = 200,
+    seed: Annotated[str | None, typer.Option(help="Gives the same games again. Drawn if left out.")] = None,
+    option: Annotated[
+        list[str] | None, typer.Option(metavar="K=V", help="One of the game's options. Repeat it for more.")
+    ] = None,
+    logs: Annotated[Path | None, typer.Option(metavar="DIR", help="Saves each game's log here.")] = None,
+    jobs: Annotated[
+        int | None, typer.Option(min=1, max=1024, help="Processes; one a core if left out.")
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Prints the figures as JSON.")] = False,
+) -> None:
+    """Play bots against each other with no server, the seats rotated."""
+    from rich.console import Console
+
+    from domain.errors import Refusal
+    from domain.log.text import json_line
+    from tablee.simulation.authors import BotFailure, NoSuchFunction
+    from tablee.simulation.figures import as_table, summary
+    from tablee.simulation.plan import make_plan
+
+    try:
+        figures = _run(make_plan(game, seats, games, seed, option or [], logs), jobs)
+    except Refusal as refusal:
+        wrong_call(refusal.detail)
+    except NoSuchFunction as failure:
+        wrong_call(failure.message)
+    except BotFailure as failure:
+        fail(failure.message + (f" Its view: {json_line(failure.view)}" if failure.view else ""))
+    if as_json:
+        print(json_line(figures))
+    else:
+        Console().print(as_table(figures))
+        print(f"\n{summary(figures)}")
+
+
+def _run(plan: "Plan", jobs: int | None) -> "Json":
+    from contextlib import closing
+
+    from rich.console import Console
+    from rich.progress import track
+
+    from tablee.simulation.figures import Tally
+    from tablee.simulation.running import cores, outcomes
+
+    tally, started, console = Tally(plan), time.perf_counter(), Console(stderr=True)
+    unwatched = not sys.stderr.isatty()
+    try:
+        if plan.logs:
+            plan.logs.mkdir(parents=True, exist_ok=True)
+        with closing(outcomes(plan, jobs or cores())) as played:
+            for outcome in track(
+                played, "Playing", plan.games, console=console, transient=True, disable=unwatched
+            ):
+                tally.add(outcome)
+    except OSError as error:
+        fail(f"Cannot save the logs in {plan.logs}: {error.strerror}." if plan.logs else str(error))
+    return tally.figures(time.perf_counter() - started)

@@ -1,0 +1,1 @@
+"""The bench behind `tablee simulate`: bots play many games with no server. Internal."""

@@ -1,0 +1,76 @@
+"""One simulated game."""
+
+import random
+import reprlib
+from typing import NamedTuple
+
+from domain.errors import Refusal
+from domain.log.writing import log_text
+from domain.table import clocks
+from domain.table.forms import LEVELS, read_action
+from domain.table.views import events_for, view_for
+from tablee.offline import OfflineTable, as_sent, table_form
+from tablee.simulation.authors import BotFailure, describe, load_author
+from tablee.simulation.plan import RANDOM, Plan
+
+
+class Outcome(NamedTuple):
+    """`wins` and `scores` follow the order of the plan's players, wherever they sat."""
+
+    wins: list[float]
+    scores: list[int]
+    actions: int
+
+
+def play_game(plan: Plan, number: int) -> Outcome:
+    offline, actions = play_table(plan, number)
+    if plan.logs:
+        name = f"{plan.game}-{number:0{len(str(plan.games))}}.jsonl"
+        (plan.logs / name).write_bytes(log_text(offline.table.id, offline.events).encode())
+    result, seating = offline.table.result, plan.seating(number)
+    assert result is not None
+    seats = [seating.index(player) for player in range(len(seating))]
+    wins = [(seat in result["winners"]) / len(result["winners"]) for seat in seats]
+    return Outcome(wins, [result["scores"][seat] for seat in seats], actions)
+
+
+def play_table(plan: Plan, number: int) -> tuple[OfflineTable, int]:
+    """The finished table, and how many actions it took."""
+    players = [plan.players[index] for index in plan.seating(number)]
+    kinds = [player if player in LEVELS else "human" for player in players]
+    offline = OfflineTable(table_form(plan.game, kinds, plan.options, plan.seed_of(number)), external=True)
+    if plan.has_authors:
+        for player in players:
+            if player not in (*LEVELS, RANDOM):
+                load_author(player)
+        # After the files have loaded, since they may seed it too.
+        random.seed(plan.seed_of(number))
+    dice, actions = offline.table.chance.dice("bot/random"), 0
+    while waiting := clocks.waiting_for(offline.table):
+        seat, table = waiting[0], offline.table
+        if players[seat] in LEVELS:
+            offline.play_bot(seat)
+        elif players[seat] == RANDOM:
+            offline.act(seat, dice.choice(table.game.legal(table.state, seat).actions))
+        elif cause := _play_author(offline, seat, players[seat]):
+            place = f"game {number} of --seed {plan.seed}, at seat {seat}"
+            raise BotFailure(f"In {place}, {players[seat]} {cause}", view_for(table, seat))
+        actions += 1
+    return offline, actions
+
+
+def _play_author(offline: OfflineTable, seat: int, entry: str) -> str | None:
+    """Returns what went wrong, if anything did."""
+    author, game = load_author(entry), offline.table.game
+    try:
+        action = author.choose(
+            as_sent(view_for(offline.table, seat)), lambda: as_sent(events_for(game, offline.events, seat))
+        )
+    except (Exception, SystemExit) as error:
+        return f"raised {describe(error, author.path)}."
+    try:
+        offline.act(seat, read_action(game, action))
+    except Refusal as refusal:
+        rule = refusal.facts.get("rule", refusal.code)
+        return f"returned {reprlib.repr(action)}, which is refused ({rule}): {refusal.detail}"
+    return None

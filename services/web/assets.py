@@ -1,0 +1,86 @@
+"""The page's files, read once and kept in memory, so that no request ever names a path on disk."""
+
+import gzip
+import re
+from dataclasses import dataclass
+from functools import cache, cached_property
+from hashlib import sha256
+from pathlib import Path
+
+from starlette.datastructures import Headers
+from starlette.responses import Response
+
+STATIC = Path(__file__).resolve().parent / "static"
+
+_PAGES = {"/": "index.html", "/docs": "docs.html"}
+_MEDIA_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+_POLICY = (
+    "default-src 'none'",
+    "script-src 'self'",
+    "style-src 'self'",
+    "img-src 'self'",
+    "connect-src 'self'",
+    "base-uri 'none'",
+    "form-action 'none'",
+    "frame-ancestors 'none'",
+    "require-trusted-types-for 'script'",
+)
+_HEADERS = {
+    "Content-Security-Policy": "; ".join(_POLICY),
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "no-referrer",
+    # Kept but checked at each load, so that an upgrade never mixes old modules with new.
+    "Cache-Control": "no-cache",
+    "Vary": "Accept-Encoding",
+}
+_ENTRY = re.compile(r'<script type="module" src="static/([^"]+)">')
+_IMPORT = re.compile(r'\bfrom ?"(\.[^"]+)"')
+_GZIP = re.compile(r"\bgzip\b(?!\s*;\s*q=0(\.0*)?\s*(,|$))", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Asset:
+    media_type: str
+    body: bytes
+
+    @cached_property
+    def _compressed(self) -> bytes:
+        return gzip.compress(self.body, mtime=0)
+
+    @cached_property
+    def _tag(self) -> str:
+        return f'"{sha256(self.body).hexdigest()[:20]}"'
+
+    def answer(self, asked: Headers) -> Response:
+        # A weak tag, since it stands for both encodings.
+        headers = {**_HEADERS, "ETag": f"W/{self._tag}"}
+        if self._tag in asked.get("if-none-match", ""):
+            return Response(status_code=304, headers=headers)
+        if _GZIP.search(asked.get("accept-encoding", "")):
+            headers["Content-Encoding"] = "gzip"
+            return Response(self._compressed, headers=headers, media_type=self.media_type)
+        return Response(self.body, headers=headers, media_type=self.media_type)
+
+
+@cache
+def load_assets() -> dict[str, Asset]:
+    """Every file, by the path of its URL."""
+    files = {
+        f"/static/{file.relative_to(STATIC).as_posix()}": Asset(_MEDIA_TYPES[file.suffix], file.read_bytes())
+        for file in STATIC.rglob("*")
+        if file.suffix in _MEDIA_TYPES
+    }
+    return files | {path: Asset("text/html", _page(name).encode()) for path, name in _PAGES.items()}
+
+
+def _page(name: str) -> str:
+    """Lists a page's modules in its head, or the browser would find them one round trip at a time."""
+    page = (STATIC / name).read_text(encoding="utf-8")
+    modules = [STATIC / entry for entry in _ENTRY.findall(page)]
+    for module in modules:
+        for target in _IMPORT.findall(module.read_text(encoding="utf-8")):
+            if (imported := (module.parent / target).resolve()) not in modules:
+                modules.append(imported)
+    paths = (module.relative_to(STATIC).as_posix() for module in modules)
+    links = "".join(f'<link rel="modulepreload" href="static/{path}">\n' for path in paths)
+    return page.replace("</head>", f"{links}</head>")

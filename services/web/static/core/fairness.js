@@ -1,0 +1,49 @@
+// Checks a deal on this device, by the method of docs/fairness.md.
+
+import { sha256 } from "./sha256.js";
+
+const utf8 = (text) => [...new TextEncoder().encode(text)];
+const fromHex = (hex) => hex.match(/../g).map((pair) => parseInt(pair, 16));
+
+export const areSame = (one, other) => JSON.stringify(one) === JSON.stringify(other);
+export const copies = (card, number) => Array(number).fill(card);
+
+function* words(seed) {
+  for (let block = 0;; block++) {
+    const bytes = sha256([...seed, ...[24, 16, 8, 0].map((shift) => block >>> shift & 0xff)]);
+    const hash = new DataView(Uint8Array.from(bytes).buffer);
+    for (let start = 0; start < 32; start += 4) yield hash.getUint32(start);
+  }
+}
+
+function below(stream, bound) {
+  for (;;) {
+    const word = stream.next().value;
+    if (word < 2 ** 32 - 2 ** 32 % bound) return word % bound;
+  }
+}
+
+function shuffler(log) {
+  const [created] = log;
+  const entropies = created.seats.map(() => "");
+  for (const event of created.seed === null ? log : []) {
+    if (event.type === "seat_joined" || event.type === "seat_freed") entropies[event.seat] = event.entropy ?? "";
+  }
+  const key = sha256([...fromHex(created.secret), ...entropies.flatMap((entropy) => sha256(utf8(entropy)))]);
+  return (purpose, items) => {
+    const stream = words(sha256([...key, ...utf8(purpose)]));
+    const result = [...items];
+    for (let last = result.length - 1; last > 0; last--) {
+      const other = below(stream, last + 1);
+      [result[last], result[other]] = [result[other], result[last]];
+    }
+    return result;
+  };
+}
+
+/** Whether the log's secret is the one committed to, and the cards dealt are those that it gives. */
+export function isFair(game, log, commitment) {
+  const [created] = log;
+  return areSame(sha256(fromHex(created.secret)), fromHex(commitment)) &&
+    game.isDealtBy(shuffler(log), log, created.options);
+}

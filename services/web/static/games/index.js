@@ -1,0 +1,6 @@
+// The only module outside a game's own folder that names it. docs/web.md lists what a game provides.
+
+import { mazad } from "./mazad/index.js";
+import { nambarz } from "./nambarz/index.js";
+
+export const GAMES = new Map([nambarz, mazad].map((game) => [game.name, game]));

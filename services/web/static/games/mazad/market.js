@@ -1,0 +1,69 @@
+// The middle of the table: the five face-down slots, and the stalls with their bets.
+
+import { minus, signed } from "../../core/language.js";
+import { Button } from "../../ui/controls.js";
+import { Icon } from "../../ui/icons.js";
+import { markOf, nameOf } from "../../ui/people.js";
+import { classes, htm } from "../../ui/view.js";
+import { Rosette, SpiceArt } from "./art.js";
+import { SPICES } from "./box.js";
+import { M } from "./words.js";
+
+function Slot({ slot, spice, choice }) {
+  const label = M.slotHolds(slot, spice ? M[spice] : M.unseen);
+  const face = htm`
+    <span class=${spice ? "slot-card" : "slot-card down"}>
+      ${spice ? htm`<${SpiceArt} spice=${spice} /><span>${M[spice]}</span>` : htm`<${Rosette} />`}
+    </span>
+    <span class="worth">${slot}</span>`;
+  if (!choice.offers("slot", slot)) {
+    return htm`<div class="slot" data-slot=${slot} role="img" aria-label=${label}>${face}</div>`;
+  }
+  return htm`
+    <${Button} class="slot target" data-slot=${slot} label=${label} onClick=${() => choice.add({ slot })}>${face}<//>`;
+}
+
+function Bet({ view, bet, choice }) {
+  const { id, seat, value, spice } = bet;
+  const label = M.betOf(nameOf(view, seat), value === null ? M.faceDown : minus(value), M[spice]);
+  const look = classes(`bet hue-${seat}`, { down: value === null, negative: value < 0, chosen: choice.chosen?.bet === id });
+  const face = htm`<span class="owner">${markOf(view, seat)}</span><b>${value === null ? "?" : minus(value)}</b>`;
+  if (!choice.offers("bet", id)) {
+    return htm`<span class=${look} data-bet=${id} role="img" aria-label=${label} title=${label}>${face}</span>`;
+  }
+  return htm`
+    <${Button} class="${look} target" data-bet=${id} label=${label} onClick=${() => choice.add({ bet: id })}>${face}<//>`;
+}
+
+function Stall({ view, spice, choice }) {
+  const { board, modifiers, closed, bets } = view.state;
+  const slot = board.indexOf(spice) + 1;
+  const isTarget = choice.offers("spice", spice);
+  return htm`
+    <div class=${classes(`stall ${spice}`, { shut: spice === closed })} data-spice=${spice} role="group"
+      aria-label=${M[spice]}>
+      <${SpiceArt} spice=${spice} />
+      <div class="stall-name">
+        <strong>${M[spice]}</strong>
+        <span class="price">
+          ${M.value} ${slot || "?"}
+          ${modifiers[spice] !== 0 && htm` <b class=${modifiers[spice] > 0 ? "rise" : "fall"}>${signed(modifiers[spice])}</b>`}
+        </span>
+      </div>
+      <div class="bets">
+        ${spice === closed && htm`<span class="badge"><${Icon} name="lock" />${M.closed}</span>`}
+        ${bets.filter((bet) => bet.spice === spice).map((bet) => htm`
+          <${Bet} key=${bet.id} view=${view} bet=${bet} choice=${choice} />`)}
+      </div>
+      ${isTarget && htm`
+        <${Button} class="cover-all target" label=${M.choose(M[spice])} onClick=${() => choice.add({ spice })} />`}
+    </div>`;
+}
+
+export function Market({ view, choice }) {
+  return htm`
+    <div class="slots" role="group" aria-label=${M.board}>
+      ${view.state.board.map((spice, index) => htm`<${Slot} slot=${index + 1} spice=${spice} choice=${choice} />`)}
+    </div>
+    <div class="stalls">${SPICES.map((spice) => htm`<${Stall} view=${view} spice=${spice} choice=${choice} />`)}</div>`;
+}

@@ -1,0 +1,57 @@
+// What lies behind the player's own stall: tokens and tricks.
+
+import { minus } from "../../core/language.js";
+import { Button } from "../../ui/controls.js";
+import { Icon } from "../../ui/icons.js";
+import { classes, htm } from "../../ui/view.js";
+import { ROUNDS, TRICKS } from "./box.js";
+import { effectOf, titleOf } from "./cards.js";
+import { M } from "./words.js";
+
+function advice({ state }, { chosen, next, allows }) {
+  if (!chosen) {
+    if (allows({ type: "trick" })) return M.trickOrToken;
+    return state.round === ROUNDS && state.tricks.length ? M.lastRound : M.pickToken;
+  }
+  if (chosen.type === "bet") return chosen.token < 0 ? M.pickToSpoil(minus(chosen.token)) : M.pickToBack(chosen.token);
+  if (next === "slot") return chosen.card === "swap_slots" ? M.pickSwap : M.pickSlot;
+  if (next === "bet") return chosen.card === "move_rival" ? M.pickRival : M[`pick_${chosen.type}`];
+  return next ? M.pickSpice : effectOf(chosen.card);
+}
+
+function Prompt({ view, choice, busy, act }) {
+  const { chosen, next, isBegun, allows } = choice;
+  if (!allows({})) return htm`<h2>${M.myStall}</h2>`;
+  return htm`
+    <p class="advice" role="status">${advice(view, choice)}</p>
+    ${chosen && !next && htm`<${Button} class="button primary" off=${busy} onClick=${() => choice.add()}>${M.playIt}<//>`}
+    ${isBegun && htm`<${Button} class="button bare" icon="undo" label=${M.cancel} onClick=${() => choice.begin(null)} />`}
+    ${allows({ type: "pass" }) && htm`<${Button} off=${busy} onClick=${() => act({ type: "pass" })}>${M.pass}<//>`}`;
+}
+
+export function Purse(props) {
+  const { view, choice, isLive } = props;
+  const { tokens, tricks } = view.state;
+  /** Of two copies, the first stands for the choice. */
+  const item = (part, field, all, index, look, face) => {
+    if (!isLive) return htm`<span class=${look}>${face}</span>`;
+    const isChosen = choice.chosen?.[field] === part[field];
+    return htm`
+      <${Button} class=${look} ...${{ [`data-${field}`]: part[field] }} off=${!choice.allows(part)}
+        aria-pressed=${isChosen && all.indexOf(part[field]) === index}
+        onClick=${() => choice.begin(isChosen ? null : part)}>${face}<//>`;
+  };
+  return htm`
+    <section class=${classes("panel purse", { idle: !choice.allows({ type: "bet" }) })} aria-label=${M.myStall}>
+      <div class="prompt"><${Prompt} ...${props} /></div>
+      <div class="tokens" role="group" aria-label=${M.tokens}>
+        ${tokens.map((token, index) =>
+          item({ type: "bet", token }, "token", tokens, index, classes("token", { negative: token < 0 }), minus(token)))}
+      </div>
+      ${tricks.length > 0 && htm`
+        <div class="tricks" role="group" aria-label=${M.tricks}>
+          ${tricks.map((card, index) => item({ type: "trick", card }, "card", tricks, index, "trick", htm`
+            <strong><${Icon} name=${TRICKS[card]} />${titleOf(card)}</strong><span>${effectOf(card)}</span>`))}
+        </div>`}
+    </section>`;
+}

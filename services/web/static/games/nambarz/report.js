@@ -1,0 +1,139 @@
+// Each player's calculations and mistakes, for a teacher.
+
+import { insist, readLog } from "../../core/api.js";
+import { asText, download, toCsv } from "../../core/csv.js";
+import { count, dateOf, language, minus, texts } from "../../core/language.js";
+import { links } from "../../core/routes.js";
+import { Button } from "../../ui/controls.js";
+import { Icon } from "../../ui/icons.js";
+import { Page } from "../../ui/page.js";
+import { isBot, Person } from "../../ui/people.js";
+import { by, htm, range, useLoaded } from "../../ui/view.js";
+import { T } from "../../words/common.js";
+import { inWords } from "../../words/refusals.js";
+import { numberOf, worked } from "./deck.js";
+import { explain } from "./notices.js";
+import { moveInWords } from "./story.js";
+import { N } from "./words.js";
+
+const R = texts({
+  columns: [
+    ["Player", "Seat", "Round", "Target", "Move", "Correct", "Mistake", "Explanation", "Working", "Bonus"],
+    ["Joueur", "Place", "Manche", "Cible", "Coup", "Juste", "Erreur", "Explication", "Étapes", "Bonus"],
+  ],
+  yes: ["yes", "oui"],
+  no: ["no", "non"],
+  right: ["Right", "Juste"],
+  tally: [
+    (right, wrong) => `${right} right, ${count(wrong, "mistake")}`,
+    (right, wrong) => `${count(right, "juste")}, ${count(wrong, "erreur")}`,
+  ],
+  nothing: ["No calculation in this game.", "Aucun calcul dans cette partie."],
+  unnoticed: ["Nobody challenged it.", "Personne ne l’a contesté."],
+  scope: [
+    "Every calculation, and every misused joker. Moves that a bot made for an absent player are left out.",
+    "Tous les calculs, et les jokers mal utilisés. Les coups joués par un bot pour un absent ne comptent pas.",
+  ],
+  csv: ["Download as CSV", "Télécharger en CSV"],
+  otherCsv: ["For a French spreadsheet", "Pour un tableur anglais"],
+  seeIt: ["See this moment", "Revoir ce moment"],
+});
+
+/** Only the log tells of a fault that nobody challenged, in the move's proposal. */
+function attemptsIn(log, seats) {
+  const attempts = [];
+  let round, top, proposal;
+  for (const event of log) {
+    if (event.type === "round_dealt") ({ round, top } = event);
+    if (event.type === "move_proposed") proposal = event;
+    else if (event.action) {
+      const { seat, action, bonus = 0 } = event;
+      const { by, fault, step } = proposal ?? event;
+      const isOwn = by === "player" || isBot(seats[seat]);
+      if (isOwn && (fault || action.type === "calculate")) {
+        const isUnnoticed = Boolean(fault) && event.type === "move_played";
+        attempts.push({ seat, round, target: numberOf(top), action, fault, bonus, step, isUnnoticed });
+      }
+      proposal = null;
+    }
+    top = event.laid?.at(-1) ?? top;
+  }
+  return attempts;
+}
+
+function rowOf(view, { seat, round, target, action, fault, bonus }) {
+  // With its result, a calculation such as 7 − 4 cannot be taken for a date, nor (7) for a number.
+  const result = action.type === "calculate" ? ` = ${minus(fault?.result ?? target)}` : "";
+  return [
+    asText(view.seats[seat].name),
+    seat + 1,
+    round,
+    target,
+    moveInWords(action).replaceAll("\u00a0", " ") + result,
+    fault ? R.no : R.yes,
+    fault ? N[fault.name] : "",
+    fault ? explain(fault) : "",
+    fault?.steps?.map(worked).join(" → ") ?? "",
+    bonus,
+  ];
+}
+
+function Attempt({ view, seat, target, action, fault, bonus, step, isUnnoticed }) {
+  return htm`
+    <li class=${fault ? "wrong" : "right"}>
+      <${Icon} name=${fault ? "close" : "check"} />
+      <div class="grow">
+        <strong>${moveInWords(action)}${action.ops && ` ${fault?.name === "wrong_result" ? "≠" : "="} ${target}`}</strong>
+        ${fault
+          ? htm`<span class="aside">${N[fault.name]}. ${explain(fault)} ${isUnnoticed && R.unnoticed}</span>`
+          : htm`<span class="unseen">${R.right}</span>`}
+      </div>
+      ${bonus > 0 && htm`<span class="badge">+${bonus}</span>`}
+      <a class="button bare" href=${links.replay(view.id, step, seat)} aria-label=${R.seeIt} title=${R.seeIt}>
+        <${Icon} name="eye" />
+      </a>
+    </li>`;
+}
+
+function Pupil({ view, seat, attempts }) {
+  const wrong = attempts.filter((attempt) => attempt.fault).length;
+  return htm`
+    <section class="panel stack pupil">
+      <div class="spread">
+        <h2><${Person} view=${view} seat=${seat} /></h2>
+        <span class="badge">${R.tally(attempts.length - wrong, wrong)}</span>
+      </div>
+      ${attempts.length
+        ? htm`<ol>${attempts.map((attempt) => htm`<${Attempt} view=${view} ...${attempt} />`)}</ol>`
+        : htm`<p class="muted">${R.nothing}</p>`}
+    </section>`;
+}
+
+export function Report({ game, view }) {
+  const load = async () => attemptsIn(await insist(() => readLog(view.id)), view.seats);
+  const { value: attempts, error } = useLoaded(load, [view.id]);
+  const seats = range(view.seats.length).sort(by((seat) => isBot(view.seats[seat])));
+  const attemptsOf = (seat) => attempts.filter((attempt) => attempt.seat === seat);
+  const save = (spreadsheet) => {
+    const rows = seats.flatMap(attemptsOf).map((attempt) => rowOf(view, attempt));
+    download(`nambarz-${view.created_at.slice(0, 10)}-${view.id}.csv`, toCsv([R.columns, ...rows], spreadsheet));
+  };
+  return htm`
+    <${Page} title=${game.title} alert=${N.report} game=${game} kind="narrow stack loose">
+      <div class="stack">
+        <h2>${N.report}</h2>
+        <p class="muted">${dateOf(view.created_at)}. ${R.scope}</p>
+        <div class="row">
+          <${Button} class="button primary" icon="download" off=${!attempts} onClick=${() => save(language.value)}>
+            ${R.csv}
+          <//>
+          <${Button} off=${!attempts} onClick=${() => save(language.value === "fr" ? "en" : "fr")}>${R.otherCsv}<//>
+          <a href=${links.table(view.id)}>${T.backToResult}</a>
+        </div>
+      </div>
+      ${error && htm`<p class="note" role="alert">${inWords(error)}</p>`}
+      <div class="pair">
+        ${attempts && seats.map((seat) => htm`<${Pupil} view=${view} seat=${seat} attempts=${attemptsOf(seat)} />`)}
+      </div>
+    <//>`;
+}

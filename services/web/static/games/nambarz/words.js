@@ -1,0 +1,141 @@
+import { count, texts } from "../../core/language.js";
+import { faceOf, isJoker, numberOf } from "./deck.js";
+
+export const N = texts({
+  pitch: [
+    "Add, subtract, multiply and divide your way out of your cards.",
+    "Additionne, soustrais, multiplie et divise pour vider ta main.",
+  ],
+  report: ["Calculations and mistakes", "Calculs et erreurs"],
+
+  symbol: ["dots", "points"],
+  lion: ["lion", "lion"],
+  owl: ["owl", "hibou"],
+  turtle: ["turtle", "tortue"],
+  fox: ["fox", "renard"],
+  bee: ["bee", "abeille"],
+  hippo: ["hippo", "hippopotame"],
+  elephant: ["elephant", "éléphant"],
+  frog: ["frog", "grenouille"],
+  zebra: ["zebra", "zèbre"],
+  whale: ["whale", "baleine"],
+  "change-number": ["joker: change dots", "joker : change de points"],
+  "change-picture": ["joker: change animal", "joker : change d’animal"],
+  "change-any": ["joker: change any card", "joker : change tout"],
+  replay: ["joker: play again", "joker : rejoue"],
+  "change-number label": [["Change", "dots"], ["Change", "points"]],
+  "change-picture label": [["Change", "animal"], ["Change", "animal"]],
+  "change-any label": [["Change", "any"], ["Change", "tout"]],
+  "replay label": [["Play", "again"], ["Rejoue"]],
+  "+": ["plus", "plus"],
+  "-": ["minus", "moins"],
+  "*": ["times", "fois"],
+  "/": ["divided by", "divisé par"],
+
+  table: ["The table", "Le tapis"],
+  hand: ["Hand", "Main"],
+  signs: ["Signs", "Signes"],
+  cards: [(cards) => count(cards, "card"), (cards) => count(cards, "carte")],
+  stock: [(cards) => `Stock: ${count(cards, "card")}`, (cards) => `Pioche : ${count(cards, "carte")}`],
+  topCard: [(card) => `Top card: ${card}`, (card) => `Carte du dessus : ${card}`],
+  place: [(place) => `Out, in place ${place}`, (place) => `A fini, en position ${place}`],
+  roundOf: [(round, rounds) => `Round ${round}/${rounds}`, (round, rounds) => `Manche ${round}/${rounds}`],
+  roundOver: [(round) => `Round ${round} is over`, (round) => `La manche ${round} est finie`],
+  blocked: ["Nobody could go on: the fewest cards come first.", "Plus personne ne peut jouer : le moins de cartes l’emporte."],
+  howToPlay: [
+    (target) => `Tap a card that matches, or make ${target} with several cards.`,
+    (target) => `Touche une carte qui va dessus, ou fais ${target} avec plusieurs cartes.`,
+  ],
+  useDrawn: [
+    "Play the card you drew, alone or in a calculation. Or pass.",
+    "Joue la carte piochée, seule ou dans un calcul. Sinon, passe.",
+  ],
+  justDrawn: ["new", "piochée"],
+  missingSign: ["A sign is missing", "Il manque un signe"],
+  takeBack: [(sign) => `${sign}: take it back`, (sign) => `${sign} : le retirer`],
+  atMost: [(cards) => `A calculation has at most ${cards} cards here.`, (cards) => `Ici, un calcul a ${cards} cartes au plus.`],
+  startAgain: ["Start again", "Recommencer"],
+  play: ["Play", "Jouer"],
+  draw: ["Draw", "Piocher"],
+  pass: ["Pass", "Passer"],
+  challenge: ["It’s wrong!", "C’est faux !"],
+  accept: ["It’s right", "C’est juste"],
+  hints: ["Hints", "Indices"],
+  hint: ["hint", "indice"],
+  whichCards: ["Which cards?", "Quelles cartes ?"],
+  showMe: ["Show me how", "Montre-moi"],
+  hintDraw: ["No move with these cards: draw one.", "Rien à jouer avec ces cartes : pioche."],
+  hintPass: ["No move with these cards: pass.", "Rien à jouer avec ces cartes : passe."],
+
+  wrong_result: ["Not the right number", "Pas le bon nombre"],
+  mixed_kinds: ["Dots and animals mixed", "Points et animaux mélangés"],
+  joker_misuse: ["The joker does not fit", "Le joker ne convient pas"],
+  matching_card: ["One card was enough", "Une carte suffisait"],
+  too_many_cards: ["Too many cards", "Trop de cartes"],
+  givesInstead: [
+    (result, target) => `That makes ${result}, and the card to make was ${target}.`,
+    (result, target) => `Ça fait ${result}, et il fallait faire ${target}.`,
+  ],
+  otherKind: [
+    (cards) => `Use only dot cards, or only animal cards. Not like the first card: ${cards}.`,
+    (cards) => `Prends seulement des points, ou seulement des animaux. Pas comme la première carte : ${cards}.`,
+  ],
+  shorterWay: [
+    (sum, target) => `The result is right, but fewer cards do it: ${sum}\u00a0=\u00a0${target}.`,
+    (sum, target) => `Le résultat est bon, mais il y avait plus court : ${sum}\u00a0=\u00a0${target}.`,
+  ],
+  goesAlone: [
+    (card, shared) => `The ${card} can be laid alone, since the top card has ${shared} too.`,
+    (card, shared) => `Le ${card} se pose tout seul, car la carte du dessus a aussi ${shared}.`,
+  ],
+  sameNumber: [(number) => `the number ${number}`, (number) => `le nombre ${number}`],
+  sameAnimal: [(animal) => `the ${animal}`, (animal) => `cet animal (${animal})`],
+  notInSum: ["It may not go in a calculation.", "Il ne peut pas servir dans un calcul."],
+  noJokerNeeded: ["It may not follow a joker.", "Il ne peut pas suivre un joker."],
+  "change-number needs": [
+    "This joker only puts a dot card on a dot card.",
+    "Ce joker pose seulement une carte à points sur une carte à points.",
+  ],
+  "change-picture needs": [
+    "This joker only puts an animal card on an animal card.",
+    "Ce joker pose seulement un animal sur un animal.",
+  ],
+  cardsComeBack: ["Your cards come back.", "Tu reprends tes cartes."],
+  laidAnyway: [(cards) => `You lay only ${cards}.`, (cards) => `Tu poses seulement ${cards}.`],
+  youDraw: [(cards) => `The penalty is ${cards} cards.`, (cards) => `La pénalité est de ${cards} cartes.`],
+  tryAgain: [
+    (tries) => `No penalty. Have another go: ${count(tries, "try", "tries")} left.`,
+    (tries) => `Pas de pénalité. Réessaie : encore ${count(tries, "essai")}.`,
+  ],
+  noTriesLeft: ["No penalty. Now it is the next player’s turn.", "Pas de pénalité. C’est au joueur suivant."],
+});
+
+export function cardName(card) {
+  if (isJoker(card)) return N[card];
+  return faceOf(card) === "symbol" ? String(numberOf(card)) : `${numberOf(card)}\u00a0${N[faceOf(card)]}`;
+}
+
+export const refusals = texts({
+  no_match: [
+    "Alone, a card needs the top card’s number or its animal. Add cards to make a calculation.",
+    "Seule, une carte doit avoir le nombre ou l’animal de celle du dessus. Ajoute des cartes pour faire un calcul.",
+  ],
+  max_cards: ["That calculation has too many cards for this table.", "Ce calcul a trop de cartes pour cette table."],
+  operations: ["This table does not use that operation.", "Cette table n’utilise pas cette opération."],
+  move_pending: ["Wait while the others check your move.", "Attends que les autres vérifient ton coup."],
+  already_drawn: ["You have drawn already. Play that card, or pass.", "Tu as déjà pioché. Joue cette carte, ou passe."],
+  nothing_to_draw: ["There is nothing left to draw. Play, or pass.", "Il n’y a plus rien à piocher. Joue, ou passe."],
+  draw_before_pass: ["Draw a card before you pass.", "Pioche une carte avant de passer."],
+  card_not_held: ["That card is not in your hand.", "Cette carte n’est pas dans ta main."],
+  change_after_draw: ["No change joker after drawing.", "Pas de joker de changement après avoir pioché."],
+  change_after_replay: ["No change joker when you play again.", "Pas de joker de changement quand tu rejoues."],
+  drawn_card_unused: ["Use the card that you just drew, or pass.", "Utilise la carte que tu viens de piocher, ou passe."],
+  no_move_pending: ["Too late: that move is settled.", "Trop tard : ce coup est déjà réglé."],
+  already_answered: ["You have answered already.", "Tu as déjà répondu."],
+  not_a_referee: ["Only the other players in the round may answer.", "Seuls les autres joueurs de la manche répondent."],
+  "options.operations": ["Choose at least one operation.", "Choisis au moins une opération."],
+  "options.variant": [
+    "There are not enough cards for so many players. Choose more jokers.",
+    "Il n’y a pas assez de cartes pour autant de joueurs. Choisis plus de jokers.",
+  ],
+});

@@ -1,0 +1,71 @@
+import { duration } from "../core/language.js";
+import { Button, Choice, Stepper, submitting, Switch, useName } from "../ui/controls.js";
+import { Page } from "../ui/page.js";
+import { tellRefusal } from "../ui/toast.js";
+import { htm, useKept } from "../ui/view.js";
+import { LEVELS, T } from "../words/common.js";
+import { useCreation } from "./home.js";
+
+const CLOCKS = [30, 60, 180, 86400];
+
+export function Setup({ game }) {
+  const [fewest, most] = game.seats;
+  const [form, setForm] = useKept(`setup.${game.name}`, "", {
+    people: fewest,
+    bots: 0,
+    level: "normal",
+    clock: null,
+    listed: false,
+    plays: true,
+    options: game.usualOptions,
+  });
+  const { people, bots, options } = form;
+  const [name, nameField] = useName(true);
+  const [isBusy, create] = useCreation((refusal) => tellRefusal(refusal, game));
+  const bind = (key) => ({ value: form[key], onChange: (value) => setForm({ ...form, [key]: value }) });
+  const bindOption = (key) => ({
+    value: options[key],
+    onChange: (value) => setForm({ ...form, options: { ...options, [key]: value } }),
+  });
+  // Bots make up the numbers, and give way to people.
+  const setPeople = (number) =>
+    setForm({ ...form, people: number, bots: Math.min(Math.max(bots, fewest - number), most - number) });
+  const submit = () =>
+    create({
+      game: game.name,
+      seats: [...Array(people).fill("human"), ...Array(bots).fill(form.level)],
+      options,
+      turn_seconds: form.clock,
+      bot_delay_ms: game.botDelayMs,
+      listed: form.listed,
+    }, form.plays && name);
+  const clocks = [
+    [null, T.noClock, T.noClockMeans],
+    ...CLOCKS.map((seconds) => [seconds, duration(seconds), T.clockMeans]),
+  ];
+  return htm`
+    <${Page} title=${game.title} game=${game} kind="narrow">
+      <form class="stack" onSubmit=${submitting(submit)}>
+        <div class="pair">
+          <section class="panel stack loose">
+            <h2>${T.theTable}</h2>
+            ${form.plays && nameField}
+            <${Stepper} label=${T.people} value=${people} min=${1} max=${most} onChange=${setPeople} />
+            <${Stepper} label=${T.bots} min=${Math.max(0, fewest - people)} max=${most - people} ...${bind("bots")} />
+            ${bots > 0 && htm`
+              <${Choice} legend=${T.botLevel} choices=${LEVELS.map((level) => [level, T[level]])} ...${bind("level")} />`}
+            <${Choice} legend=${T.timePerTurn} choices=${clocks} ...${bind("clock")} />
+            <${Switch} label=${T.iPlay} ...${bind("plays")} />
+            <${Switch} label=${T.listIt} ...${bind("listed")} />
+          </section>
+          <section class="panel stack loose">
+            <h2>${T.theGame}</h2>
+            <${game.Options} options=${options} bind=${bindOption} />
+          </section>
+        </div>
+        <div class="launch">
+          <${Button} type="submit" class="button primary large" off=${isBusy}>${T.createTable}<//>
+        </div>
+      </form>
+    <//>`;
+}

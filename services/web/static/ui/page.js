@@ -1,0 +1,52 @@
+import { language, speak } from "../core/language.js";
+import { links } from "../core/routes.js";
+import { T } from "../words/common.js";
+import { Button, Dialog } from "./controls.js";
+import { htm, useEffect, useState } from "./view.js";
+
+function LanguageSwitch() {
+  const [tag, name] = language.value === "en" ? ["fr", "Français"] : ["en", "English"];
+  return htm`<${Button} class="button bare" lang=${tag} label=${name} onClick=${() => speak(tag)}>
+    ${tag.toUpperCase()}
+  <//>`;
+}
+
+export function RulesButton({ game, ...look }) {
+  const [isOpen, setOpen] = useState(false);
+  return htm`
+    <${Button} class="button bare" icon="book" onClick=${() => setOpen(true)} ...${look}>${T.rules}<//>
+    ${isOpen && htm`
+      <${Dialog} wide title=${T.rulesOf(game.title)} onClose=${() => setOpen(false)}>
+        <div class="rules stack" tabindex="0" role="document" aria-label=${T.rules}>
+          <${game.Rules} />
+          <p class="aside"><${House} /> ${T.houseMeans}</p>
+        </div>
+      <//>`}`;
+}
+
+/** Marks a rule on which the published game is silent. */
+export const House = () => htm`<span class="house">${T.house}</span>`;
+
+/** A list of rules. One that starts with a star is a house ruling. */
+export const RuleList = ({ title, rules }) =>
+  htm`
+    <h3>${title}</h3>
+    <ul>${rules.map((rule) => htm`<li>${rule.replace(/^\*/, "")} ${rule[0] === "*" && htm`<${House} />`}</li>`)}</ul>`;
+
+/** The frame of every screen. `alert` goes before the name of the tab. */
+export function Page({ title, alert, game, tools, kind, children }) {
+  const name = [alert, title, "Tablée"].filter(Boolean).join(" · ");
+  useEffect(() => {
+    document.title = name;
+  }, [name]);
+  return htm`
+    <header class="bar">
+      <a class="brand" href=${links.home} aria-label=${T.home}>
+        <img src="static/icon.svg" alt="" />
+        <span class=${title ? "roomy" : ""}>Tablée</span>
+      </a>
+      ${title && htm`<h1>${title}</h1>`}
+      <div class="tools">${game && htm`<${RulesButton} game=${game} />`}<${LanguageSwitch} />${tools}</div>
+    </header>
+    <main class=${kind}>${children}</main>`;
+}

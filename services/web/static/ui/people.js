@@ -1,0 +1,31 @@
+import { T } from "../words/common.js";
+import { Icon } from "./icons.js";
+import { htm } from "./view.js";
+
+export const isBot = (seat) => seat.player !== "human";
+
+/** Isolated, so that a name written right to left cannot reorder the sentence around it. */
+export const nameOf = (view, seat) => `\u2068${view.seats[seat].name ?? T.freeSeat}\u2069`;
+
+const initial = (name) => [...name ?? "?"][0].toUpperCase();
+
+/** A short mark that no other seat has, since colour alone must not tell seats apart. */
+export function markOf(view, seat) {
+  const own = initial(view.seats[seat].name);
+  const isShared = view.seats.some((other, index) => index !== seat && initial(other.name) === own);
+  return isShared ? own + (seat + 1) : own;
+}
+
+export function Avatar({ view, seat }) {
+  if (view.seats[seat].name === null) return htm`<span class="avatar free" aria-hidden="true" />`;
+  return htm`<span class="avatar hue-${seat}" aria-hidden="true">${markOf(view, seat)}</span>`;
+}
+
+export const Person = ({ view, seat }) =>
+  htm`<span class="person"><${Avatar} view=${view} seat=${seat} /><span>${nameOf(view, seat)}</span></span>`;
+
+/** A figure with an icon, which a screen reader is told in words. */
+export const Figure = ({ icon, label, children }) =>
+  htm`<span class="figure" role="img" aria-label=${label} title=${label}>
+    ${icon && htm`<${Icon} name=${icon} />`}${children}
+  </span>`;

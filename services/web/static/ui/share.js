@@ -1,0 +1,50 @@
+// Links for other devices, as text and as a QR code.
+
+import { device } from "../core/memory.js";
+import { absolute } from "../core/routes.js";
+import { T } from "../words/common.js";
+import { CopyField } from "./controls.js";
+import { htm, useKept, useLoaded } from "./view.js";
+
+const isLocal = (host) => /^(localhost|.+\.localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/.test(host);
+
+function QrCode({ text }) {
+  const { value: library } = useLoaded(() => import("../vendor/uqr.js"), []);
+  const { size, data } = library?.encode(text, { border: 3 }) ?? { size: 1, data: [] };
+  const squares = data.flatMap((row, y) => row.map((isDark, x) => isDark ? `M${x} ${y}h1v1h-1z` : ""));
+  return htm`
+    <svg class="qr" viewBox="0 0 ${size} ${size}" role="img" aria-label=${T.qrCode}>
+      <path d=${squares.join("")} />
+    </svg>`;
+}
+
+/** The origin of an address as people type it, such as `192.168.1.20`. */
+function originOf(typed) {
+  try {
+    const url = new URL(typed.includes("://") ? typed : `http://${typed}`);
+    if (!typed.includes("://")) url.port ||= location.port;
+    return isLocal(url.hostname) || !url.protocol.startsWith("http") ? null : url.origin;
+  } catch {
+    return null;
+  }
+}
+
+export function Share({ label, link }) {
+  const [address, setAddress] = useKept("address", "", "", device);
+  const onlyHere = isLocal(location.hostname);
+  const origin = onlyHere ? originOf(address.trim()) : location.origin;
+  const url = absolute(link, origin ?? location.origin);
+  return htm`
+    ${origin && htm`<${QrCode} text=${url} />`}
+    <${CopyField} label=${label} value=${url} />
+    ${onlyHere && htm`
+      <div class="note stack">
+        <p>${!origin && htm`<strong>${T.onlyHere}</strong>`} ${T.letOthersIn}</p>
+        <code>tablee serve --host 0.0.0.0</code>
+        <label class="field">
+          <span>${T.networkAddress}</span>
+          <input value=${address} onInput=${({ target }) => setAddress(target.value)} inputmode="url"
+            autocapitalize="none" placeholder="192.168.1.20:${location.port || 80}" />
+        </label>
+      </div>`}`;
+}

@@ -73,7 +73,7 @@ def _parse(number: int, line: str) -> Json:
     except json.JSONDecodeError as error:
         if line == "{":
             cause = "not a Tablée log, which has one whole JSON object on each line"
-        elif error.pos >= len(line) - 5 or error.msg.startswith("Unterminated"):
+        elif _is_cut(line, error):
             cause = "the line is cut short: its JSON does not end"
         else:
             cause = f"damaged JSON at column {error.colno} ({error.msg.lower()})"
@@ -83,6 +83,12 @@ def _parse(number: int, line: str) -> Json:
     except ValueError as error:
         raise bad_line(number, str(error)) from None
     return value
+
+
+def _is_cut(line: str, error: json.JSONDecodeError) -> bool:
+    if error.pos == len(line) or error.msg.startswith("Unterminated"):
+        return True
+    return not line.endswith("}") and error.msg != "Extra data"
 
 
 def _object(pairs: list[tuple[str, Any]]) -> Json:

@@ -18,6 +18,7 @@ from tablee.logs.lines import MAX_LOG_BYTES
 
 _TIMEOUT_SECONDS = 30
 _GAME_PATH = re.compile(rf"(?P<root>.*)/v1/games/(?P<id>{GAME_ID.pattern})(/(log|events|stream))?/?")
+_PAGE_ROUTE = re.compile(rf"/games/(?P<id>{GAME_ID.pattern})")
 _NOT_TABLEE = "the server's answer is not one that Tablée gives"
 
 
@@ -52,16 +53,18 @@ class RemoteGame(NamedTuple):
 
 
 def game_at(url: str) -> RemoteGame | None:
-    """The game that an address of the API names. Any other address is taken for a log file's."""
+    """The game that an address of the API or of the web table names, if it is one."""
     try:
         parts = urlsplit(url)
     except ValueError as error:
         raise Unreadable(f"not a usable address: {error}") from None
     if found := _GAME_PATH.fullmatch(parts.path):
-        return RemoteGame(
-            f"{parts.scheme}://{parts.netloc}{found['root']}/v1/games/{found['id']}", found["id"]
-        )
-    return None
+        root = found["root"]
+    elif found := _PAGE_ROUTE.match(parts.fragment):
+        root = parts.path.rpartition("/")[0]
+    else:
+        return None
+    return RemoteGame(f"{parts.scheme}://{parts.netloc}{root}/v1/games/{found['id']}", found["id"])
 
 
 def fetch_log(url: str) -> Log:

@@ -36,6 +36,7 @@ def play(game, seats, options, seed, /, mishaps=0.2, **settings):
             driver.join(NAMES[seat], entropy=f"entropy {dice.random()}", bot=seat == 1)
         if driver.table.status == "waiting":
             driver.send(Start)
+        driver.act(0, {"type": "say", "text": "Bonne chance à tous"})
     while not driver.table.has_ended:
         driver.now += dice.randrange(200, 3000)
         with suppress(Refusal):

@@ -20,7 +20,6 @@ class Teller:
 
     def __init__(self, created: Json, viewer: Viewer) -> None:
         self.viewer = viewer
-        self.options = created["options"]
         self._players = list(created["seats"])
         self._names = [
             None if kind == "human" else _bot_name(seat) for seat, kind in enumerate(self._players)
@@ -60,7 +59,8 @@ class Teller:
         clock = "no clock" if event["turn_seconds"] is None else f"{event['turn_seconds']} s a move"
         table = "rematch" if event["rematch"] else "table"
         yield f"A {table} of {len(self.seats)} seats opens, with {clock}."
-        yield f"Options: {'; '.join(f'{name} {_option(value)}' for name, value in self.options.items())}."
+        options = (f"{name} {_option(value)}" for name, value in sorted(event["options"].items()))
+        yield f"Options: {'; '.join(options)}."
         if event["seed"] is not None:
             yield f'The seed "{plain(event["seed"])}" fixes the deal.'
         yield f"Commitment: {event['commitment']}"

@@ -58,6 +58,8 @@ def test_only_line_ends_end_a_line():
         (HEADER + '\n{"version":1,"ty', 3, "cut short"),
         (HEADER + '{"version":1,', 2, "cut short"),
         (HEADER + '{"version":1 "type":"table_created"}', 2, "damaged JSON at column 14"),
+        (HEADER + '{"listed":fal', 2, "cut short"),
+        (HEADER + '{"version":1,}', 2, "damaged JSON"),
         ("name;score\nAda;3", 1, "not a Tablée log"),
         ('{\n  "format": 1\n}', 1, "one whole JSON object on each line"),
         ('{"level":"info"}', 1, "not a Tablée log"),

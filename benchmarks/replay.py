@@ -1,0 +1,96 @@
+"""The time and memory of replay and verify, for a usual game and longer ones: python benchmarks/replay.py"""
+
+import random
+import resource
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+import tracemalloc
+from collections.abc import Callable
+from pathlib import Path
+
+from domain.game import Json
+from domain.log.replaying import replay_log
+from domain.log.verifying import verify
+from domain.log.writing import log_text
+from domain.table import clocks
+from domain.table.commands import Act, Create
+from domain.table.decide import create, decide
+from domain.table.evolve import evolve_all, replay
+from domain.table.forms import TableForm
+from tablee.logs.files import read_log
+from tablee.logs.telling import tell
+
+USUAL_EVENTS = 150
+RUNS = 15
+
+
+def game_of(length: int) -> list[Json]:
+    """Four seats at Nambarz, who put off going out until the log is nearly this long."""
+    dice = random.Random(1)
+    events = create(Create(0, TableForm(game="nambarz", seats=["normal"] * 4, seed="replay"), ""))
+    table = replay("benchmark", events)
+    while not table.has_ended:
+        [seat] = clocks.waiting_for(table)
+        legal = table.game.legal(table.state, seat).actions
+        stalls = len(events) < length - 15 and len(table.state.hands[seat]) < 6
+        action = legal[-1] if stalls else dice.choice(legal[:3])
+        step = decide(table, Act(len(events) * 500, seat, action, "bot"))
+        table = evolve_all(table, step)
+        events += step
+    return events
+
+
+def tell_file(path: Path) -> list[str]:
+    replay_log(log := read_log(path))
+    return list(tell(log))
+
+
+def median_ms(work: Callable[[], object]) -> float:
+    times = []
+    for _ in range(RUNS):
+        started = time.process_time()
+        work()
+        times.append(time.process_time() - started)
+    return 1000 * statistics.median(times)
+
+
+def peak_mb(work: Callable[[], object]) -> float:
+    tracemalloc.start()
+    work()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak / 1e6
+
+
+def command_seconds(path: Path) -> tuple[float, float]:
+    """Medians of the whole command: by the clock, and of the processor."""
+    command, walls, cpus = [str(Path(sys.executable).with_name("tablee")), "replay", str(path)], [], []
+    for _ in range(RUNS):
+        started, used = time.perf_counter(), sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+        subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
+        walls.append(time.perf_counter() - started)
+        cpus.append(sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - used)
+    return statistics.median(walls), statistics.median(cpus)
+
+
+def measure(path: Path, length: int) -> str:
+    events = game_of(length)
+    path.write_text(log_text("benchmark", events), encoding="utf-8")
+    wall, cpu = command_seconds(path)
+    return (
+        f"| {len(events):,} | {path.stat().st_size / 1000:.0f} kB "
+        f"| {median_ms(lambda: tell_file(path)):.1f} ms "
+        f"| {peak_mb(lambda: tell_file(path)):.2f} MB | {median_ms(lambda: verify(read_log(path))):.1f} ms "
+        f"| {wall:.2f} s ({cpu:.2f} s of CPU) |"
+    )
+
+
+if __name__ == "__main__":
+    print("| Events | File | Replay | Its peak memory | Verify | `tablee replay`, start to end |")
+    print("|---|---|---|---|---|---|")
+    with tempfile.TemporaryDirectory() as folder:
+        for length in (USUAL_EVENTS, 10 * USUAL_EVENTS):
+            print(measure(Path(folder) / "game.jsonl", length), flush=True)

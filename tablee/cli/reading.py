@@ -1,0 +1,88 @@
+"""What the commands that read logs share: finding a SOURCE, and printing users' text."""
+
+import io
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from domain.errors import Unreadable
+from domain.log.text import printable
+from tablee.cli.failure import fail
+
+if TYPE_CHECKING:
+    from domain.log.model import Log
+
+STANDARD_INPUT = "-"
+
+Source = Annotated[
+    str,
+    typer.Argument(
+        metavar="SOURCE", help="A log file, - for standard input, a game's URL, or an id in the store."
+    ),
+]
+
+
+def is_url(source: str) -> bool:
+    return source.lower().startswith(("http://", "https://"))
+
+
+def read_source(source: str, data: Path | None) -> "Log":
+    from tablee.logs.files import GAME_ID
+
+    if is_url(source):
+        from tablee.logs.remote import fetch_log
+
+        return fetch_log(source.strip())
+    if source != STANDARD_INPUT and GAME_ID.fullmatch(source) and not Path(source).exists():
+        return _read_stored(source, data)
+    return read_file(source)
+
+
+def read_file(source: str) -> "Log":
+    from tablee.logs.files import parse_log, read_log
+
+    if source != STANDARD_INPUT:
+        return read_log(source)
+    if sys.stdin is None:
+        raise Unreadable("it is closed")
+    return parse_log(sys.stdin.buffer)
+
+
+def complaint(source: str, error: Exception) -> str:
+    cause = error.strerror if isinstance(error, OSError) and error.strerror else error
+    return f"{'standard input' if source == STANDARD_INPUT else source}: {cause}"
+
+
+@contextmanager
+def reading(source: str) -> Iterator[None]:
+    try:
+        yield
+    except (Unreadable, OSError) as error:
+        fail(complaint(source, error))
+
+
+def show(lines: Iterable[str]) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Not every terminal can spell every name.
+        sys.stdout.reconfigure(errors="backslashreplace")
+    print("\n".join(map(printable, lines)), flush=True)
+
+
+def _read_stored(game_id: str, data: Path | None) -> "Log":
+    from services.store.transfer import read_game
+    from tablee.cli.connecting import SOCKET_NAME, read_settings
+    from tablee.cli.transfer import with_store
+
+    settings = read_settings(data)
+    if settings.redis_url is None and not (settings.data / SOCKET_NAME).exists():
+        raise Unreadable(
+            "no such file, and no store in which to look for an id: set TABLEE_REDIS_URL or --data"
+        )
+    log = with_store(data, lambda store: read_game(store, game_id))
+    if log is None:
+        raise Unreadable("no such file, and no game with this id in the store")
+    return log

@@ -1,0 +1,148 @@
+"""`tablee export`, `tablee import` and `tablee delete`."""
+
+import sys
+from collections.abc import Awaitable, Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, TypeVar
+
+import typer
+
+from domain.errors import Unreadable
+from domain.log.text import printable
+from tablee.cli.connecting import Data, find_redis, read_settings
+from tablee.cli.failure import fail, wrong_call
+from tablee.cli.reading import complaint, read_file, reading, show
+
+if TYPE_CHECKING:
+    from services.store.store import Store
+
+T = TypeVar("T")
+
+_NO_SUCH_GAME = "there is no game with this id in the store"
+
+
+def export(
+    to: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the files. Made if it is missing.")],
+    ids: Annotated[list[str] | None, typer.Argument(metavar="[ID]...", help="The games to export.")] = None,
+    everything: Annotated[bool, typer.Option("--all", help="Exports every game in the store.")] = False,
+    data: Data = None,
+) -> None:
+    """Write games to files, with all that a running one needs to go on elsewhere."""
+    if bool(ids) == everything:
+        wrong_call("Name the games to export, or give --all, but not both.")
+
+    from services.store.transfer import game_ids, read_game
+    from tablee.logs.exports import sync_directory, write_export
+    from tablee.logs.lines import MAX_LOG_BYTES
+
+    async def export_one(store: "Store", game_id: str) -> str:
+        if (log := await read_game(store, game_id)) is None:
+            if everything:
+                return "deleted meanwhile"
+            raise Unreadable(_NO_SUCH_GAME)
+        with reading(str(to)):
+            path = write_export(to, log)
+        if path.stat().st_size > MAX_LOG_BYTES:
+            raise Unreadable(f"written to {path}, but too large for import to read")
+        return f"written to {path}"
+
+    async def export_all(store: "Store") -> None:
+        with reading(str(to)):
+            if to.exists() and not to.is_dir():
+                raise Unreadable("this is a file, and --to takes a folder")
+            to.mkdir(mode=0o700, parents=True, exist_ok=True)
+        try:
+            await _for_each(store, ids or await game_ids(store), export_one)
+        finally:
+            with reading(str(to)):
+                sync_directory(to)
+
+    with_store(data, export_all)
+
+
+def import_(
+    paths: Annotated[
+        list[str],
+        typer.Argument(metavar="PATH...", help="Exports or logs, folders of them, or - for standard input."),
+    ],
+    data: Data = None,
+) -> None:
+    """Add games from exports or logs to the store. No game is ever overwritten."""
+    from services.clock import now_ms
+    from services.store.transfer import import_game
+    from tablee.logs.exports import SUFFIX, logs_in
+
+    files = []
+    for path in paths:
+        with reading(path):
+            found = list(map(str, logs_in(Path(path)))) if path and Path(path).is_dir() else [path]
+            if not found:
+                raise Unreadable(f"this folder has no {SUFFIX} file")
+        files += found
+
+    async def import_one(store: "Store", file: str) -> str:
+        log = read_file(file)
+        return f"game {log.id} {(await import_game(store, log, now_ms())).value}"
+
+    with_store(data, lambda store: _for_each(store, files, import_one))
+
+
+def delete(
+    ids: Annotated[list[str], typer.Argument(metavar="ID...", help="The games to remove.")],
+    data: Data = None,
+) -> None:
+    """Remove games whole, names and chat included."""
+    from services.store.transfer import delete_game
+
+    async def delete_one(store: "Store", game_id: str) -> str:
+        if not await delete_game(store, game_id):
+            raise Unreadable(_NO_SUCH_GAME)
+        return "deleted"
+
+    with_store(data, lambda store: _for_each(store, ids, delete_one))
+
+
+def with_store(data: Path | None, work: Callable[["Store"], Awaitable[T]]) -> T:
+    import asyncio
+
+    from services.store.link import StoreFull, StoreUnavailable
+    from services.store.store import Store
+
+    source = find_redis(read_settings(data))
+
+    async def run() -> T:
+        store = Store(source)
+        try:
+            return await work(store)
+        finally:
+            await store.close()
+
+    try:
+        return asyncio.run(run())
+    except StoreFull:
+        fail(f"Redis at {source.name} is full. Make room, then run this again.")
+    except StoreUnavailable as error:
+        fail(f"Redis at {source.name} failed: {error}. It is safe to run this again.")
+
+
+async def _for_each(
+    store: "Store", names: Sequence[str], work: Callable[["Store", str], Awaitable[str]]
+) -> None:
+    """One numbered line for each name shows the progress. A failure holds up none of the others."""
+    from services.store.transfer import Conflict
+
+    names, failures = list(dict.fromkeys(names)), 0
+    for done, name in enumerate(names, 1):
+        try:
+            outcome = await work(store, name)
+        except (Unreadable, Conflict, OSError) as error:
+            if len(names) == 1:
+                fail(complaint(name, error))
+            failures += 1
+            print(f"tablee: {printable(complaint(name, error))}", file=sys.stderr)
+        else:
+            show([f"[{done}/{len(names)}] {name}: {outcome}"])
+    if failures:
+        fail(f"{failures} of {len(names)} failed.")
+    if not names:
+        show(["The store has no game."])

@@ -1,0 +1,149 @@
+"""`tablee replay` and `tablee verify` on files."""
+
+import json
+import os
+import random
+import subprocess
+import sys
+
+import pytest
+
+from domain.log.writing import log_text
+from domain.table.evolve import replay
+from domain.table.views import view_for
+from tests.support.commands import is_one_line, tablee
+from tests.support.forgery import HOSTILE, changed, leaves, one_of_each_type
+from tests.support.recorded import first, recorded, recorded_text
+
+NASTY = "\x1b]0;x\x07\x9b2J\u202e\u2066\r\nfake line\x7f"
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(log):
+        (path := tmp_path / "la partie d'été.jsonl").write_text(
+            log_text(log.id, log.events), encoding="utf-8"
+        )
+        return path
+
+    return save
+
+
+def is_harmless(text):
+    return text.replace("\n", "").isprintable()
+
+
+def test_a_file_and_standard_input_are_told_alike(saved):
+    told = tablee("replay", saved(recorded("mazad")))
+    assert (told.exit_code, told.stderr) == (0, "")
+    assert "Zoé Lefèvre takes seat 0." in told.stdout
+    assert tablee("replay", "-", input=recorded_text("mazad").encode("utf-16")).stdout == told.stdout
+
+
+@pytest.mark.parametrize("seat", [None, 0, 2])
+def test_json_is_the_view_after_the_step(saved, seat):
+    log = recorded("auto")
+    event = first(log, "move_played")
+    eyes = [] if seat is None else ["--seat", seat]
+    printed = tablee("replay", saved(log), "--json", "--at", event["version"], *eyes).stdout
+    assert json.loads(printed) == view_for(replay(log.id, log.events[: event["step"]]), seat)
+
+
+@pytest.mark.parametrize(
+    ("name", "kind", "secrets"),
+    [
+        ("auto", "round_dealt", lambda dealt: {"hands": [dealt["hands"][0], *dealt["hands"][:0:-1]]}),
+        ("mazad", "market_opened", lambda opened: {"board": opened["board"][::-1]}),
+    ],
+)
+def test_a_seat_is_told_nothing_that_it_did_not_see(saved, name, kind, secrets):
+    def told(*eyes):
+        running = log._replace(events=log.events[: event["step"]])
+        text = log_text(log.id, running.events).replace("}", f',"export":true,"version":{event["step"]}}}', 1)
+        result = tablee("replay", "-", *eyes, input=text)
+        assert result.exit_code == 0
+        return result.stdout
+
+    event = first(log := recorded(name), kind)
+    whole, seen = told(), told("--seat", 0)
+    event.update(secrets(event))
+    assert told("--seat", 0) == seen
+    assert told() != whole
+
+
+@pytest.mark.parametrize(
+    "flags", [["--at", 0], ["--at", 10_000], ["--at", "x"], ["--seat", -1], ["--seat", 3]], ids=str
+)
+def test_an_event_or_seat_that_is_not_there_is_a_wrong_call(saved, flags):
+    result = tablee("replay", saved(recorded("auto")), *flags)
+    assert (result.exit_code, result.stdout, flags[0] in result.stderr) == (2, "", True)
+
+
+@pytest.mark.parametrize("command", ["replay", "verify"])
+def test_what_cannot_be_read_is_one_line(command, tmp_path):
+    lines = recorded_text("auto").splitlines(keepends=True)
+    step = first(recorded("auto"), "round_dealt")["step"]
+    for source, text, words in [
+        (tmp_path / "none.jsonl", "", "No such file"),
+        (tmp_path, "", "Is a directory"),
+        ("none", "", "no such file, and no store"),
+        ("http://[", "", "not a usable address"),
+        (
+            "-",
+            "".join(lines[: step + 1]),
+            f"event {step + 1} (line {step + 2}): missing: the log is cut short",
+        ),
+        ("-", "".join(lines * 2), "another log's header"),
+    ]:
+        result = tablee(command, source, "--data", tmp_path, input=text)
+        assert (result.exit_code, result.stdout) == (1, "")
+        assert is_one_line(result.stderr) and words in result.stderr
+
+
+@pytest.mark.parametrize("flags", [[], ["--seat", 0], ["--json"]], ids=str)
+def test_names_and_chat_cannot_steer_a_terminal(saved, flags):
+    log = recorded("players")
+    first(log, "seat_joined", seat=1)["name"] = first(log, "said")["text"] = NASTY
+    result = tablee("replay", saved(log), *flags)
+    assert result.exit_code == 0 and is_harmless(result.stdout) and "\nfake line" not in result.stdout
+    assert "--json" not in flags or json.loads(result.stdout)["seats"][1]["name"] == NASTY
+
+
+@pytest.mark.parametrize("name", ["players", "mazad"])
+def test_no_forged_value_causes_a_traceback(name):
+    log, dice = recorded(name), random.Random(1)
+    for event in one_of_each_type(log):
+        for path, _ in dice.sample(list(leaves(event)), 2):
+            forged = changed(log, event["version"], path, dice.choice(HOSTILE))
+            text = recorded_text(name).partition("\n")[0] + "".join(
+                f"\n{json.dumps(e)}" for e in forged.events
+            )
+            command = dice.choice([["verify"], ["replay"], ["replay", "--seat", 0], ["replay", "--json"]])
+            result = tablee(*command, "-", input=text)
+            assert is_harmless(result.output)
+            assert result.exit_code == 0 or (result.exit_code == 1 and is_one_line(result.stderr))
+
+
+def test_verify_passes_a_true_log_and_names_the_line_of_a_changed_score(saved):
+    log = recorded("mazad")
+    commitment = log.events[0]["commitment"]
+    assert tablee("verify", saved(log), "--commitment", f" {commitment.upper()} ").exit_code == 0
+    assert tablee("verify", saved(log), "--commitment", "0" * 64).exit_code == 1
+    assert tablee("verify", saved(log), "--commitment", commitment[:20]).exit_code == 2
+    log.events[-1]["result"]["scores"][1] += 1
+    result, last = tablee("verify", saved(log)), len(log.events)
+    assert result.exit_code == 1
+    assert f"event {last} (line {last + 1}): in game_finished, result.scores[1] is" in result.stderr
+
+
+def test_a_file_needs_no_server_code_and_no_unicode_terminal(saved):
+    script = (
+        "import sys; from tablee.cli import app; app(sys.argv[1:], standalone_mode=False); "
+        "assert not {'redis', 'fastapi', 'rq'} & set(sys.modules)"
+    )
+    for flags in ([], ["--json"]):
+        printed = subprocess.check_output(
+            [sys.executable, "-c", script, "replay", saved(recorded("auto")), *flags],
+            env={**os.environ, "PYTHONIOENCODING": "ascii"},
+        )
+        assert json.loads(printed)["seats"][0]["name"] == "Zoé Lefèvre" if flags else b"Zo\\xe9" in printed

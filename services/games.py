@@ -2,7 +2,7 @@
 
 import asyncio
 import random
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from typing import NamedTuple
 
 import orjson
@@ -55,6 +55,8 @@ class Games:
     def __init__(self, store: Store, cache_bytes: int) -> None:
         self.store = store
         self.observer = Observer()
+        # Steps that this process has stored, and steps that it had to decide again.
+        self.appends = self.conflicts = 0
         self._cache = LedgerCache(cache_bytes)
         # For each game with an append on its way: the error that it ends with, if any.
         self._appending: dict[str, asyncio.Future[StoreUnavailable | None]] = {}
@@ -79,14 +81,22 @@ class Games:
         return ledger
 
     async def create(
-        self, game_id: str, command: Create, retry: RetryKey | None = None, proof: str | None = None
+        self,
+        game_id: str,
+        command: Create,
+        retry: RetryKey | None = None,
+        proof: str | None = None,
+        admit: Callable[[], Awaitable[None]] | None = None,
     ) -> Moment:
-        """Creates the game, or finds the one that this id or this key already names."""
+        """Creates the game, or finds the one that this id or this key already names. `admit` may refuse it."""
         entry, _ = _entry(create(command), {"format": FORMAT}, retry, proof)
+        if admit is not None:
+            await admit()
         ledger = Ledger(game_id, [entry])
         claim = None if retry is None else Claim(retry.key, DAY_MS)
         try:
             if await self.store.append(game_id, "", [entry], index_changes(None, ledger.head.table), claim):
+                self.appends += 1
                 self._keep(ledger)
                 log.info("table created", game_id=game_id, game=command.form.game)
                 return ledger.head
@@ -116,6 +126,7 @@ class Games:
                     if moment := await self._append(ledger, decided, retry, proof):
                         return Outcome(ledger, moment, changed=True)
                     races += 1
+                    self.conflicts += 1
                     if races > 2:
                         await asyncio.sleep(random.random() * races / 1000)
                 elif cached is None:
@@ -154,6 +165,7 @@ class Games:
         finally:
             del self._appending[ledger.id]
             appending.set_result(failure)
+        self.appends += 1
         if ledger.head is before:
             ledger.add(entry, private, moment)
         self._keep(ledger)

@@ -1,6 +1,7 @@
 """Logging: readable on a terminal, JSON lines otherwise, with other libraries' lines in the same form."""
 
 import logging
+import re
 import sys
 from contextvars import ContextVar
 
@@ -9,6 +10,14 @@ from structlog.typing import EventDict, Processor
 
 # The request that is being served, or that a worker's job follows from.
 request_id: ContextVar[str | None] = ContextVar("request_id", default=None)
+
+_GAME_PATH = re.compile(r"/v1/games/([A-Za-z0-9_-]{1,32})(?:/|$)")
+
+
+def game_in(path: str) -> dict[str, str]:
+    """The fields that a log line takes from a path. The rest of it is a client's text, and stays out."""
+    found = _GAME_PATH.match(path)
+    return {"game_id": found[1]} if found else {}
 
 
 def configure_logging(level: str) -> None:

@@ -2,9 +2,14 @@
 
 from dataclasses import dataclass
 
+from starlette.types import Scope
+
 from services.desk import Desk
 from services.games import Games
+from services.limits.addresses import client_address
+from services.limits.watchers import Watchers
 from services.live import Live
+from services.monitoring.traffic import Traffic
 from services.settings import Settings
 from services.store.source import RedisSource
 from services.store.store import Store
@@ -18,6 +23,11 @@ class Service:
     games: Games
     desk: Desk
     live: Live
+    traffic: Traffic
+    watchers: Watchers
+
+    def address_of(self, scope: Scope) -> str:
+        return client_address(scope, self.settings.trusted_proxies)
 
 
 def open_games(settings: Settings, source: RedisSource) -> Games:
@@ -26,4 +36,11 @@ def open_games(settings: Settings, source: RedisSource) -> Games:
 
 def open_service(settings: Settings, source: RedisSource) -> Service:
     games = open_games(settings, source)
-    return Service(settings, games, Desk(games), Live(games))
+    return Service(
+        settings,
+        games,
+        Desk(games),
+        Live(games),
+        Traffic(logs_requests=settings.log_level == "debug"),
+        Watchers(settings.streams_per_address),
+    )

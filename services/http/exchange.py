@@ -2,6 +2,7 @@
 
 import re
 import secrets
+from time import perf_counter
 
 import orjson
 from starlette.types import Message, Receive, Scope, Send
@@ -9,6 +10,7 @@ from starlette.types import Message, Receive, Scope, Send
 from domain.errors import Refusal, invalid
 from services.clock import now_ms
 from services.desk import Caller
+from services.monitoring.traffic import Traffic, route_name
 
 MAX_BODY_BYTES = 16 * 1024
 
@@ -25,9 +27,22 @@ class ClientGone(Exception):
 
 
 class Exchange:
-    __slots__ = ("_send", "body", "headers", "id", "receive", "scope", "status")
+    __slots__ = (
+        "_began",
+        "_send",
+        "_traffic",
+        "body",
+        "headers",
+        "id",
+        "receive",
+        "route",
+        "scope",
+        "status",
+    )
 
-    def __init__(self, scope: Scope, receive: Receive, send: Send) -> None:
+    def __init__(self, scope: Scope, receive: Receive, send: Send, traffic: Traffic) -> None:
+        self._began = perf_counter()
+        self._traffic = traffic
         self.scope = scope
         self.receive = receive
         self._send = send
@@ -35,6 +50,8 @@ class Exchange:
         given = self.headers.get(b"x-request-id")
         self.id = given.decode() if given and _REQUEST_ID.fullmatch(given) else secrets.token_hex(6)
         self.body = b""
+        # Its name in metrics and logs, unless FastAPI's route gives that.
+        self.route: str | None = None
         # Of the response, once it has begun.
         self.status: int | None = None
 
@@ -76,7 +93,9 @@ class Exchange:
 
     async def send(self, message: Message) -> None:
         if message["type"] == "http.response.start":
-            self.status = message["status"]
+            self.status = status = message["status"]
+            route = self.route or route_name(self.scope)
+            self._traffic.count(route, status, perf_counter() - self._began, self.scope["path"])
             message["headers"] = [
                 *message["headers"],
                 (b"x-request-id", self.id.encode()),

@@ -22,7 +22,7 @@ class Front:
         if scope["type"] != "http":
             await self._api(scope, receive, send)
             return
-        exchange = Exchange(scope, receive, send)
+        exchange = Exchange(scope, receive, send, self._service.traffic)
         request_id.set(exchange.id)
         try:
             await exchange.read_body()
@@ -38,11 +38,13 @@ class Front:
         # FastAPI's routing and dependencies would cost more than all the rest of a move.
         hot = _HOT_PATH.fullmatch(exchange.scope["path"])
         if hot and hot[2] == "actions" and exchange.scope["method"] == "POST":
+            exchange.route = "POST /v1/games/{id}/actions"
             moment, seat, _ = await self._service.desk.act(hot[1], exchange.caller(), exchange.json())
             await exchange.reply(
                 200, [JSON], moment.view_json_with(seat, {"events": moment.events_for(seat)})
             )
         elif hot and hot[2] == "stream" and exchange.scope["method"] == "GET":
+            exchange.route = "GET /v1/games/{id}/stream"
             await stream(self._service, exchange, hot[1])
         else:
             await self._api(_tidied(exchange), _replaying(exchange), exchange.send)

@@ -11,6 +11,7 @@ from domain.game import Viewer
 from domain.table.views import events_for
 from services.http.exchange import NO_STORE, Exchange
 from services.ledger import Ledger
+from services.limits.watchers import Kind
 from services.live import Watch
 from services.moments import Moment
 from services.wiring import Service
@@ -27,7 +28,7 @@ async def stream(service: Service, exchange: Exchange, game_id: str) -> None:
     resume_after, token_hash = _last_event_id(exchange), exchange.caller().token_hash
     ledger = await service.games.load(game_id)
     viewer = ledger.viewer(token_hash)
-    with _watch(service, exchange, ledger) as watch:
+    with _watch(service, exchange, ledger, "stream") as watch:
         sent = ledger.head
         first = _message(ledger, viewer, sent.table.version if resume_after is None else resume_after)
         await exchange.send({"type": "http.response.start", "status": 200, "headers": _STREAM_HEADERS})
@@ -54,7 +55,9 @@ async def wait_for_version(
 
     if is_settled(ledger) or not seconds:
         return ledger
-    with _watch(service, exchange, ledger) as watch, suppress(TimeoutError):
+    # Its own name keeps the wait out of the latency of plain reads.
+    exchange.route = "GET /v1/games/{id}?wait"
+    with _watch(service, exchange, ledger, "long_poll") as watch, suppress(TimeoutError):
         async with asyncio.timeout(seconds):
             while not watch.ended and not is_settled(watch.ledger):
                 await watch.woken()
@@ -62,7 +65,7 @@ async def wait_for_version(
 
 
 @contextmanager
-def _watch(service: Service, exchange: Exchange, ledger: Ledger) -> Iterator[Watch]:
+def _watch(service: Service, exchange: Exchange, ledger: Ledger, kind: Kind) -> Iterator[Watch]:
     """A watch that ends when its client goes."""
 
     async def end_on_disconnect() -> None:
@@ -70,7 +73,10 @@ def _watch(service: Service, exchange: Exchange, ledger: Ledger) -> Iterator[Wat
             pass
         watch.end()
 
-    with service.live.watch(ledger) as watch:
+    with (
+        service.watchers.place(service.address_of(exchange.scope), kind),
+        service.live.watch(ledger) as watch,
+    ):
         listener = asyncio.create_task(end_on_disconnect())
         try:
             yield watch

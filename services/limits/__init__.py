@@ -1,0 +1,1 @@
+"""What one client may use, so that it cannot spoil the service for the others."""

@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import httpx
@@ -48,6 +49,14 @@ def run_tablee(*arguments, cwd=None, **settings):
     return subprocess.run(
         command, env=environment(**settings), cwd=cwd, capture_output=True, text=True, timeout=PATIENCE
     )
+
+
+def start_together(stack, *processes):
+    """Starts them side by side, which is quicker than in turn. The `ExitStack` stops them."""
+    for process in processes:
+        stack.push(process)
+    with ThreadPoolExecutor(len(processes)) as pool:
+        return list(pool.map(lambda process: process.start(), processes))
 
 
 class Process:

@@ -1,7 +1,11 @@
 """A table over HTTP, as a client holds it."""
 
+import copy
 import json
+import secrets
+import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
 from tests.support.servers import PATIENCE
@@ -26,6 +30,31 @@ def headers(token=None, key=None):
     return {name: value for name, value in given.items() if value is not None}
 
 
+def bad_field(response):
+    """The field that a 422 names, once its detail is seen to name it too."""
+    assert refusal(response) == (422, "invalid_request"), response.text
+    problem = response.json()
+    assert problem["field"] in problem["detail"]
+    return problem["field"]
+
+
+def new_key():
+    return secrets.token_hex(16)
+
+
+def at_once(calls):
+    """Makes the calls at the same moment, each on a thread of its own, and returns their results."""
+    calls = list(calls)
+    gate = threading.Barrier(len(calls))
+
+    def released(call):
+        gate.wait(PATIENCE)
+        return call()
+
+    with ThreadPoolExecutor(len(calls)) as pool:
+        return list(pool.map(released, calls))
+
+
 class HttpTable:
     """Methods take a seat's number and send that seat's token; None is a spectator."""
 
@@ -38,6 +67,32 @@ class HttpTable:
         self.tokens = {None: None, "host": self.created["host_token"]}
         for _ in range(list(seats).count("human") if join else 0):
             self.join()
+
+    def through(self, http):
+        """The same table and tokens, on another API process."""
+        twin = copy.copy(self)
+        twin.http = http
+        return twin
+
+    def following(self, *answers):
+        """The table that these answers to `rematch` give seats at."""
+        table = copy.copy(self)
+        table.id, table.path = answers[0]["id"], f"/v1/games/{answers[0]['id']}"
+        table.tokens = {None: None} | {answer["you"]: answer["token"] for answer in answers}
+        return table
+
+    @property
+    def version(self):
+        return self.view()["version"]
+
+    @property
+    def turn(self):
+        return self.view()["waiting_for"][0]
+
+    def move(self, key=None):
+        """Posts `legal[0]` for the first seat that is waited for, and returns the answer."""
+        seat = self.turn
+        return ok(self.act(seat, self.view(seat)["legal"][0], key))
 
     def join(self, name="Ada", **form):
         view = ok(self.post("join", body={"name": name, **form}), 201)
@@ -100,6 +155,22 @@ class HttpTable:
         with (http or self.http).stream("GET", f"{self.path}/stream", headers=sent) as response:
             assert response.status_code == 200, response.read()
             yield _messages(response)
+
+
+def ended_table(http, seats=("human", "human", "human"), **settings):
+    """A game of Mazad, cut short: at the first vote every seat but seat 0 walks out."""
+    table = table_at_vote(http, seats, **settings)
+    for seat in range(1, len(seats)):
+        ok(table.act(seat, {"type": "walk_out"}))
+    return table
+
+
+def table_at_vote(http, seats=("human", "human", "human"), **settings):
+    table = HttpTable(http, "mazad", seats, **settings)
+    for _ in seats:
+        table.move()
+    assert table.view()["state"]["phase"] == "vote"
+    return table
 
 
 def _messages(response):

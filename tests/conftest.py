@@ -1,0 +1,52 @@
+"""Servers that tests share. Each starts when first asked for. A test that stops or harms one starts its own."""
+
+from contextlib import ExitStack
+from typing import NamedTuple
+
+import pytest
+
+from tests.support.servers import Api, RedisServer, Worker, start_together
+
+
+class Cluster(NamedTuple):
+    redis: RedisServer
+    api: Api
+    other_api: Api
+    worker: Worker
+
+
+@pytest.fixture(scope="session")
+def cluster():
+    """Two API processes and a worker on one real Redis."""
+    with ExitStack() as stack:
+        redis = stack.enter_context(RedisServer())
+        apis = [Api(redis.url, creates_per_minute=0) for _ in range(2)]
+        yield Cluster(redis, *start_together(stack, *apis, Worker(redis.url)))
+
+
+@pytest.fixture(scope="session")
+def http(cluster):
+    return cluster.api.http
+
+
+@pytest.fixture(scope="session")
+def other_http(cluster):
+    return cluster.other_api.http
+
+
+@pytest.fixture(scope="session")
+def spare_redis():
+    with RedisServer() as redis:
+        yield redis
+
+
+@pytest.fixture
+def empty_redis(spare_redis):
+    """A real Redis that no worker looks at."""
+    spare_redis.client.flushall()
+    return spare_redis
+
+
+@pytest.fixture(scope="session")
+def anyio_backend():
+    return "asyncio"

@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
 
-.PHONY: run test lint lock
+.PHONY: run test bench lint lock
 
 run: .venv/.run
 	@exec $(BIN)/tablee serve $(ARGS)
@@ -16,6 +16,10 @@ lint: .venv/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+bench: .venv/.dev
+	@scripts/install-programs redis-server
+	$(BIN)/python -m benchmarks $(if $(PEERS),--peers $(PEERS)) $(ARGS)
 
 lock: .venv/.dev
 	$(BIN)/uv pip compile -q --universal --no-header --python-version 3.11 --extra dev pyproject.toml -o requirements/dev.txt

@@ -1,0 +1,48 @@
+"""The memory of one API process: with many idle streams, and as ever more games pass through it."""
+
+import asyncio
+
+from benchmarks.client import Connection
+from benchmarks.moves import SHORT_NAMBARZ
+from benchmarks.players import Lane, Score
+from benchmarks.rig import Figures, new_rig, resident_megabytes, seat_tables
+
+_STREAMS = 2000
+_STAGES = (50_000, 100_000, 150_000)
+
+
+async def idle_streams() -> Figures:
+    with new_rig() as rig:
+        api = rig.add_api()
+        async with rig.service() as service:
+            tables = await seat_tables(service, [SHORT_NAMBARZ] * (_STREAMS // 4))
+        before, streams = resident_megabytes(api), []
+        for table in tables:
+            for token in table.tokens:
+                streams.append(stream := await Connection.open(api.port))
+                first: asyncio.Future[bytes] = asyncio.get_running_loop().create_future()
+                stream.on_message = first.set_result
+                stream.request(f"GET /v1/games/{table.id}/stream", {"authorization": f"Bearer {token}"})
+                await asyncio.wait_for(first, 10)
+        after = resident_megabytes(api)
+        for stream in streams:
+            stream.close()
+        return {"idle_mb": before, "with_2000_streams_mb": after}
+
+
+async def levelling() -> Figures:
+    with new_rig() as rig:
+        api, score, figures = rig.add_api(), Score(), {}
+        lanes = [Lane(api.port, score) for _ in range(32)]
+        for lane in lanes:
+            await lane.connect()
+        plays = [asyncio.create_task(lane.set_up_and_play(SHORT_NAMBARZ)) for lane in lanes]
+        for moves in _STAGES:
+            while score.moves < moves:
+                done, _ = await asyncio.wait(plays, timeout=0.1)
+                await asyncio.gather(*done)
+            figures[f"after_{moves}_moves_mb"] = resident_megabytes(api)
+        for lane, play in zip(lanes, plays, strict=True):
+            play.cancel()
+            lane.close()
+        return figures

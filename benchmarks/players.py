@@ -1,0 +1,99 @@
+"""Seats that each hold a stream, and post `legal[0]` with an idempotency key as soon as it is their turn."""
+
+import asyncio
+import re
+import time
+import uuid
+from collections.abc import Awaitable, Callable, Iterator
+from functools import partial
+
+import orjson
+
+from benchmarks.client import Connection
+from benchmarks.rig import Seated
+from domain.table.forms import TableForm
+
+_VERSION = re.compile(rb'"version":(\d+)')
+_WAITING_FOR = re.compile(rb'"waiting_for":\[([\d,]*)\]')
+
+
+class Score:
+    """What all the lanes have done so far."""
+
+    def __init__(self) -> None:
+        self.moves = 0
+        # For each move, the seconds from sending it until every seat had it.
+        self.delays: list[float] = []
+
+
+class Lane:
+    """Four seats' connections, which play one table after another."""
+
+    def __init__(self, port: int, score: Score, pace: Callable[[], Awaitable[None]] | None = None) -> None:
+        self._port = port
+        self._score = score
+        self._pace = pace
+
+    async def connect(self) -> None:
+        self._posts = [await Connection.open(self._port) for _ in range(4)]
+        self._streams = [await Connection.open(self._port) for _ in range(4)]
+
+    def close(self) -> None:
+        for connection in (*self._posts, *self._streams):
+            connection.close()
+
+    async def play(self, tables: Iterator[Seated]) -> None:
+        for table in tables:
+            await self._play_table(table)
+
+    async def set_up_and_play(self, form: TableForm) -> None:
+        """Creates and joins each table over HTTP too, until it is cancelled."""
+        while True:
+            created = orjson.loads(await self._post(0, "/v1/games", None, form.model_dump()))
+            path = f"/v1/games/{created['id']}/join"
+            joined = [orjson.loads(await self._post(seat, path, None, {"name": "Seat"})) for seat in range(4)]
+            await self._play_table(Seated(created["id"], [view["token"] for view in joined]))
+
+    async def _play_table(self, table: Seated) -> None:
+        self._latest = [b""] * 4
+        self._versions = [0] * 4
+        self._news = [asyncio.Event() for _ in range(4)]
+        self._sent: tuple[int, float] | None = None
+        await asyncio.gather(*(self._play_seat(table, seat) for seat in range(4)))
+
+    async def _play_seat(self, table: Seated, seat: int) -> None:
+        path, token = f"/v1/games/{table.id}", table.tokens[seat]
+        self._streams[seat].on_message = partial(self._on_message, seat)
+        closed = self._streams[seat].request(f"GET {path}/stream", {"authorization": f"Bearer {token}"})
+        closed.add_done_callback(lambda _: self._news[seat].set())
+        answered = 0
+        while not closed.done():
+            await self._news[seat].wait()
+            self._news[seat].clear()
+            if self._versions[seat] < answered or closed.done():
+                continue
+            view = orjson.loads(self._latest[seat].partition(b"data: ")[2])["view"]
+            if seat in view["waiting_for"]:
+                if self._pace is not None:
+                    await self._pace()
+                    self._sent = (view["version"], time.perf_counter())
+                answer = await self._post(seat, f"{path}/actions", token, view["legal"][0])
+                answered = int(_VERSION.search(answer)[1])
+                self._score.moves += 1
+        assert closed.result()[0] == 200, closed.result()
+
+    def _on_message(self, seat: int, message: bytes) -> None:
+        self._latest[seat], self._versions[seat] = message, int(message[4 : message.index(b"\n")])
+        if self._sent is not None and min(self._versions) > self._sent[0]:
+            self._score.delays.append(time.perf_counter() - self._sent[1])
+            self._sent = None
+        if b"%d" % seat in _WAITING_FOR.search(message)[1]:
+            self._news[seat].set()
+
+    async def _post(self, seat: int, path: str, token: str | None, body: object) -> bytes:
+        headers = {"content-type": "application/json", "idempotency-key": uuid.uuid4().hex}
+        if token is not None:
+            headers["authorization"] = f"Bearer {token}"
+        status, answer = await self._posts[seat].request(f"POST {path}", headers, orjson.dumps(body))
+        assert status in (200, 201), answer
+        return answer

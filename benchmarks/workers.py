@@ -1,0 +1,84 @@
+"""How late deadlines fire, and how much one or two workers get done."""
+
+import asyncio
+import time
+
+import redis.asyncio
+
+from benchmarks.rig import Figures, Rig, new_rig, percentile, seat_tables
+from domain.table import clocks
+from domain.table.forms import TableForm
+from services.clock import now_ms
+from services.store import keys
+
+_CLOCKS = 10_000
+_FIRING_A_SECOND = 200
+_SECONDS = 8
+# Time enough to create every table before the first deadline.
+_SET_UP_SECONDS = 20
+
+
+async def lateness(workers: int) -> Figures:
+    """From each deadline until its step is stored and announced. The workers have never seen these games."""
+    with new_rig() as rig:
+        deadlines, first = {}, time.time() + _SET_UP_SECONDS
+        async with rig.service() as service:
+            for start in range(0, _CLOCKS, 200):
+                clocks_ = [
+                    first + index / _FIRING_A_SECOND - time.time() for index in range(start, start + 200)
+                ]
+                for table in await seat_tables(service, [_with_clock(seconds) for seconds in clocks_]):
+                    deadlines[table.id.encode()] = clocks.deadline(
+                        (await service.games.load(table.id)).head.table
+                    )
+        for _ in range(workers):
+            rig.add_worker()
+        assert time.time() < first, "setting up took too long"
+        late: list[float] = []
+        async with (
+            redis.asyncio.from_url(rig.url) as client,
+            client.pubsub(ignore_subscribe_messages=True) as heard,
+        ):
+            await heard.subscribe(keys.CHANGES)
+            async with asyncio.timeout(_SET_UP_SECONDS + 60):
+                async for notice in heard.listen():
+                    late.append(now_ms() - deadlines[notice["data"].split()[0]])
+                    if len(late) == _FIRING_A_SECOND * _SECONDS:
+                        break
+        return {"min_ms": min(late), "p50_ms": percentile(late, 50), "p99_ms": percentile(late, 99)}
+
+
+async def timer_throughput(workers: int) -> Figures:
+    """Deadlines a second, out of a backlog."""
+    return await _throughput([_with_clock(0.2)] * 8000, workers, seconds=2)
+
+
+async def bot_throughput(workers: int) -> Figures:
+    """Moves of `normal` bots a second, at 500 tables."""
+    form = TableForm(game="nambarz", seats=["normal"] * 4, options={"rounds": 5}, bot_delay_ms=0)
+    return await _throughput([form] * 500, workers, seconds=4)
+
+
+async def _throughput(forms: list[TableForm], workers: int, seconds: float) -> Figures:
+    with new_rig() as rig:
+        # The workers start first and find the tables all at once, so that none has a head start.
+        running = [rig.add_worker() for _ in range(workers)]
+        with rig.frozen(running):
+            async with rig.service() as service:
+                await seat_tables(service, forms)
+        await asyncio.sleep(0.3)
+        steps, cpu, start = _steps(rig), sum(rig.cpu_seconds()), time.perf_counter()
+        await asyncio.sleep(seconds)
+        steps = _steps(rig) - steps
+        return {
+            "per_s": steps / (time.perf_counter() - start),
+            "cpu_us": (sum(rig.cpu_seconds()) - cpu) / steps * 1e6,
+        }
+
+
+def _steps(rig: Rig) -> int:
+    return rig.redis.client.info("commandstats")["cmdstat_xadd"]["calls"]
+
+
+def _with_clock(seconds: float) -> TableForm:
+    return TableForm(game="nambarz", seats=["human", "human"], turn_seconds=round(seconds, 3))

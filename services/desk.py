@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from domain.errors import Refusal, invalid
@@ -13,6 +14,8 @@ from services.clock import now_ms
 from services.credentials import RetryKey, fingerprint, follow_up_id, new_game_id, new_proof, token_from
 from services.games import Games, Plan
 from services.ledger import Ledger
+from services.limits.leaves import require_leave_left
+from services.limits.tables import TableLimits
 from services.moments import Moment
 
 # Where the key is all that proves who asks, it must be too long to guess.
@@ -36,13 +39,17 @@ class Answer(NamedTuple):
 
 
 class Desk:
-    def __init__(self, games: Games) -> None:
+    def __init__(self, games: Games, table_limits: TableLimits, leaves_per_seat: int) -> None:
         self._games = games
+        self._table_limits = table_limits
+        self._leaves_per_seat = leaves_per_seat
 
-    async def create(self, caller: Caller, form: TableForm) -> Answer:
+    async def create(self, caller: Caller, form: TableForm, address: str = "") -> Answer:
         key = _checked_key(caller, MIN_PROOF_LENGTH)
         retry, proof = RetryKey.of("create", key, "create", form.model_dump()), key or new_proof()
-        moment = await self._games.create(new_game_id(), _create(form), retry, proof)
+        game_id = new_game_id()
+        admit = partial(self._table_limits.admit, address, game_id, retry)
+        moment = await self._games.create(game_id, _create(form), retry, proof, admit)
         return Answer(moment, None, token_from(proof, moment.stamp))
 
     async def join(self, game_id: str, caller: Caller, form: JoinForm) -> Answer:
@@ -68,20 +75,25 @@ class Desk:
         return await self._as_seat(game_id, caller, "actions", body, command)
 
     async def leave(self, game_id: str, caller: Caller) -> Answer:
-        answer = await self._as_seat(game_id, caller, "leave", None, lambda _, seat: Leave(now_ms(), seat))
+        def command(table: Table, seat: int) -> Command:
+            require_leave_left(table, seat, self._leaves_per_seat)
+            return Leave(now_ms(), seat)
+
+        answer = await self._as_seat(game_id, caller, "leave", None, command)
         return Answer(answer.moment, None) if answer.moment.table.status == "waiting" else answer
 
     async def come_back(self, game_id: str, caller: Caller) -> Answer:
         return await self._as_seat(game_id, caller, "return", None, lambda _, seat: Return(now_ms(), seat))
 
-    async def rematch(self, game_id: str, caller: Caller) -> Answer:
+    async def rematch(self, game_id: str, caller: Caller, address: str = "") -> Answer:
         old, seat = await self._ended_game(game_id, caller)
         assert caller.token is not None
         retry = RetryKey.of(str(caller.token_hash), _checked_key(caller), "rematch")
         # Refuses a key that this seat spent on something else.
         old.earlier_answer(retry)
         table, new_id = old.head.table, follow_up_id(old.entries[0].stamp)
-        await self._games.create(new_id, _create(_same_again(table), rematch=True))
+        admit = partial(self._table_limits.admit, address, new_id)
+        await self._games.create(new_id, _create(_same_again(table), rematch=True), admit=admit)
         player = table.seats[seat]
         form = JoinForm(name=player.name or "", bot=player.player == "external")
 

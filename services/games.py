@@ -88,7 +88,7 @@ class Games:
         proof: str | None = None,
         admit: Callable[[], Awaitable[None]] | None = None,
     ) -> Moment:
-        """Creates the game, or finds the one that this id or this key already names. `admit` may refuse it."""
+        """Creates the game if `admit` lets it, or finds the one that this id or this key already names."""
         entry, _ = _entry(create(command), {"format": FORMAT}, retry, proof)
         if admit is not None:
             await admit()

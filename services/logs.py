@@ -3,6 +3,7 @@
 import logging
 import re
 import sys
+import traceback
 from contextvars import ContextVar
 
 import structlog
@@ -27,16 +28,12 @@ def configure_logging(level: str) -> None:
         structlog.stdlib.add_logger_name,
         structlog.processors.TimeStamper(fmt="iso"),
     ]
-    # Plain tracebacks: rich ones show local variables, which hold tokens and cards.
-    rendering: list[Processor] = (
-        [
-            structlog.dev.ConsoleRenderer(
-                exception_formatter=structlog.dev.plain_traceback, repr_native_str=True
-            )
-        ]
+    rendering: list[Processor] = [
+        structlog.processors.ExceptionRenderer(lambda raised: _traceback_of(raised[1])),
+        structlog.dev.ConsoleRenderer(exception_formatter=structlog.dev.plain_traceback, repr_native_str=True)
         if sys.stderr.isatty()
-        else [structlog.processors.format_exc_info, structlog.processors.JSONRenderer()]
-    )
+        else structlog.processors.JSONRenderer(),
+    ]
     handler = logging.StreamHandler(sys.stderr)
     handler.setFormatter(
         structlog.stdlib.ProcessorFormatter(
@@ -46,13 +43,29 @@ def configure_logging(level: str) -> None:
     )
     logging.basicConfig(handlers=[handler], level=level.upper(), force=True)
     logging.captureWarnings(True)
+    # Their own debug lines could quote anything, so the most that they get is info.
+    others_level = logging.INFO if level == "debug" else max(logging.WARNING, logging.getLogger().level)
     for chatty in ("rq", "rq.worker", "uvicorn", "asyncio", "redis", "fakeredis"):
-        logging.getLogger(chatty).setLevel(max(logging.WARNING, logging.getLogger().level))
+        logging.getLogger(chatty).setLevel(others_level)
     structlog.configure(
         processors=[*context, structlog.stdlib.ProcessorFormatter.wrap_for_formatter],
         logger_factory=structlog.stdlib.LoggerFactory(),
         wrapper_class=structlog.make_filtering_bound_logger(level),
         cache_logger_on_first_use=True,
+    )
+
+
+def _traceback_of(error: BaseException) -> str:
+    """Where it was raised and its type. Its message and local variables could hold a token or a card."""
+    chain = [error]
+    while (cause := chain[-1].__cause__ or chain[-1].__context__) is not None and cause not in chain:
+        chain.append(cause)
+    return "\n\nwhich led to:\n".join(
+        "Traceback (most recent call last):\n"
+        + "".join(traceback.format_tb(each.__traceback__))
+        + type(each).__name__
+        + (f": {each.strerror}" if isinstance(each, OSError) and each.strerror else "")
+        for each in reversed(chain)
     )
 
 

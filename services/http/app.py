@@ -7,6 +7,7 @@ from importlib.metadata import version
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
+from starlette.middleware.cors import CORSMiddleware
 from starlette.routing import Match
 from starlette.types import ASGIApp
 
@@ -26,6 +27,7 @@ Create a table, join it, and post an entry of the view's `legal` whenever your s
 Seats count from 0. Ignore fields, event types and error codes that you do not know: the API grows by them."""
 
 _ROUTERS = (playing.router, reading.router, games.router, health.router)
+_EXPECTED = (Refusal, Unreadable, StoreUnavailable, RequestValidationError, HTTPException)
 
 
 class _Api(FastAPI):
@@ -50,17 +52,28 @@ def create_app(service: Service) -> ASGIApp:
         docs_url=None,
         redoc_url=None,
         lifespan=lifespan,
-        # Exception stands for the unexpected: Starlette raises those again after answering.
-        exception_handlers=dict.fromkeys(
-            (Refusal, Unreadable, StoreUnavailable, RequestValidationError, HTTPException, Exception),
-            _problem,
-        ),
+        exception_handlers={**dict.fromkeys(_EXPECTED, _problem), Exception: _leave_to_front},
     )
     api.state.service = service
     for router in _ROUTERS:
         api.include_router(router)
     add_web_table(api)
-    return Front(service, api)
+    front, origins = Front(service, api), service.settings.cors_origins
+    if not origins:
+        return front
+    return CORSMiddleware(
+        front,
+        allow_origins=origins,
+        allow_methods=("GET", "POST"),
+        allow_headers=("Authorization", "Idempotency-Key", "Last-Event-ID", "X-Request-Id"),
+        expose_headers=("Content-Disposition", "Retry-After", "Server-Time", "X-Request-Id"),
+        max_age=7200,
+    )
+
+
+async def _leave_to_front(request: Request, error: Exception) -> Response:
+    """Starlette would answer the unexpected and raise it too, which would log it twice."""
+    raise error
 
 
 async def _problem(request: Request, error: Exception) -> Response:

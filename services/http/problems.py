@@ -8,6 +8,7 @@ import structlog
 from typing_extensions import TypedDict
 
 from domain.errors import Refusal, Unreadable
+from services.logs import game_in
 from services.store.link import StoreFull, StoreUnavailable
 
 log = structlog.get_logger()
@@ -81,21 +82,21 @@ def _as_refusal(error: Exception, path: str) -> Refusal:
         case Refusal():
             return error
         case StoreFull():
-            log.warning("the store is full", path=path)
+            log.warning("the store is full", **game_in(path))
             return Refusal(
                 "store_full", "The store is full, and nothing was saved. Try later.", retry_after=30
             )
         case StoreUnavailable():
-            log.warning("the store is unavailable", path=path, reason=str(error))
+            log.warning("the store is unavailable", reason=str(error), **game_in(path))
             return Refusal(
                 "store_unavailable",
                 "The store did not answer. Send the request again, with the same Idempotency-Key.",
                 retry_after=1,
             )
         case Unreadable():
-            log.error("a game cannot be read", path=path, reason=str(error))
+            log.error("a game cannot be read", reason=str(error), **game_in(path))
             return Refusal("game_unreadable", "This server cannot read this game. Tell its operator.")
-    log.error("a request failed", path=path, exc_info=error)
+    log.error("a request failed", exc_info=error, **game_in(path))
     return Refusal(
         "internal_error", "The server failed. Send the request again, with the same Idempotency-Key."
     )

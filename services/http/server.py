@@ -14,6 +14,7 @@ from services.wiring import Service
 # How long a client may leave its connection too full to write to.
 SLOW_READER_SECONDS = 10
 _DRAIN_SECONDS = 5
+_FIRST_REQUEST_SECONDS = 0.5
 
 
 class _Protocol(HttpToolsProtocol):
@@ -33,6 +34,9 @@ class _Protocol(HttpToolsProtocol):
     def shutdown(self) -> None:
         if self.flow.write_paused:
             self.transport.abort()
+        elif self.cycle is None:
+            # Just accepted: its request is on the way, and a proxy could not tell that we never read it.
+            self.loop.call_later(_FIRST_REQUEST_SECONDS, super().shutdown)
         else:
             super().shutdown()
 

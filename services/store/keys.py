@@ -33,3 +33,8 @@ def lobby(game: str, status: str) -> str:
 def claim(key_hash: str) -> str:
     """String, kept for a day: the game that was created with an idempotency key."""
     return f"tablee:claim:{key_hash}"
+
+
+def creates(address_hash: str) -> str:
+    """Sorted set, kept for a minute: the tables that one client address has made, by when."""
+    return f"tablee:creates:{address_hash}"

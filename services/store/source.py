@@ -1,6 +1,6 @@
 """Where Redis is, and how to open connections to it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlsplit
@@ -23,22 +23,46 @@ class RedisSource:
     timeout: float
 
 
-def at_url(url: str, timeout: float) -> RedisSource:
-    """Raises ValueError for a URL that redis-py cannot read."""
+def at_url(url: str, timeout: float, password: str | None = None) -> RedisSource:
+    """Raises ValueError for a URL that redis-py cannot read. A password in the URL comes first."""
     redis.ConnectionPool.from_url(url)
     parts = urlsplit(url)
-    # No retries: a write whose answer was lost must not be sent again behind our back.
-    common: dict[str, Any] = {"protocol": 2, "socket_connect_timeout": timeout}
+    if parts.scheme != "unix" and "@" in parts.path + parts.query + parts.fragment:
+        # Part of the password would be taken for the host, and shown.
+        raise ValueError("a password with /, ? or # in it must be percent-encoded")
+    common = _options(timeout, password)
     return RedisSource(
         name=f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}",
-        new_pool=lambda: redis.asyncio.ConnectionPool.from_url(
-            url, socket_timeout=None, retry=AsyncRetry(NoBackoff(), 0), **common
-        ),
-        new_client=lambda: redis.Redis.from_url(
-            url, socket_timeout=timeout, retry=Retry(NoBackoff(), 0), **common
-        ),
+        new_pool=lambda: redis.asyncio.ConnectionPool.from_url(url, **common, **_for_pool()),
+        new_client=lambda: redis.Redis.from_url(url, **common, **_for_client(timeout)),
         timeout=timeout,
     )
+
+
+def through_sentinels(
+    sentinels: Sequence[tuple[str, int]],
+    master: str,
+    timeout: float,
+    password: str | None = None,
+    sentinel_password: str | None = None,
+) -> RedisSource:
+    """Each new connection asks the Sentinels where the master is."""
+    # Silent Sentinels must leave time to ask the others, and then the master.
+    patience = timeout / (len(sentinels) + 1)
+    asking = {**_options(patience, sentinel_password), "socket_timeout": patience}
+    common = _options(timeout, password)
+
+    def new_pool() -> redis.asyncio.ConnectionPool:
+        finder = redis.asyncio.Sentinel(sentinels, sentinel_kwargs=asking)
+        return redis.asyncio.SentinelConnectionPool(master, finder, **common, **_for_pool())
+
+    def new_client() -> redis.Redis:
+        finder = redis.Sentinel(sentinels, sentinel_kwargs=asking)
+        client: redis.Redis = finder.master_for(master, **common, **_for_client(timeout))
+        return client
+
+    places = ", ".join(f"{host}:{port}" for host, port in sentinels)
+    return RedisSource(f"master {master} of the Sentinels {places}", new_pool, new_client, timeout)
 
 
 def in_memory(timeout: float) -> RedisSource:
@@ -52,3 +76,16 @@ def in_memory(timeout: float) -> RedisSource:
         new_client=lambda: fakeredis.FakeRedis(server=server, protocol=2),
         timeout=timeout,
     )
+
+
+def _options(timeout: float, password: str | None) -> dict[str, Any]:
+    return {"protocol": 2, "socket_connect_timeout": timeout, "password": password}
+
+
+# No retries in either: a write whose answer was lost must not be sent again behind our back.
+def _for_pool() -> dict[str, Any]:
+    return {"socket_timeout": None, "retry": AsyncRetry(NoBackoff(), 0)}
+
+
+def _for_client(timeout: float) -> dict[str, Any]:
+    return {"socket_timeout": timeout, "retry": Retry(NoBackoff(), 0)}

@@ -37,14 +37,26 @@ def read_settings(data: Path | None = None) -> "Settings":
 
 def configured_redis(settings: "Settings") -> "RedisSource | None":
     """The Redis that the settings name, if they name one."""
-    from services.store.source import at_url
+    from services.store.source import at_url, through_sentinels
 
-    if settings.redis_url is None:
-        return None
+    url, password, sentinel_password = (
+        None if secret is None else secret.get_secret_value()
+        for secret in (settings.redis_url, settings.redis_password, settings.sentinel_password)
+    )
+    timeout = settings.redis_timeout_seconds
+    if settings.sentinels:
+        if url is not None:
+            wrong_call("Set TABLEE_REDIS_URL or TABLEE_SENTINELS, not both.")
+        return through_sentinels(
+            settings.sentinels, settings.sentinel_master, timeout, password, sentinel_password
+        )
     try:
-        return at_url(settings.redis_url.get_secret_value(), settings.redis_timeout_seconds)
+        return None if url is None else at_url(url, timeout, password)
     except ValueError:
-        wrong_call("TABLEE_REDIS_URL is not a Redis URL. It starts with redis://, rediss:// or unix://.")
+        wrong_call(
+            "TABLEE_REDIS_URL is not a Redis URL. It starts with redis://, rediss:// or unix://, "
+            "and its password is percent-encoded."
+        )
 
 
 def find_redis(settings: "Settings") -> "RedisSource":

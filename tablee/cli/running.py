@@ -1,8 +1,10 @@
 """The commands that run until they are stopped: serve, api and worker."""
 
 import errno
+import resource
 import signal
 import socket
+from contextlib import suppress
 from typing import Annotated
 
 import typer
@@ -64,6 +66,7 @@ def worker(
 
 
 def _listen(host: str, port: int) -> socket.socket:
+    _allow_many_connections()
     try:
         family = min(info[0] for info in socket.getaddrinfo(host, port, type=socket.SOCK_STREAM))
         return socket.create_server((host, port), family=family, backlog=2048)
@@ -75,6 +78,17 @@ def _listen(host: str, port: int) -> socket.socket:
                 f"Port {port} is already in use on {host}. Stop what holds it, or choose another with --port."
             )
         fail(f"Cannot listen on {host}, port {port}: {error.strerror}.")
+
+
+def _allow_many_connections() -> None:
+    """Each stream is an open file, and the usual soft limit is 1024."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    # macOS reports no hard limit, and yet refuses more than its own.
+    for wanted in (hard, 10_240):
+        if wanted > soft >= 0:
+            with suppress(ValueError, OSError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+                return
 
 
 def _exit_on_signals() -> None:

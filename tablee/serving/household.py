@@ -39,7 +39,8 @@ def run_household(settings: Settings, listener: socket.socket) -> None:
             children.append(stack.enter_context(own_redis(program, data)))
             source = _once_it_answers(children[0], settings)
             kept = f"Games are kept in {data}."
-            children.append(stack.enter_context(_worker_process({"TABLEE_REDIS_URL": socket_url(data)})))
+            to_own_redis = {"TABLEE_REDIS_URL": socket_url(data), "TABLEE_REDIS_PASSWORD": ""}
+            children.append(stack.enter_context(_worker_process(to_own_redis)))
         else:
             source, kept = in_memory(settings.redis_timeout_seconds), "Games are kept in memory only."
             print(_IN_MEMORY_WARNING, file=sys.stderr, flush=True)

@@ -10,7 +10,7 @@ from domain.game import Json
 from domain.nambarz import classroom
 from domain.registry import GAMES
 from domain.table.forms import Say
-from services.http.routing import documented, json_response
+from services.http.routing import TheExchange, TheService, documented, json_response
 
 router = APIRouter(prefix="/v1", tags=["Games"])
 
@@ -52,9 +52,13 @@ async def check_move(form: classroom.CheckForm) -> Response:
 
 
 @router.post("/nambarz/solve", **documented("Solutions", 429))
-async def solve_hand(form: classroom.SolveForm) -> Response:
+async def solve_hand(form: classroom.SolveForm, service: TheService, exchange: TheExchange) -> Response:
     """Finds the faultless moves in a Nambarz hand."""
-    return json_response(classroom.solve(form))
+    address = service.address_of(exchange.scope)
+    service.solves.require_room(address)
+    solutions = classroom.solve(form)
+    service.solves.count(address)
+    return json_response(solutions)
 
 
 @cache

@@ -25,7 +25,8 @@ HOLDER_REFUSALS = (401, 403, 404, 409, 429, 503)
 @router.post("", **documented("CreatedTable", 429, 503, status=201, parameters=_PROOF))
 async def create_table(form: TableForm, service: TheService, exchange: TheExchange) -> Response:
     """Creates a table. The answer is the spectator's view, with the `host_token` that can start it early."""
-    return _with_token(await service.desk.create(exchange.caller(), form), "host_token", 201)
+    answer = await service.desk.create(exchange.caller(), form, service.address_of(exchange.scope))
+    return _with_token(answer, "host_token", 201)
 
 
 @router.post("/{id}/join", **documented("TakenSeat", 403, 404, 409, 429, 503, status=201, parameters=_PROOF))
@@ -55,7 +56,8 @@ async def return_to_seat(id: GameId, service: TheService, exchange: TheExchange)
 @router.post("/{id}/rematch", **documented("TakenSeat", *HOLDER_REFUSALS, **AS_HOLDER))
 async def rematch(id: GameId, service: TheService, exchange: TheExchange) -> Response:
     """Takes the same seat at an ended game's one follow-up table, which the first asking creates."""
-    return _with_token(await service.desk.rematch(id, exchange.caller()), "token", 200)
+    answer = await service.desk.rematch(id, exchange.caller(), service.address_of(exchange.scope))
+    return _with_token(answer, "token", 200)
 
 
 @router.get("/{id}/rematch", **documented("RematchRequests", 401, 403, 404, 409, 503, security=TOKEN))

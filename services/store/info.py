@@ -1,0 +1,38 @@
+"""What Redis says about itself. The in-memory one will not say, and an access list may forbid it."""
+
+from typing import NamedTuple
+
+from services.store.link import CommandRefused, Link
+
+
+class Memory(NamedTuple):
+    """In bytes, as Redis counts them against `maxmemory`."""
+
+    used: int
+    limit: int | None
+
+    def has_reached(self, percent: int) -> bool:
+        return self.limit is not None and 0 < self.limit * percent <= self.used * 100
+
+
+async def info(link: Link, section: str) -> dict[str, str]:
+    try:
+        text = (await link.call("INFO", section)).decode(errors="replace")
+    except CommandRefused:
+        return {}
+    return dict(line.split(":", 1) for line in text.splitlines() if ":" in line)
+
+
+async def configured(link: Link, name: str) -> str | None:
+    try:
+        found = await link.call("CONFIG", "GET", name)
+    except CommandRefused:
+        return None
+    return found[1].decode() if found else None
+
+
+def memory_in(section: dict[str, str]) -> Memory | None:
+    if "used_memory" not in section:
+        return None
+    used = int(section["used_memory"]) - int(section.get("mem_not_counted_for_evict", 0))
+    return Memory(used, int(section.get("maxmemory", 0)) or None)

@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+export DENO_NO_UPDATE_CHECK := 1
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
 
 .PHONY: run test bench lint lock
@@ -8,7 +9,7 @@ run: .venv/.run
 	@exec $(BIN)/tablee serve $(ARGS)
 
 test: .venv/.dev
-	@scripts/install-programs redis-server
+	@scripts/install-programs redis-server chromium
 	$(BIN)/pytest -n 2 $(ARGS)
 
 lint: .venv/.dev
@@ -16,6 +17,9 @@ lint: .venv/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIN)/deno lint
+	$(BIN)/deno fmt --check
+	$(BIN)/deno check services/web/static/main.js services/web/static/reference/main.js
 
 bench: .venv/.dev
 	@scripts/install-programs redis-server

@@ -15,7 +15,8 @@ export class Refusal extends Error {
 
   /** Whether the outcome is unknown, so that the same request should be sent again. */
   get isPassing() {
-    return (this.status === 0 || this.status >= 502) && !["game_unreadable", "store_full"].includes(this.code);
+    return (this.status === 0 || this.status >= 502) &&
+      !["game_unreadable", "store_full"].includes(this.code);
   }
 }
 
@@ -69,7 +70,8 @@ export function post({ path, body = {}, token = null, key }) {
 }
 
 /** Longer after each failure, and scattered, so that a class does not come back all in one instant. */
-export const pauseAfter = (failures) => Math.min(250 * 2 ** failures, LONGEST_PAUSE_MS) * (0.5 + Math.random());
+export const pauseAfter = (failures) =>
+  Math.min(250 * 2 ** failures, LONGEST_PAUSE_MS) * (0.5 + Math.random());
 
 /** Repeats a request while its outcome is unknown and `goOn` agrees. */
 export async function insist(send, goOn = (failures) => failures < 3) {

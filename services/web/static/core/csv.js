@@ -3,13 +3,14 @@ const SEPARATORS = { en: ",", fr: ";" };
 // Without this mark, Excel does not read the file as UTF-8.
 const BYTE_ORDER_MARK = "\ufeff";
 
-/** Text that a spreadsheet could take for a formula, a number, a date or a truth value gains an apostrophe. */
-export function asText(text) {
-  return /^\s*([^\p{L}\s]|(true|false|vrai|faux)\s*$)|^\p{L}+\.?[\s/-]\d+([\s/,-]+\d+)?$/iu.test(text) &&
-      !/^Bot \d+$/.test(text)
-    ? `'${text}`
-    : text;
-}
+// What a spreadsheet would take for a formula or a number, a truth value, or a date.
+const NOT_TEXT = [
+  /^\s*[\p{N}\p{P}\p{Sm}\p{Sc}\p{Cc}]/u,
+  /^(true|false|vrai|faux)$/i,
+  /^(jan|f[eé][bv]|mar|a[pv]r|ma[iy]|ju|aug|ao[uû]|sep|oct|nov|d[eé]c)\p{L}*[\s./-]*\d/iu,
+];
+
+export const asText = (text) => NOT_TEXT.some((pattern) => pattern.test(text)) ? `'${text}` : text;
 
 const quoted = (cell) => typeof cell === "number" ? cell : `"${cell.replaceAll('"', '""')}"`;
 

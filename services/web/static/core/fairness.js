@@ -27,7 +27,9 @@ function shuffler(log) {
   const [created] = log;
   const entropies = created.seats.map(() => "");
   for (const event of created.seed === null ? log : []) {
-    if (event.type === "seat_joined" || event.type === "seat_freed") entropies[event.seat] = event.entropy ?? "";
+    if (event.type === "seat_joined" || event.type === "seat_freed") {
+      entropies[event.seat] = event.entropy ?? "";
+    }
   }
   const key = sha256([...fromHex(created.secret), ...entropies.flatMap((entropy) => sha256(utf8(entropy)))]);
   return (purpose, items) => {

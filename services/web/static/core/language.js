@@ -49,5 +49,9 @@ export const dateOf = (instant) =>
 export function duration(seconds) {
   const units = { day: 86400, hour: 3600, minute: 60, second: 1 };
   const unit = Object.keys(units).find((name) => seconds % units[name] === 0) ?? "second";
-  return (seconds / units[unit]).toLocaleString(language.value, { style: "unit", unit, unitDisplay: "short" });
+  return (seconds / units[unit]).toLocaleString(language.value, {
+    style: "unit",
+    unit,
+    unitDisplay: "short",
+  });
 }

@@ -19,7 +19,9 @@ export function readRoute(fragment) {
   const [section, name, screen = "table", token] = path.split("/");
   if (section === "new") return { screen: "new", game: name };
   if (section !== "games" || !/^[\w-]+$/.test(name ?? "")) return { screen: "home" };
-  if (screen === "seat") return { screen: /^[\w.~-]+$/.test(token ?? "") ? screen : "table", id: name, token };
+  if (screen === "seat") {
+    return { screen: /^[\w.~-]+$/.test(token ?? "") ? screen : "table", id: name, token };
+  }
   const query = new URLSearchParams(search);
   return { screen, id: name, at: wholeNumber(query.get("at")), seat: wholeNumber(query.get("seat")) };
 }

@@ -1,4 +1,5 @@
-// The only module outside a game's own folder that names it. docs/web.md lists what a game provides.
+// Outside a game's own folder, only this module and index.css name it.
+// docs/web.md lists what a game provides.
 
 import { mazad } from "./mazad/index.js";
 import { nambarz } from "./nambarz/index.js";

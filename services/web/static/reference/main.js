@@ -9,22 +9,28 @@ function routesOf(api) {
   );
 }
 
-const Method = ({ method }) => htm`<span class=${method === "GET" ? "badge" : "badge urgent"}>${method}</span>`;
+const Method = ({ method }) =>
+  htm`<span class=${method === "GET" ? "badge" : "badge urgent"}>${method}</span>`;
 
 function Content({ content = {} }) {
-  return Object.entries(content).map(([mediaType, { schema, example, examples = {} }]) => htm`
+  return Object.entries(content).map(([mediaType, { schema, example, examples = {} }]) =>
+    htm`
     <p><${Type} schema=${schema} /> <span class="aside">${mediaType}</span></p>
     ${[example, ...Object.values(examples).map((each) => each.value)].filter(Boolean)
-      .map((value) => htm`<${Example} value=${value} />`)}`);
+      .map((value) => htm`<${Example} value=${value} />`)}`
+  );
 }
 
 function tokenRule(security = []) {
   if (!security.some((way) => Object.keys(way).length)) return null;
   const isOptional = security.some((way) => !Object.keys(way).length);
-  return htm`<p class="aside">${isOptional ? "Takes" : "Needs"} <code>Authorization: Bearer TOKEN</code>.</p>`;
+  return htm`
+    <p class="aside">${isOptional ? "Takes" : "Needs"} <code>Authorization: Bearer TOKEN</code>.</p>`;
 }
 
-function Route({ operationId, method, path, summary, description, parameters = [], requestBody, responses, security }) {
+function Route(
+  { operationId, method, path, summary, description, parameters = [], requestBody, responses, security },
+) {
   return htm`
     <article class="panel stack" id=${operationId}>
       <h3>${summary}</h3>
@@ -61,7 +67,8 @@ function Reference({ api }) {
       <h2>Routes</h2>
       ${routes.map((route) => htm`<${Route} ...${route} />`)}
       <h2 id="schemas">Schemas</h2>
-      ${Object.entries(api.components.schemas).map(([name, schema]) => htm`<${Schema} name=${name} schema=${schema} />`)}
+      ${Object.entries(api.components.schemas).map(([name, schema]) => htm`
+        <${Schema} name=${name} schema=${schema} />`)}
     </div>`;
 }
 
@@ -79,7 +86,8 @@ function App() {
       <h1>API reference</h1>
     </header>
     <main class="reference">
-      ${error && htm`<p class="note" role="alert">openapi.json could not be read (${error.message}). Reload to try again.</p>`}
+      ${error && htm`
+        <p class="note" role="alert">openapi.json could not be read: ${error.message}</p>`}
       ${api && htm`<${Reference} api=${api} />`}
     </main>`;
 }

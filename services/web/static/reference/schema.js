@@ -18,7 +18,8 @@ const either = (parts) => parts.flatMap((part, index) => index ? [" | ", part] :
 
 /** The little Markdown that descriptions use: paragraphs and code. */
 export function Prose({ text }) {
-  const inline = (paragraph) => paragraph.split("`").map((part, index) => index % 2 ? htm`<code>${part}</code>` : part);
+  const inline = (paragraph) =>
+    paragraph.split("`").map((part, index) => index % 2 ? htm`<code>${part}</code>` : part);
   return text?.split(/\n\s*\n/).map((paragraph) => htm`<p>${inline(paragraph)}</p>`);
 }
 
@@ -33,7 +34,9 @@ export function Type({ schema }) {
   if ("const" in schema) return json(schema.const);
   if (schema.enum) return either(schema.enum.map(json));
   if (choices) return either(choices.map((choice) => htm`<${Type} schema=${choice} />`));
-  const bounds = Object.keys(BOUNDS).filter((key) => key in schema).map((key) => `${BOUNDS[key]}\u00a0${schema[key]}`);
+  const bounds = Object.keys(BOUNDS).filter((key) => key in schema).map((key) =>
+    `${BOUNDS[key]}\u00a0${schema[key]}`
+  );
   const limits = bounds.length > 0 && htm` <span class="muted">(${bounds.join(", ")})</span>`;
   if (items) return htm`array${limits} of <${Type} schema=${items} />`;
   if (typeof values === "object") return htm`map of <${Type} schema=${values} />`;
@@ -45,7 +48,10 @@ export function Fields({ fields }) {
   return fields.length > 0 && htm`
     <dl>
       ${fields.map(({ name, in: place, required, description, schema }) => htm`
-        <dt><code>${name}</code> <span class="aside">${[place, !required && "optional"].filter(Boolean).join(", ")}</span></dt>
+        <dt>
+          <code>${name}</code> <span
+            class="aside">${[place, !required && "optional"].filter(Boolean).join(", ")}</span>
+        </dt>
         <dd>
           <${Type} schema=${schema} />
           ${"default" in schema && htm`<span class="muted">, by default </span>${json(schema.default)}`}

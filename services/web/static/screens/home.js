@@ -12,7 +12,7 @@ import { LEVELS, T } from "../words/common.js";
 import { inWords } from "../words/refusals.js";
 
 const REFRESH_MS = 5000;
-const SHOWN_AT_FIRST = 6;
+const SHOWN_AT_FIRST = 3;
 
 /** Returns whether a table is being made, and the function that makes one and goes to it. */
 export function useCreation(onRefusal) {
@@ -72,7 +72,9 @@ const TableLink = ({ id, game, names, createdAt, badge, isUrgent }) =>
     <li>
       <a class="table-link" href=${links.table(id)}>
         <span class="grow">
-          <span><strong>${GAMES.get(game).title}</strong> <span class="muted">${dateOf(createdAt)}</span></span>
+          <span>
+            <strong>${GAMES.get(game).title}</strong> <span class="muted">${dateOf(createdAt)}</span>
+          </span>
           <span class="clip">${names.map((name, index) => htm`${index ? ", " : ""}<bdi>${name}</bdi>`)}</span>
         </span>
         <span class=${isUrgent ? "badge urgent" : "badge"}>${badge}</span>
@@ -82,11 +84,13 @@ const TableLink = ({ id, game, names, createdAt, badge, isUrgent }) =>
 
 /** Brings the running tables up to date, and returns those that wait for this player. */
 async function refresh(tables) {
-  const views = await Promise.all(tables.filter((table) => !hasEnded(table)).map(async ({ id, token }) => {
-    const view = await get(`games/${id}`, token).catch(() => null);
-    if (view) note(view);
-    return view;
-  }));
+  const views = await Promise.all(
+    tables.filter((table) => !hasEnded(table)).map(async ({ id, token }) => {
+      const view = await get(`games/${id}`, token).catch(() => null);
+      if (view) note(view);
+      return view;
+    }),
+  );
   return views.filter((view) => view?.waiting_for.includes(view.you)).map((view) => view.id);
 }
 
@@ -102,7 +106,9 @@ function MyGames({ tick }) {
       <ul class="panel list">
         ${shown.map((table) => {
           const isUrgent = awaited.includes(table.id);
-          return htm`<${TableLink} ...${table} isUrgent=${isUrgent} badge=${isUrgent ? T.yourTurn : T[table.status]} />`;
+          return htm`
+            <${TableLink} ...${table} isUrgent=${isUrgent}
+              badge=${isUrgent ? T.yourTurn : T[table.status]} />`;
         })}
       </ul>
       ${tables.length > limit && htm`<${Button} onClick=${() => setLimit(limit * 3)}>${T.showMore}<//>`}
@@ -110,7 +116,9 @@ function MyGames({ tick }) {
 }
 
 async function listedTables() {
-  const pages = await Promise.all(["waiting", "playing"].map((status) => get(`games?status=${status}&limit=20`)));
+  const pages = await Promise.all(
+    ["waiting", "playing"].map((status) => get(`games?status=${status}&limit=20`)),
+  );
   return pages.flatMap((page) => page.games).filter((table) => GAMES.has(table.game));
 }
 
@@ -128,7 +136,8 @@ function OpenTables({ tick }) {
       ${tables?.length > 0 && htm`
         <ul class="panel list">
           ${tables.map((table) => htm`
-            <${TableLink} id=${table.id} game=${table.game} createdAt=${table.created_at} badge=${badge(table)}
+            <${TableLink} id=${table.id} game=${table.game} createdAt=${table.created_at}
+              badge=${badge(table)}
               names=${table.seats.map((seat) => seat.name).filter(Boolean)} />`)}
         </ul>`}
     </section>`;
@@ -136,11 +145,15 @@ function OpenTables({ tick }) {
 
 export function Home() {
   const tick = useTick(REFRESH_MS);
+  // Someone with a game under way has most likely come back for it.
+  const [isReturning] = useState(() => myTables().some((table) => !hasEnded(table)));
   return htm`
     <${Page} kind="home">
       <h1>${T.welcome}</h1>
-      <div class="pair">${[...GAMES.values()].map((game) => htm`<${GameCard} game=${game} />`)}</div>
-      <div class="pair"><${MyGames} tick=${tick} /><${OpenTables} tick=${tick} /></div>
+      ${isReturning && htm`<${MyGames} tick=${tick} />`}
+      <div class="pair games">${[...GAMES.values()].map((game) => htm`<${GameCard} game=${game} />`)}</div>
+      <${OpenTables} tick=${tick} />
+      ${!isReturning && htm`<${MyGames} tick=${tick} />`}
     <//>
     <footer>${T.unofficial} <a href="docs">${T.apiReference}</a></footer>`;
 }

@@ -82,7 +82,8 @@ function Eyes({ view, seat, onChange }) {
   return htm`
     <label class="field">
       <span>${T.throughEyes}</span>
-      <select value=${seat ?? ""} onChange=${({ target }) => onChange(target.value ? Number(target.value) : null)}>
+      <select value=${seat ?? ""}
+        onChange=${({ target }) => onChange(target.value ? Number(target.value) : null)}>
         <option value="">${T.aSpectator}</option>
         ${view.seats.map(({ name }, index) => htm`<option value=${index}>${name}</option>`)}
       </select>

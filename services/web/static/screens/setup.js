@@ -51,9 +51,11 @@ export function Setup({ game }) {
             <h2>${T.theTable}</h2>
             ${form.plays && nameField}
             <${Stepper} label=${T.people} value=${people} min=${1} max=${most} onChange=${setPeople} />
-            <${Stepper} label=${T.bots} min=${Math.max(0, fewest - people)} max=${most - people} ...${bind("bots")} />
+            <${Stepper} label=${T.bots} min=${Math.max(0, fewest - people)} max=${most - people}
+              ...${bind("bots")} />
             ${bots > 0 && htm`
-              <${Choice} legend=${T.botLevel} choices=${LEVELS.map((level) => [level, T[level]])} ...${bind("level")} />`}
+              <${Choice} legend=${T.botLevel} choices=${LEVELS.map((level) => [level, T[level]])}
+                ...${bind("level")} />`}
             <${Choice} legend=${T.timePerTurn} choices=${clocks} ...${bind("clock")} />
             <${Switch} label=${T.iPlay} ...${bind("plays")} />
             <${Switch} label=${T.listIt} ...${bind("listed")} />

@@ -43,7 +43,8 @@ function Missing({ id, failure }) {
       <h1>${T.noTable}</h1>
       <p>${inWords(failure)}</p>
       <a class="button primary" href=${links.home}>${T.backHome}</a>
-      ${failure.code === "no_such_game" && htm`<${Button} class="button bare" onClick=${drop}>${T.forgetTable}<//>`}
+      ${failure.code === "no_such_game" && htm`
+        <${Button} class="button bare" onClick=${drop}>${T.forgetTable}<//>`}
     <//>`;
 }
 
@@ -54,9 +55,12 @@ function Play(table) {
     <${Page} title=${game.title} alert=${isMine && T.yourTurn} game=${game} kind="table"
       tools=${htm`<${TableMenu} ...${table} />`}>
       <div class="play" data-version=${view.version} aria-busy=${busy}>
-        ${hasEnded(view) ? htm`<${Ending} ...${table} />` : htm`<${Seats} ...${table} /><${Status} ...${table} />`}
+        ${hasEnded(view)
+          ? htm`<${Ending} ...${table} />`
+          : htm`<${Seats} ...${table} /><${Status} ...${table} />`}
         ${view.state && htm`
-          <${game.Board} view=${view} events=${events} busy=${busy} act=${session.act} isLive=${!hasEnded(view)}
+          <${game.Board} view=${view} events=${events} busy=${busy} act=${session.act}
+            isLive=${!hasEnded(view)}
             latest=${!hasEnded(view) && htm`<${Latest} ...${table} />`} />`}
       </div>
       <div class="side"><${Chat} ...${table} /><${Story} ...${table} /></div>
@@ -82,5 +86,7 @@ export function Table({ route }) {
   const table = useSession(route.id);
   return htm`
     <${Screen} route=${route} table=${table} />
-    <div class="link-place" role="status">${table.reconnecting && htm`<p class="toast">${T.reconnecting}</p>`}</div>`;
+    <div class="link-place" role="status">
+      ${table.reconnecting && htm`<p class="toast">${T.reconnecting}</p>`}
+    </div>`;
 }

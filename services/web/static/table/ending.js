@@ -18,7 +18,9 @@ const REMATCH_POLL_MS = 3000;
 
 export function Standings({ view, scores, winners }) {
   const wins = (seat) => winners.includes(seat);
-  const order = range(scores.length).sort((one, other) => wins(other) - wins(one) || scores[other] - scores[one]);
+  const order = range(scores.length).sort((one, other) =>
+    wins(other) - wins(one) || scores[other] - scores[one]
+  );
   return htm`
     <ol class="standings">
       ${order.map((seat) => htm`
@@ -50,7 +52,9 @@ function Fairness({ game, view }) {
   if (isSound === undefined) return htm`<p class="fairness">${T.checkingDeal}</p>`;
   return htm`
     <details class=${isSound ? "fairness" : "fairness note"}>
-      <summary><${Icon} name=${isSound ? "check" : "close"} /> ${isSound ? T.dealFair : T.dealUnfair}</summary>
+      <summary>
+        <${Icon} name=${isSound ? "check" : "close"} /> ${isSound ? T.dealFair : T.dealUnfair}
+      </summary>
       <p class="aside">${T.fairnessMeans}</p>
       <p class="aside">${T.commitment} <code>${commitment}</code></p>
       <p class="aside">${T.secret} <code>${view.fairness.secret}</code></p>
@@ -73,13 +77,16 @@ export function Ending({ game, view, since }) {
   }, []);
   return htm`
     <section class="panel ending stack">
-      ${view.result && htm`<span class="laurel"><${Icon} name="trophy" /></span>`}
-      <h2 ref=${heading} tabindex="-1">${verdict(view)}</h2>
+      <h2 ref=${heading} tabindex="-1">
+        ${view.result && htm`<span class="laurel"><${Icon} name="trophy" /></span>`}${verdict(view)}
+      </h2>
       ${view.result && htm`<${game.Scores ?? Standings} view=${view} ...${view.result} />`}
       ${view.you !== null && htm`<${Rematch} view=${view} />`}
       <div class="row fill">
         ${view.state && htm`
-          <a class="button" href=${links.replay(view.id, null, view.you)}><${Icon} name="play" />${T.replay}</a>`}
+          <a class="button" href=${links.replay(view.id, null, view.you)}>
+            <${Icon} name="play" />${T.replay}
+          </a>`}
         ${view.state && game.Report && htm`
           <a class="button" href=${links.report(view.id)}><${Icon} name="book" />${game.words.report}</a>`}
         <a class="button" href="v1/games/${view.id}/log" download="${game.name}-${view.id}.jsonl">

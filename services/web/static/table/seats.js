@@ -10,7 +10,8 @@ export function Seats({ game, view, isReplay }) {
       ${view.seats.map(({ away }, seat) => {
         const isAwaited = view.waiting_for.includes(seat);
         return htm`
-          <li class=${classes("seat", { awaited: isAwaited, away, mine: seat === view.you })} data-seat=${seat}
+          <li class=${classes("seat", { awaited: isAwaited, away, mine: seat === view.you })}
+            data-seat=${seat}
             aria-current=${isAwaited ? "true" : null}>
             <${Avatar} view=${view} seat=${seat} />
             <span class="seat-name clip">

@@ -40,7 +40,8 @@ export function Status({ game, view, session, busy }) {
     <div class=${classes("status", { mine: view.waiting_for.includes(view.you) && !isAway })}>
       <p role="status">${headline(game, view)}</p>
       ${view.you === null && htm`<span class="badge"><${Icon} name="eye" />${T.watching}</span>`}
-      ${isAway && htm`<${Button} class="button primary" off=${busy} onClick=${session.comeBack}>${T.imBack}<//>`}
+      ${isAway && htm`
+        <${Button} class="button primary" off=${busy} onClick=${session.comeBack}>${T.imBack}<//>`}
       ${view.deadline && !isAway && htm`<${Clock} deadline=${view.deadline} />`}
     </div>`;
 }

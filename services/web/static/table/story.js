@@ -31,9 +31,10 @@ function useLines({ game, view, events }, limit, isWanted = (_event) => true) {
 }
 
 export function Latest(table) {
+  const lines = useLines(table, 2, (event) => event.type !== "seat_joined");
   return htm`
     <div class="latest" aria-live=${table.isReplay ? "polite" : null}>
-      ${useLines(table, 2).map(({ version, text }) => htm`<p key=${version}>${text}</p>`)}
+      ${lines.map(({ version, text }) => htm`<p key=${version}>${text}</p>`)}
     </div>`;
 }
 
@@ -55,5 +56,7 @@ export function Story(table) {
 export function Announcer(table) {
   const lines = useLines(table, 8, (event) => event.version > table.since);
   return htm`
-    <div class="unseen" role="log">${lines.map(({ version, text }) => htm`<p key=${version}>${text}</p>`)}</div>`;
+    <div class="unseen" role="log">
+      ${lines.map(({ version, text }) => htm`<p key=${version}>${text}</p>`)}
+    </div>`;
 }

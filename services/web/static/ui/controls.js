@@ -106,7 +106,8 @@ export function CopyField({ label, value }) {
   };
   return htm`
     <div class="copy">
-      <input ref=${input} readonly aria-label=${label} value=${value} onFocus=${({ target }) => target.select()} />
+      <input ref=${input} readonly aria-label=${label} value=${value}
+        onFocus=${({ target }) => target.select()} />
       <${Button} icon=${copied === value ? "check" : "link"} onClick=${copy} aria-live="polite">
         ${copied === value ? T.copied : T.copy}
       <//>

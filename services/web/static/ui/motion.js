@@ -16,7 +16,12 @@ export function fly(arriving, origin) {
     const [[fromX, fromY], [toX, toY]] = [centre(source), centre(element)];
     element.animate(
       { translate: [`${fromX - toX}px ${fromY - toY}px`, "0 0"], scale: [0.5, 1], opacity: [0, 1, 1] },
-      { duration: FLIGHT_MS, delay: index * STAGGER_MS, easing: "cubic-bezier(.2,.8,.3,1)", fill: "backwards" },
+      {
+        duration: FLIGHT_MS,
+        delay: index * STAGGER_MS,
+        easing: "cubic-bezier(.2,.8,.3,1)",
+        fill: "backwards",
+      },
     );
   });
 }

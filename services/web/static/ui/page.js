@@ -31,7 +31,9 @@ export const House = () => htm`<span class="house">${T.house}</span>`;
 export const RuleList = ({ title, rules }) =>
   htm`
     <h3>${title}</h3>
-    <ul>${rules.map((rule) => htm`<li>${rule.replace(/^\*/, "")} ${rule[0] === "*" && htm`<${House} />`}</li>`)}</ul>`;
+    <ul>
+      ${rules.map((rule) => htm`<li>${rule.replace(/^\*/, "")} ${rule[0] === "*" && htm`<${House} />`}</li>`)}
+    </ul>`;
 
 /** The frame of every screen. `alert` goes before the name of the tab. */
 export function Page({ title, alert, game, tools, kind, children }) {

@@ -25,7 +25,7 @@ export const Person = ({ view, seat }) =>
   htm`<span class="person"><${Avatar} view=${view} seat=${seat} /><span>${nameOf(view, seat)}</span></span>`;
 
 /** A figure with an icon, which a screen reader is told in words. */
-export const Figure = ({ icon, label, children }) =>
-  htm`<span class="figure" role="img" aria-label=${label} title=${label}>
+export const Figure = ({ icon, label, look = "", children }) =>
+  htm`<span class="figure ${look}" role="img" aria-label=${label} title=${label}>
     ${icon && htm`<${Icon} name=${icon} />`}${children}
   </span>`;

@@ -12,7 +12,10 @@ export const T = texts({
     "Une table non officielle, pour des jeux qui appartiennent à leurs auteurs.",
   ],
   apiReference: ["API reference", "Référence de l’API"],
-  players: [(min, max) => `${min}\u00a0to\u00a0${max}\u00a0players.`, (min, max) => `De ${min} à ${max}\u00a0joueurs.`],
+  players: [
+    (min, max) => `${min}\u00a0to\u00a0${max}\u00a0players.`,
+    (min, max) => `De ${min} à ${max}\u00a0joueurs.`,
+  ],
   playBots: ["Play the bots", "Contre les bots"],
   playFriends: ["Play with friends", "Entre amis"],
   againstBots: [(game) => `${game} against bots`, (game) => `${game} contre les bots`],
@@ -56,7 +59,10 @@ export const T = texts({
   timePerTurn: ["Time for a turn", "Temps par tour"],
   noClock: ["No clock", "Sans chrono"],
   noClockMeans: ["Everyone takes their time.", "Chacun prend son temps."],
-  clockMeans: ["When time runs out, a bot finishes the turn.", "Si le temps est écoulé, un bot termine le tour."],
+  clockMeans: [
+    "When time runs out, a bot finishes the turn.",
+    "Si le temps est écoulé, un bot termine le tour.",
+  ],
   perTurn: [(time) => `${time} a turn`, (time) => `${time} par tour`],
   seeded: ["Practice table: the deal is public", "Table d’essai : la donne est publique"],
   iPlay: ["I am playing too", "Je joue aussi"],
@@ -67,8 +73,14 @@ export const T = texts({
   sitDown: ["Sit down", "M’asseoir"],
   freeSeat: ["Free seat", "Place libre"],
   you: ["you", "toi"],
-  waitingForPlayers: [(free) => `Waiting for ${count(free, "player")}`, (free) => `On attend ${count(free, "joueur")}`],
-  startsWhenFull: ["The game starts when every seat is taken.", "La partie commence quand la table est pleine."],
+  waitingForPlayers: [
+    (free) => `Waiting for ${count(free, "player")}`,
+    (free) => `On attend ${count(free, "joueur")}`,
+  ],
+  startsWhenFull: [
+    "The game starts when every seat is taken.",
+    "La partie commence quand la table est pleine.",
+  ],
   startNow: ["Start now, with bots", "Commencer avec des bots"],
   invite: ["Invite the others", "Invite les autres"],
   invitation: ["Invitation link", "Lien d’invitation"],
@@ -78,7 +90,10 @@ export const T = texts({
     "To let in other devices on your network, start Tablée like this:",
     "Pour accueillir les autres appareils du réseau, lance Tablée ainsi :",
   ],
-  networkAddress: ["Then type the network address that it prints", "Puis tape l’adresse réseau qu’il affiche"],
+  networkAddress: [
+    "Then type the network address that it prints",
+    "Puis tape l’adresse réseau qu’il affiche",
+  ],
 
   loading: ["Laying the table…", "On met la table…"],
   reconnecting: ["Reconnecting…", "Reconnexion…"],

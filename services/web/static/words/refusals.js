@@ -1,9 +1,18 @@
 import { texts } from "../core/language.js";
 
 const REFUSALS = texts({
-  unreachable: ["The server cannot be reached. Check the connection.", "Le serveur ne répond pas. Vérifie la connexion."],
-  bad_token: ["That seat is no longer yours. You can still watch.", "Cette place n’est plus la tienne. Tu peux regarder."],
-  not_allowed: ["You are not allowed to do that at this table.", "Tu n’as pas le droit de faire cela à cette table."],
+  unreachable: [
+    "The server cannot be reached. Check the connection.",
+    "Le serveur ne répond pas. Vérifie la connexion.",
+  ],
+  bad_token: [
+    "That seat is no longer yours. You can still watch.",
+    "Cette place n’est plus la tienne. Tu peux regarder.",
+  ],
+  not_allowed: [
+    "You are not allowed to do that at this table.",
+    "Tu n’as pas le droit de faire cela à cette table.",
+  ],
   no_such_game: [
     "There is no table at this link. Check that it was copied whole.",
     "Il n’y a pas de table à ce lien. Vérifie qu’il est copié en entier.",
@@ -11,27 +20,48 @@ const REFUSALS = texts({
   unknown_game: ["This page does not know that game.", "Cette page ne connaît pas ce jeu."],
   not_your_turn: ["It is not your turn yet.", "Ce n’est pas encore ton tour."],
   illegal_action: ["The rules do not allow that now.", "Les règles ne le permettent pas maintenant."],
-  stale_version: ["The game has moved on. Look again, then play.", "La partie a avancé. Regarde la table, puis rejoue."],
-  table_full: ["Every seat is taken. You can still watch.", "Toutes les places sont prises. Tu peux regarder."],
+  stale_version: [
+    "The game has moved on. Look again, then play.",
+    "La partie a avancé. Regarde la table, puis rejoue.",
+  ],
+  table_full: [
+    "Every seat is taken. You can still watch.",
+    "Toutes les places sont prises. Tu peux regarder.",
+  ],
   not_started: ["The game has not started yet.", "La partie n’a pas encore commencé."],
   already_started: ["The game has already started.", "La partie a déjà commencé."],
   game_over: ["The game is over.", "La partie est terminée."],
   not_finished: ["Wait until the game is over.", "Attends la fin de la partie."],
-  seat_away: ["A bot is playing for you. Tap “I’m back”.", "Un bot joue à ta place. Appuie sur “Me revoilà”."],
+  seat_away: [
+    "A bot is playing for you. Tap “I’m back”.",
+    "Un bot joue à ta place. Appuie sur “Me revoilà”.",
+  ],
   too_large: ["That is too long to send.", "C’est trop long pour être envoyé."],
   invalid_request: ["The server could not accept that.", "Le serveur n’a pas pu accepter cette demande."],
-  idempotency_key_reused: ["That was sent twice. Try again.", "Cette demande est partie deux fois. Réessaie."],
-  rate_limited: ["Too much at once. Wait a minute and try again.", "Trop de demandes. Attends une minute et réessaie."],
+  idempotency_key_reused: [
+    "That was sent twice. Try again.",
+    "Cette demande est partie deux fois. Réessaie.",
+  ],
+  rate_limited: [
+    "Too much at once. Wait a minute and try again.",
+    "Trop de demandes. Attends une minute et réessaie.",
+  ],
   store_unavailable: [
     "The server cannot reach its games just now. Try again shortly.",
     "Le serveur n’a pas accès aux parties pour l’instant. Réessaie bientôt.",
   ],
-  store_full: ["The server is full. Tell whoever runs it.", "Le serveur est plein. Préviens la personne qui s’en occupe."],
+  store_full: [
+    "The server is full. Tell whoever runs it.",
+    "Le serveur est plein. Préviens la personne qui s’en occupe.",
+  ],
   game_unreadable: [
     "The server cannot read this game. Tell whoever runs it.",
     "Le serveur n’arrive pas à lire cette partie. Préviens la personne qui s’en occupe.",
   ],
-  chat_limit: ["You have sent all your messages for this game.", "Tu as envoyé tous tes messages pour cette partie."],
+  chat_limit: [
+    "You have sent all your messages for this game.",
+    "Tu as envoyé tous tes messages pour cette partie.",
+  ],
   name: ["Type a name of 1 to 40 characters.", "Tape un prénom de 1 à 40 caractères."],
   text: ["Type a message of 1 to 300 characters.", "Tape un message de 1 à 300 caractères."],
   unexpected: ["Something went wrong.", "Quelque chose n’a pas marché."],

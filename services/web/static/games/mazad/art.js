@@ -3,7 +3,8 @@
 import { dot, line, oval, shape } from "../../ui/drawing.js";
 import { htm } from "../../ui/view.js";
 
-const placed = (x, y, angle, ...parts) => htm`<g transform="translate(${x} ${y}) rotate(${angle})">${parts}</g>`;
+const placed = (x, y, angle, ...parts) =>
+  htm`<g transform="translate(${x} ${y}) rotate(${angle})">${parts}</g>`;
 
 const petal = (angle, fill) => placed(24, 38, angle, shape("M0 0C-11-8-9-22 0-29 9-22 11-8 0 0z", fill));
 const pod = (x, y, angle, fill) =>
@@ -14,7 +15,8 @@ const pod = (x, y, angle, fill) =>
     shape("M0-16C10-8 10 9 0 15-10 9-10-8 0-16z", fill),
     line("M0-13v25M-2-11q-5 11 0 21M2-11q5 11 0 21M0-15v-3", "#3d6b2c", 1),
   );
-const seed = ([x, y, angle]) => placed(x, y, angle, oval(0, 0, 2.9, 8, "#8c6a3a"), line("M0-6v12", "#e2c996", 1));
+const seed = ([x, y, angle]) =>
+  placed(x, y, angle, oval(0, 0, 2.9, 8, "#8c6a3a"), line("M0-6v12", "#e2c996", 1));
 const stick = (x, y, angle, fill) =>
   placed(
     x,
@@ -42,9 +44,14 @@ const DRAWINGS = {
     line("M9 32l5 4 5-4 5 4 5-4 5 4 5-4", "#fff3d6", 1.3),
   ],
   cumin: () =>
-    [[12, 13, -35], [25, 10, 15], [38, 15, 50], [9, 30, 20], [22, 26, -50], [35, 29, -15], [19, 40, 70], [37, 42, 100]]
+    [[12, 13, -35], [25, 10, 15], [38, 15, 50], [9, 30, 20], [22, 26, -50], [35, 29, -15], [19, 40, 70], [
+      37,
+      42,
+      100,
+    ]]
       .map(seed),
-  cinnamon: () => [stick(18, 24, 22, "#8f4521"), stick(30, 25, 32, "#ad5c2e"), line("M12 21l21 12", "#ecd9ae", 2.5)],
+  cinnamon:
+    () => [stick(18, 24, 22, "#8f4521"), stick(30, 25, 32, "#ad5c2e"), line("M12 21l21 12", "#ecd9ae", 2.5)],
 };
 
 export const SpiceArt = ({ spice }) =>

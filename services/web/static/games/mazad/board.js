@@ -14,7 +14,7 @@ export function SeatFacts({ view, seat }) {
   if (eliminated.includes(seat)) return htm`<span class="badge">${M.gone}</span>`;
   return htm`
     <${Figure} icon="cards" label=${M.trickCount(tricks[seat])}>${tricks[seat]}<//>
-    ${seat === first && htm`<${Figure} icon="purse" label=${M.firstPlayer} />`}`;
+    ${seat === first && htm`<${Figure} icon="purse" look="corner" label=${M.firstPlayer} />`}`;
 }
 
 const slotAt = (slot) => `[data-slot="${slot}"] .slot-card`;
@@ -54,7 +54,7 @@ export function Board(props) {
   useMotion(events, animate);
   useGuidedFocus(choice.next);
   return htm`
-    <section class=${vote ? "felt mazad voting" : "felt mazad"} aria-label=${M.market}>
+    <section class="felt mazad" aria-label=${M.market}>
       <p class="ruling">
         <strong>${M.roundOf(round, ROUNDS)}</strong>
         ${ruling && htm`<span><b>${titleOf(ruling)}.</b> ${effectOf(ruling)}</span>`}

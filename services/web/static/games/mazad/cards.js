@@ -11,10 +11,16 @@ const CARDS = texts({
   peek_2_4: peek("slot 2 or 4", "la case 2 ou 4"),
   peek_4_5: peek("slot 4 or 5", "la case 4 ou 5"),
   peek_any: peek("any slot", "la case de ton choix"),
-  swap_slots: [["Swap", "Swap two slots that are side by side."], ["Échange", "Échange deux cases voisines."]],
+  swap_slots: [["Swap", "Swap two slots that are side by side."], [
+    "Échange",
+    "Échange deux cases voisines.",
+  ]],
   spy_tokens: [["Spy", "Look at the tokens on a spice."], ["Espion", "Regarde les jetons d’une épice."]],
   move_own: [["Rethink", "Move one of your tokens."], ["Volte-face", "Déplace un de tes jetons."]],
-  move_rival: [["Meddle", "Move a rival’s token, unseen."], ["Coup bas", "Déplace un jeton adverse sans le voir."]],
+  move_rival: [["Meddle", "Move a rival’s token, unseen."], [
+    "Coup bas",
+    "Déplace un jeton adverse sans le voir.",
+  ]],
   extra_bet: [["Extra bet", "Bet once more this turn."], ["Surenchère", "Mise une fois de plus ce tour-ci."]],
   bribe: [["Bribe", "A spice is worth 1 more."], ["Pot-de-vin", "Une épice vaut 1 de plus."]],
 

@@ -12,7 +12,10 @@ import { M, refusals } from "./words.js";
 function Options({ bind }) {
   const majorities = ["plurality", "absolute"].map((kind) => [kind, M[kind], M[`${kind}Means`]]);
   // An option that is left undefined is not sent, and the server works it out.
-  const times = [[undefined, M.threeTurns, M.threeTurnsMeans], [60, duration(60)], [300, duration(300)], [null, M.noLimit]];
+  const times = [[undefined, M.threeTurns, M.threeTurnsMeans], [60, duration(60)], [300, duration(300)], [
+    null,
+    M.noLimit,
+  ]];
   return htm`
     <${Choice} legend=${M.majority} choices=${majorities} ...${bind("majority")} />
     <${Choice} legend=${M.voteTime} choices=${times} ...${bind("vote_seconds")} />`;

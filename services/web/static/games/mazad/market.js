@@ -20,25 +20,42 @@ function Slot({ slot, spice, choice }) {
     return htm`<div class="slot" data-slot=${slot} role="img" aria-label=${label}>${face}</div>`;
   }
   return htm`
-    <${Button} class="slot target" data-slot=${slot} label=${label} onClick=${() => choice.add({ slot })}>${face}<//>`;
+    <${Button} class="slot target" data-slot=${slot} label=${label}
+      onClick=${() => choice.add({ slot })}>${face}<//>`;
 }
 
 function Bet({ view, bet, choice }) {
   const { id, seat, value, spice } = bet;
   const label = M.betOf(nameOf(view, seat), value === null ? M.faceDown : minus(value), M[spice]);
-  const look = classes(`bet hue-${seat}`, { down: value === null, negative: value < 0, chosen: choice.chosen?.bet === id });
-  const face = htm`<span class="owner">${markOf(view, seat)}</span><b>${value === null ? "?" : minus(value)}</b>`;
+  const look = classes("bet", {
+    down: value === null,
+    negative: value < 0,
+    chosen: choice.chosen?.bet === id,
+  });
+  const face = value === null ? "?" : minus(value);
   if (!choice.offers("bet", id)) {
-    return htm`<span class=${look} data-bet=${id} role="img" aria-label=${label} title=${label}>${face}</span>`;
+    return htm`
+      <span class=${look} data-bet=${id} role="img" aria-label=${label} title=${label}>${face}</span>`;
   }
   return htm`
-    <${Button} class="${look} target" data-bet=${id} label=${label} onClick=${() => choice.add({ bet: id })}>${face}<//>`;
+    <${Button} class="${look} target" data-bet=${id} label=${label}
+      onClick=${() => choice.add({ bet: id })}>${face}<//>`;
+}
+
+/** One seat's tokens on one spice. */
+function Stake({ view, seat, bets, choice }) {
+  return htm`
+    <span class="stake hue-${seat}">
+      <span class="owner" aria-hidden="true">${markOf(view, seat)}</span>
+      ${bets.map((bet) => htm`<${Bet} key=${bet.id} view=${view} bet=${bet} choice=${choice} />`)}
+    </span>`;
 }
 
 function Stall({ view, spice, choice }) {
   const { board, modifiers, closed, bets } = view.state;
   const slot = board.indexOf(spice) + 1;
-  const isTarget = choice.offers("spice", spice);
+  const stakes = view.seats.map((_, seat) => bets.filter((bet) => bet.spice === spice && bet.seat === seat));
+  const change = modifiers[spice];
   return htm`
     <div class=${classes(`stall ${spice}`, { shut: spice === closed })} data-spice=${spice} role="group"
       aria-label=${M[spice]}>
@@ -47,23 +64,27 @@ function Stall({ view, spice, choice }) {
         <strong>${M[spice]}</strong>
         <span class="price">
           ${M.value} ${slot || "?"}
-          ${modifiers[spice] !== 0 && htm` <b class=${modifiers[spice] > 0 ? "rise" : "fall"}>${signed(modifiers[spice])}</b>`}
+          ${change !== 0 && htm` <b class=${change > 0 ? "rise" : "fall"}>${signed(change)}</b>`}
         </span>
       </div>
       <div class="bets">
         ${spice === closed && htm`<span class="badge"><${Icon} name="lock" />${M.closed}</span>`}
-        ${bets.filter((bet) => bet.spice === spice).map((bet) => htm`
-          <${Bet} key=${bet.id} view=${view} bet=${bet} choice=${choice} />`)}
+        ${stakes.map((own, seat) => own.length > 0 && htm`
+          <${Stake} view=${view} seat=${seat} bets=${own} choice=${choice} />`)}
       </div>
-      ${isTarget && htm`
-        <${Button} class="cover-all target" label=${M.choose(M[spice])} onClick=${() => choice.add({ spice })} />`}
+      ${choice.offers("spice", spice) && htm`
+        <${Button} class="cover-all target" label=${M.choose(M[spice])}
+          onClick=${() => choice.add({ spice })} />`}
     </div>`;
 }
 
 export function Market({ view, choice }) {
   return htm`
     <div class="slots" role="group" aria-label=${M.board}>
-      ${view.state.board.map((spice, index) => htm`<${Slot} slot=${index + 1} spice=${spice} choice=${choice} />`)}
+      ${view.state.board.map((spice, index) => htm`
+        <${Slot} slot=${index + 1} spice=${spice} choice=${choice} />`)}
     </div>
-    <div class="stalls">${SPICES.map((spice) => htm`<${Stall} view=${view} spice=${spice} choice=${choice} />`)}</div>`;
+    <div class="stalls">
+      ${SPICES.map((spice) => htm`<${Stall} view=${view} spice=${spice} choice=${choice} />`)}
+    </div>`;
 }

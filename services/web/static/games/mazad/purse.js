@@ -13,7 +13,11 @@ function advice({ state }, { chosen, next, allows }) {
     if (allows({ type: "trick" })) return M.trickOrToken;
     return state.round === ROUNDS && state.tricks.length ? M.lastRound : M.pickToken;
   }
-  if (chosen.type === "bet") return chosen.token < 0 ? M.pickToSpoil(minus(chosen.token)) : M.pickToBack(chosen.token);
+  if (chosen.type === "bet") {
+    return chosen.token < 0
+      ? M.pickToSpoil(minus(chosen.token))
+      : M.pickToBack(chosen.token);
+  }
   if (next === "slot") return chosen.card === "swap_slots" ? M.pickSwap : M.pickSlot;
   if (next === "bet") return chosen.card === "move_rival" ? M.pickRival : M[`pick_${chosen.type}`];
   return next ? M.pickSpice : effectOf(chosen.card);
@@ -24,9 +28,12 @@ function Prompt({ view, choice, busy, act }) {
   if (!allows({})) return htm`<h2>${M.myStall}</h2>`;
   return htm`
     <p class="advice" role="status">${advice(view, choice)}</p>
-    ${chosen && !next && htm`<${Button} class="button primary" off=${busy} onClick=${() => choice.add()}>${M.playIt}<//>`}
-    ${isBegun && htm`<${Button} class="button bare" icon="undo" label=${M.cancel} onClick=${() => choice.begin(null)} />`}
-    ${allows({ type: "pass" }) && htm`<${Button} off=${busy} onClick=${() => act({ type: "pass" })}>${M.pass}<//>`}`;
+    ${chosen && !next && htm`
+      <${Button} class="button primary" off=${busy} onClick=${() => choice.add()}>${M.playIt}<//>`}
+    ${isBegun && htm`
+      <${Button} class="button bare" icon="undo" label=${M.cancel} onClick=${() => choice.begin(null)} />`}
+    ${allows({ type: "pass" }) && htm`
+      <${Button} off=${busy} onClick=${() => act({ type: "pass" })}>${M.pass}<//>`}`;
 }
 
 export function Purse(props) {
@@ -42,16 +49,20 @@ export function Purse(props) {
         onClick=${() => choice.begin(isChosen ? null : part)}>${face}<//>`;
   };
   return htm`
-    <section class=${classes("panel purse", { idle: !choice.allows({ type: "bet" }) })} aria-label=${M.myStall}>
+    <section class=${classes("panel purse", { idle: !choice.allows({ type: "bet" }) })}
+      aria-label=${M.myStall}>
       <div class="prompt"><${Prompt} ...${props} /></div>
       <div class="tokens" role="group" aria-label=${M.tokens}>
-        ${tokens.map((token, index) =>
-          item({ type: "bet", token }, "token", tokens, index, classes("token", { negative: token < 0 }), minus(token)))}
+        ${tokens.map((token, index) => {
+          const look = classes("token", { negative: token < 0 });
+          return item({ type: "bet", token }, "token", tokens, index, look, minus(token));
+        })}
       </div>
       ${tricks.length > 0 && htm`
         <div class="tricks" role="group" aria-label=${M.tricks}>
           ${tricks.map((card, index) => item({ type: "trick", card }, "card", tricks, index, "trick", htm`
-            <strong><${Icon} name=${TRICKS[card]} />${titleOf(card)}</strong><span>${effectOf(card)}</span>`))}
+            <strong><${Icon} name=${TRICKS[card]} />${titleOf(card)}</strong>
+            <span>${effectOf(card)}</span>`))}
         </div>`}
     </section>`;
 }

@@ -54,7 +54,8 @@ const R = texts({
   events: ["Events (each spice has its +1 and its −1)", "Événements (chaque épice a son +1 et son −1)"],
 });
 
-const listed = (cards) => cards.map((card) => `${PUBLISHED.includes(card) ? "" : "*"}${titleOf(card)}. ${effectOf(card)}`);
+const listed = (cards) =>
+  cards.map((card) => `${PUBLISHED.includes(card) ? "" : "*"}${titleOf(card)}. ${effectOf(card)}`);
 
 export const Rules = () =>
   htm`
@@ -63,4 +64,5 @@ export const Rules = () =>
     <${RuleList} title=${R.scoring} rules=${R.scoringList} />
     <${RuleList} title=${R.details} rules=${R.detailList} />
     <${RuleList} title=${M.tricks} rules=${listed(Object.keys(TRICKS))} />
-    <${RuleList} title=${R.events} rules=${listed(["raise_saffron", "lower_saffron", ...Object.keys(EVENTS)])} />`;
+    <${RuleList} title=${R.events}
+      rules=${listed(["raise_saffron", "lower_saffron", ...Object.keys(EVENTS)])} />`;

@@ -8,8 +8,12 @@ import { M } from "./words.js";
 /** A spice's value, from its slot, its changes of price and the negative tokens on it. */
 function reckoning({ state }, { spice, slot }) {
   const negatives = state.bets.filter((bet) => bet.spice === spice && bet.value < 0);
-  const changes = [state.modifiers[spice], negatives.reduce((sum, bet) => sum + bet.value, 0)].filter(Boolean);
-  return changes.length ? [slot, ...changes.map((by) => `${by > 0 ? "+" : "−"}${Math.abs(by)}`)].join("") : "";
+  const changes = [state.modifiers[spice], negatives.reduce((sum, bet) => sum + bet.value, 0)].filter(
+    Boolean,
+  );
+  return changes.length
+    ? [slot, ...changes.map((by) => `${by > 0 ? "+" : "−"}${Math.abs(by)}`)].join("")
+    : "";
 }
 
 export function Scores({ view, sheet, scores, winners }) {
@@ -27,7 +31,9 @@ export function Scores({ view, sheet, scores, winners }) {
           <th scope="col">${M.spice}</th>
           <th scope="col">${M.value}</th>
           ${seats.map((seat) => htm`
-            <th scope="col"><${Avatar} view=${view} seat=${seat} /><span class="unseen">${nameOf(view, seat)}</span></th>`)}
+            <th scope="col">
+              <${Avatar} view=${view} seat=${seat} /><span class="unseen">${nameOf(view, seat)}</span>
+            </th>`)}
         </tr>
       </thead>
       <tbody>
@@ -39,7 +45,9 @@ export function Scores({ view, sheet, scores, winners }) {
           </tr>`)}
       </tbody>
       <tfoot>
-        <tr><th scope="row" colspan="2">${M.total}</th>${scores.map((score) => htm`<td>${minus(score)}</td>`)}</tr>
+        <tr>
+          <th scope="row" colspan="2">${M.total}</th>${scores.map((score) => htm`<td>${minus(score)}</td>`)}
+        </tr>
       </tfoot>
     </table>`;
 }

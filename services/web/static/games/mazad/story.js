@@ -6,26 +6,53 @@ import { effectOf, titleOf } from "./cards.js";
 import { M, THE } from "./words.js";
 
 const S = texts({
-  round: [(round, who) => `Round ${round}: ${who} starts.`, (round, who) => `Manche ${round} : ${who} commence.`],
-  bets: [(who, token, spice) => `${who} bets ${token} on ${spice}.`, (who, token, spice) => `${who} mise ${token} sur ${spice}.`],
+  round: [
+    (round, who) => `Round ${round}: ${who} starts.`,
+    (round, who) => `Manche ${round} : ${who} commence.`,
+  ],
+  bets: [
+    (who, token, spice) => `${who} bets ${token} on ${spice}.`,
+    (who, token, spice) => `${who} mise ${token} sur ${spice}.`,
+  ],
   aToken: ["a token", "un jeton"],
   trick: [(who, card) => `${who} plays a trick: ${card}.`, (who, card) => `${who} joue une ruse : ${card}.`],
   peeks: [(who, slot) => `${who} looks at slot ${slot}.`, (who, slot) => `${who} regarde la case ${slot}.`],
   itIs: [(spice) => `It is ${spice}.`, (spice) => `C’est ${spice}.`],
-  spies: [(who, spice) => `${who} looks at the tokens on ${spice}.`, (who, spice) => `${who} regarde les jetons sur ${spice}.`],
-  swapped: [(slot) => `Slots ${slot} and ${slot + 1} are swapped.`, (slot) => `Les cases ${slot} et ${slot + 1} sont échangées.`],
+  spies: [
+    (who, spice) => `${who} looks at the tokens on ${spice}.`,
+    (who, spice) => `${who} regarde les jetons sur ${spice}.`,
+  ],
+  swapped: [
+    (slot) => `Slots ${slot} and ${slot + 1} are swapped.`,
+    (slot) => `Les cases ${slot} et ${slot + 1} sont échangées.`,
+  ],
   moves: [
     (who, from, to) => `${who} moves a token from ${from} to ${to}.`,
     (who, from, to) => `${who} prend un jeton sur ${from} et le met sur ${to}.`,
   ],
-  revealed: [(slot, spice) => `Slot ${slot} is shown: ${spice}.`, (slot, spice) => `La case ${slot} est montrée : ${spice}.`],
+  revealed: [
+    (slot, spice) => `Slot ${slot} is shown: ${spice}.`,
+    (slot, spice) => `La case ${slot} est montrée : ${spice}.`,
+  ],
   confirms: [(who) => `${who} confirms.`, (who) => `${who} confirme.`],
   walksOut: [(who) => `${who} walks out of the market!`, (who) => `${who} claque la porte !`],
   chosen: [(card) => `The vote chooses ${card}.`, (card) => `Le vote choisit : ${card}.`],
-  drawn: [(card) => `No majority, so the pile decides: ${card}.`, (card) => `Pas de majorité, la pioche décide : ${card}.`],
-  inspected: [(spice) => `The tokens on ${spice} are turned face up.`, (spice) => `Les jetons sur ${spice} sont retournés.`],
-  rumour: [(slot, spice) => `A rumour says that slot ${slot} is ${spice}.`, (slot, spice) => `La rumeur dit que la case ${slot} cache ${spice}.`],
-  takesBack: [(who, spice) => `${who} takes a token back from ${spice}.`, (who, spice) => `${who} reprend un jeton sur ${spice}.`],
+  drawn: [
+    (card) => `No majority, so the pile decides: ${card}.`,
+    (card) => `Pas de majorité, la pioche décide : ${card}.`,
+  ],
+  inspected: [
+    (spice) => `The tokens on ${spice} are turned face up.`,
+    (spice) => `Les jetons sur ${spice} sont retournés.`,
+  ],
+  rumour: [
+    (slot, spice) => `A rumour says that slot ${slot} is ${spice}.`,
+    (slot, spice) => `La rumeur dit que la case ${slot} cache ${spice}.`,
+  ],
+  takesBack: [
+    (who, spice) => `${who} takes a token back from ${spice}.`,
+    (who, spice) => `${who} reprend un jeton sur ${spice}.`,
+  ],
   declines: [(who) => `${who} passes.`, (who) => `${who} passe.`],
   closed: ["The market closes, and all is shown.", "Le marché ferme : tout est dévoilé."],
   voteFor: [(who, card) => `${who} votes for ${card}.`, (who, card) => `${who} vote pour : ${card}.`],
@@ -60,7 +87,9 @@ export function describe(event, who, view, past) {
     case "slot_revealed":
       return S.revealed(slot, spice);
     case "ballot_cast": {
-      const { offered } = past.findLast((each) => each.type === "vote_opened" && each.version < event.version);
+      const { offered } = past.findLast((each) =>
+        each.type === "vote_opened" && each.version < event.version
+      );
       return S.voteFor(who, titleOf(offered[event.choice]));
     }
     case "ballots_confirmed":

@@ -11,7 +11,10 @@ import { M } from "./words.js";
 export function EventArt({ card }) {
   const price = priceEvent(card);
   if (!price) return htm`<span class="event-art"><${Icon} name=${EVENTS[card]} /></span>`;
-  return htm`<span class="event-art"><${SpiceArt} spice=${price.spice} /><${Icon} name=${price.change > 0 ? "up" : "down"} /></span>`;
+  return htm`
+    <span class="event-art">
+      <${SpiceArt} spice=${price.spice} /><${Icon} name=${price.change > 0 ? "up" : "down"} />
+    </span>`;
 }
 
 function Offer({ view, index, choice, busy, act }) {
@@ -19,7 +22,9 @@ function Offer({ view, index, choice, busy, act }) {
   const card = offered[index];
   const ballot = { type: "vote", choice: index };
   const voters = range(ballots.length).filter((seat) => ballots[seat] === index);
-  const names = voters.map((seat) => confirmed[seat] ? M.hasConfirmed(nameOf(view, seat)) : nameOf(view, seat));
+  const names = voters.map((seat) =>
+    confirmed[seat] ? M.hasConfirmed(nameOf(view, seat)) : nameOf(view, seat)
+  );
   return htm`
     <${Button} class="offer" data-choice=${index} aria-pressed=${voters.includes(view.you)}
       off=${busy || !choice.allows(ballot)} onClick=${() => act(ballot)}>
@@ -67,18 +72,22 @@ function WalkOut({ busy, act }) {
 
 export function Vote(props) {
   const { view, choice, isLive, busy, act } = props;
-  const { vote, phase, eliminated } = view.state;
+  const { vote, phase, eliminated, round, board } = view.state;
   const takesPart = isLive && phase === "vote" && view.you !== null && !eliminated.includes(view.you) &&
     !view.seats[view.you].away;
   const confirm = { type: "confirm", tally: vote.tally };
   return htm`
     <section class="panel vote" aria-label=${M.theVote}>
-      <div class="offers">${vote.offered.map((_, index) => htm`<${Offer} index=${index} ...${props} />`)}</div>
+      <p class="shown"><${SpiceArt} spice=${board[round - 1]} />${M.slotHolds(round, M[board[round - 1]])}</p>
+      <div class="offers">
+        ${vote.offered.map((_, index) => htm`<${Offer} index=${index} ...${props} />`)}
+      </div>
       <div class="verdict">
         <p class="aside">${outlook(view)}</p>
         ${takesPart && htm`
           <${WalkOut} busy=${busy} act=${act} />
-          <${Button} class="button primary" icon="check" off=${busy || !choice.allows(confirm)} onClick=${() => act(confirm)}>
+          <${Button} class="button primary" icon="check" off=${busy || !choice.allows(confirm)}
+            onClick=${() => act(confirm)}>
             ${vote.confirmed[view.you] ? M.confirmed : M.confirm}
           <//>`}
       </div>

@@ -27,14 +27,20 @@ export const M = texts({
   ],
 
   market: ["The market", "Le marché"],
-  board: ["The slots: each number is the value of its spice", "Les cases : chaque numéro est la valeur de son épice"],
+  board: [
+    "The slots: each number is the value of its spice",
+    "Les cases : chaque numéro est la valeur de son épice",
+  ],
   roundOf: [(round, rounds) => `Round ${round}/${rounds}`, (round, rounds) => `Manche ${round}/${rounds}`],
   slotHolds: [(slot, spice) => `Slot ${slot}: ${spice}`, (slot, spice) => `Case ${slot} : ${spice}`],
   unseen: ["not seen", "pas vue"],
   value: ["Value", "Valeur"],
   closed: ["Closed", "Fermé"],
   faceDown: ["face down", "face cachée"],
-  betOf: [(who, token, spice) => `${who}, on ${spice}: ${token}`, (who, token, spice) => `${who}, sur ${spice} : ${token}`],
+  betOf: [
+    (who, token, spice) => `${who}, on ${spice}: ${token}`,
+    (who, token, spice) => `${who}, sur ${spice} : ${token}`,
+  ],
   choose: [(spice) => `Choose ${spice}`, (spice) => `Choisir : ${spice}`],
   trickCount: [(tricks) => count(tricks, "trick"), (tricks) => count(tricks, "ruse")],
   firstPlayer: ["Plays first in this round", "Commence cette manche"],
@@ -43,7 +49,10 @@ export const M = texts({
   myStall: ["Behind the stall", "Derrière l’étal"],
   tokens: ["Tokens", "Jetons"],
   tricks: ["Tricks", "Ruses"],
-  trickOrToken: ["Pick a token to bet, or play a trick first.", "Choisis un jeton à miser, ou joue d’abord une ruse."],
+  trickOrToken: [
+    "Pick a token to bet, or play a trick first.",
+    "Choisis un jeton à miser, ou joue d’abord une ruse.",
+  ],
   pickToken: ["Pick a token to bet.", "Choisis un jeton à miser."],
   lastRound: ["Last round, so no tricks. Pick a token.", "Dernière manche, sans ruse. Choisis un jeton."],
   pickToBack: [
@@ -55,21 +64,36 @@ export const M = texts({
     (token) => `Touche une épice : ${token} à sa valeur, pour tous.`,
   ],
   pickSlot: ["Tap the slot to look at.", "Touche la case à regarder."],
-  pickSwap: ["Tap a slot: it swaps with the one to its right.", "Touche une case : elle s’échange avec celle de droite."],
+  pickSwap: [
+    "Tap a slot: it swaps with the one to its right.",
+    "Touche une case : elle s’échange avec celle de droite.",
+  ],
   pickSpice: ["Now tap a spice.", "Touche maintenant une épice."],
   pickRival: ["Tap the rival’s token to move.", "Touche le jeton adverse à déplacer."],
   pick_trick: ["Tap the token of yours to move.", "Touche ton jeton à déplacer."],
-  pick_move: ["Tap one of your bets to move it, or pass.", "Touche une de tes mises pour la déplacer, ou passe."],
-  pick_take_back: ["Tap one of your bets to take it back, or pass.", "Touche une de tes mises pour la reprendre, ou passe."],
+  pick_move: [
+    "Tap one of your bets to move it, or pass.",
+    "Touche une de tes mises pour la déplacer, ou passe.",
+  ],
+  pick_take_back: [
+    "Tap one of your bets to take it back, or pass.",
+    "Touche une de tes mises pour la reprendre, ou passe.",
+  ],
   playIt: ["Play it", "La jouer"],
   cancel: ["Cancel", "Annuler"],
   pass: ["Pass", "Passer"],
 
   theVote: ["The vote", "Le vote"],
-  votes: [(votes, names) => `${count(votes, "vote")} ${names}`, (votes, names) => `${count(votes, "voix", "voix")} ${names}`],
+  votes: [
+    (votes, names) => `${count(votes, "vote")} ${names}`,
+    (votes, names) => `${count(votes, "voix", "voix")} ${names}`,
+  ],
   hasConfirmed: [(who) => `${who} (confirmed)`, (who) => `${who} (a confirmé)`],
   leading: [(card) => `In the lead: ${card}.`, (card) => `En tête : ${card}.`],
-  noMajority: ["No majority yet: a card would be drawn instead.", "Pas de majorité : une carte serait tirée au sort."],
+  noMajority: [
+    "No majority yet: a card would be drawn instead.",
+    "Pas de majorité : une carte serait tirée au sort.",
+  ],
   confirm: ["Confirm", "Confirmer"],
   confirmed: ["Confirmed", "Confirmé"],
   walkOut: ["Walk out…", "Claquer la porte…"],
@@ -104,14 +128,20 @@ export const M = texts({
 });
 
 export const refusals = texts({
-  eliminated: ["You walked out. You can still watch and chat.", "Tu as claqué la porte. Tu peux regarder et discuter."],
+  eliminated: [
+    "You walked out. You can still watch and chat.",
+    "Tu as claqué la porte. Tu peux regarder et discuter.",
+  ],
   wrong_phase: ["It is not the moment for that.", "Ce n’est pas le moment."],
   wrong_answer: ["This event does not allow that.", "Cet événement ne le permet pas."],
   no_open_vote: ["The vote is closed.", "Le vote est clos."],
   same_ballot: ["That is your vote already.", "C’est déjà ton vote."],
   ballot_limit: ["You cannot change your vote any more.", "Tu ne peux plus changer ton vote."],
   ballots_missing: ["Wait until everyone has voted.", "Attends que tout le monde ait voté."],
-  stale_tally: ["Someone changed their vote. Look, then confirm.", "Quelqu’un a changé son vote. Regarde, puis confirme."],
+  stale_tally: [
+    "Someone changed their vote. Look, then confirm.",
+    "Quelqu’un a changé son vote. Regarde, puis confirme.",
+  ],
   already_confirmed: ["You have confirmed already.", "Tu as déjà confirmé."],
   token_not_held: ["You no longer have that token.", "Tu n’as plus ce jeton."],
   no_tricks_last_round: ["No tricks in the last round.", "Pas de ruse à la dernière manche."],

@@ -17,14 +17,16 @@ export function SeatFacts({ view, seat }) {
     ${place > 0
       ? htm`<${Figure} icon="trophy" label=${N.place(place)}>${place}<//>`
       : htm`<${Figure} icon="cards" label=${N.cards(sizes[seat])}>${sizes[seat]}<//>`}
-    ${(scores[seat] > 0 || view.options.rounds > 1) && htm`
-      <${Figure} label=${count(scores[seat], "point")}>${scores[seat]} pts<//>`}`;
+    ${scores[seat] > 0 && htm`
+      <${Figure} icon="star" label=${count(scores[seat], "point")}>${scores[seat]}<//>`}`;
 }
 
 /** The last few cards of the pile, which everyone saw being laid. */
 function pileOf({ state }, events) {
   const dealt = events.findLastIndex((event) => event.type === "round_dealt");
-  const laid = events.slice(dealt).flatMap((event) => event.type === "round_dealt" ? [event.top] : event.laid ?? []);
+  const laid = events.slice(dealt).flatMap((event) =>
+    event.type === "round_dealt" ? [event.top] : event.laid ?? []
+  );
   return laid.at(-1) === state.top ? laid.slice(-Math.min(state.pile, CARDS_UNDER + 1)) : [state.top];
 }
 
@@ -41,7 +43,9 @@ function animate(view, { type, seat, laid, card, cards }) {
 
 /** The move that this round last saw, while the tray has nothing else to show. */
 function LastMove({ events, isLive }) {
-  const last = events.findLast(({ type }) => /^(move_played|fault_called|fault_explained|round_dealt)$/.test(type));
+  const last = events.findLast(({ type }) =>
+    /^(move_played|fault_called|fault_explained|round_dealt)$/.test(type)
+  );
   if (!last?.action) return null;
   if (last.fault && !isLive && last.step === events.length) {
     return htm`<${MoveSum} move=${last.action} /><p>${explain(last.fault)}</p>`;
@@ -67,7 +71,9 @@ export function Board({ view, events, isLive, busy, act, latest }) {
         </div>
       </div>
       <div class="tray" aria-live=${isMyMove ? "polite" : null}>
-        ${isMyMove || state.pending ? htm`<${Tray} ...${mine} />` : htm`<${LastMove} events=${events} isLive=${isLive} />`}
+        ${isMyMove || state.pending
+          ? htm`<${Tray} ...${mine} />`
+          : htm`<${LastMove} events=${events} isLive=${isLive} />`}
       </div>
       ${latest}
     </section>

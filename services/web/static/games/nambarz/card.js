@@ -6,7 +6,8 @@ import { cardName, N } from "./words.js";
 /** Two rows of five, as children learn to count. */
 const tenFrame = (number) =>
   range(10).map((index) =>
-    htm`<circle class=${index < number ? "pip" : "pip off"} cx=${11 + index % 5 * 9.5} cy=${index < 5 ? 61 : 71}
+    htm`
+      <circle class=${index < number ? "pip" : "pip off"} cx=${11 + index % 5 * 9.5} cy=${index < 5 ? 61 : 71}
       r=${index < number ? 3.7 : 1.2} />`
   );
 
@@ -34,11 +35,17 @@ function face(card) {
   if (isJoker(card)) return [card === "replay" ? "again" : "joker", jokerFace(card)];
   const number = numberOf(card);
   if (faceOf(card) === "symbol") {
-    return ["symbol", htm`<text x="30" y="46" font-size="40" letter-spacing="-1">${number}</text>${tenFrame(number)}`];
+    return [
+      "symbol",
+      htm`<text x="30" y="46" font-size="40" letter-spacing="-1">${number}</text>${tenFrame(number)}`,
+    ];
   }
-  return ["picture", htm`
+  return [
+    "picture",
+    htm`
     <text x="30" y="30" font-size="30">${number}</text>
-    <g transform="translate(8 35) scale(.917)">${ANIMALS[faceOf(card)]()}</g>`];
+    <g transform="translate(8 35) scale(.917)">${ANIMALS[faceOf(card)]()}</g>`,
+  ];
 }
 
 export function Card({ card }) {
@@ -54,7 +61,8 @@ export const CardBack = () =>
     <svg class="card back" viewBox="0 0 60 84" aria-hidden="true">
       <rect class="paper" x=".5" y=".5" width="59" height="83" rx="6" />
       <rect class="lines" x="5" y="5" width="50" height="74" rx="3" />
-      <path class="lines bold" d="M15 31h12M21 25v12M33 31h12M16.5 48.5l9 9M25.5 48.5l-9 9M33 53h12M39 48v.1M39 58v.1" />
+      <path class="lines bold"
+        d="M15 31h12M21 25v12M33 31h12M16.5 48.5l9 9M25.5 48.5l-9 9M33 53h12M39 48v.1M39 58v.1" />
     </svg>`;
 
 export const Cards = ({ cards }) => cards.map((card) => htm`<${Card} card=${card} />`);

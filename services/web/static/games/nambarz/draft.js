@@ -6,7 +6,8 @@ import { isJoker } from "./deck.js";
 /** `ops[n]` follows `picks[n]`, and is null until it is chosen. */
 export const EMPTY = { picks: [], ops: [], joker: null, replay: null };
 
-export const placesIn = ({ picks, joker, replay }) => [...picks, joker, replay].filter((place) => place !== null);
+export const placesIn = ({ picks, joker, replay }) =>
+  [...picks, joker, replay].filter((place) => place !== null);
 
 function withoutPick(draft, index) {
   const picks = draft.picks.filter((_, each) => each !== index);
@@ -18,11 +19,17 @@ function withoutPick(draft, index) {
 export function withCard(draft, hand, place, maxCards) {
   const toggled = (present) => present === place ? null : place;
   if (hand[place] === "replay") return { ...draft, replay: toggled(draft.replay) };
-  if (isJoker(hand[place])) return { ...draft, joker: toggled(draft.joker), picks: draft.picks.slice(0, 1), ops: [] };
+  if (isJoker(hand[place])) {
+    return { ...draft, joker: toggled(draft.joker), picks: draft.picks.slice(0, 1), ops: [] };
+  }
   if (draft.picks.includes(place)) return withoutPick(draft, draft.picks.indexOf(place));
   if (draft.joker !== null) return { ...draft, picks: [place] };
   if (draft.picks.length === maxCards) return null;
-  return { ...draft, picks: [...draft.picks, place], ops: draft.picks.map((_, index) => draft.ops[index] ?? null) };
+  return {
+    ...draft,
+    picks: [...draft.picks, place],
+    ops: draft.picks.map((_, index) => draft.ops[index] ?? null),
+  };
 }
 
 export const takesSign = (draft) => draft.picks.length > 0 && draft.joker === null;
@@ -46,7 +53,9 @@ export function toAction({ picks, ops, joker, replay }, hand) {
   const cards = picks.map((place) => hand[place]);
   const again = replay === null ? {} : { replay: true };
   if (joker !== null) return { type: "change", joker: hand[joker], card: cards[0], ...again };
-  return ops.length ? { type: "calculate", cards, ops, ...again } : { type: "match", card: cards[0], ...again };
+  return ops.length
+    ? { type: "calculate", cards, ops, ...again }
+    : { type: "match", card: cards[0], ...again };
 }
 
 export function fromAction(action, hand) {

@@ -6,11 +6,21 @@ import { tell } from "../../ui/toast.js";
 import { by, classes, htm, useKept } from "../../ui/view.js";
 import { Card } from "./card.js";
 import { cardsOf, isJoker, numberOf, SIGNS } from "./deck.js";
-import { EMPTY, fromAction, placesIn, takesSign, toAction, withCard, withoutSign, withSign } from "./draft.js";
+import {
+  EMPTY,
+  fromAction,
+  placesIn,
+  takesSign,
+  toAction,
+  withCard,
+  withoutSign,
+  withSign,
+} from "./draft.js";
 import { MoveSum, Sum } from "./sum.js";
 import { N } from "./words.js";
 
-const BIG_HAND = 14;
+/** Seven cards a row, and up to nine rather than a fourth row. */
+const rowsOnPhone = (cards) => Math.max(1, Math.min(Math.ceil(cards / 7), 3), Math.ceil(cards / 9));
 
 /** The easiest move to see: one that spends no joker, with the fewest cards. */
 function easiestMove(legal) {
@@ -34,7 +44,8 @@ export function Tray({ view, isMyMove, draft, setDraft }) {
   if (!placesIn(draft).length) return htm`<p>${drawn ? N.useDrawn : N.howToPlay(numberOf(top))}</p>`;
   const cardsAt = (places) => places.filter((place) => place !== null).map((place) => hand[place]);
   return htm`
-    <${Sum} jokers=${cardsAt([draft.joker, draft.replay])} cards=${cardsAt(draft.picks)} ops=${draft.ops} top=${top}
+    <${Sum} jokers=${cardsAt([draft.joker, draft.replay])} cards=${cardsAt(draft.picks)} ops=${draft.ops}
+      top=${top}
       onSign=${(index) => setDraft(withoutSign(draft, index))} />`;
 }
 
@@ -51,7 +62,8 @@ function Hints({ view, isMyMove, setDraft, hinted, setHinted }) {
     <div class="spread hints">
       <${Switch} label=${N.hints} value=${isOn} onChange=${setOn} />
       ${isOn && htm`
-        <${Button} icon="bulb" off=${!isMyMove} onClick=${hint}>${hinted.length ? N.showMe : N.whichCards}<//>`}
+        <${Button} icon="bulb" off=${!isMyMove}
+          onClick=${hint}>${hinted.length ? N.showMe : N.whichCards}<//>`}
     </div>`;
 }
 
@@ -62,7 +74,8 @@ function Keys({ view, isMyMove, draft, setDraft }) {
       ${Object.keys(SIGNS).filter((op) => operations.includes(op)).map((op) => htm`
         <${Button} label=${N[op]} off=${!isMyMove || !takesSign(draft)}
           onClick=${() => setDraft(withSign(draft, op, maxCards))}>${SIGNS[op]}<//>`)}
-      <${Button} class="button bare" icon="undo" label=${N.startAgain} off=${!isMyMove || !placesIn(draft).length}
+      <${Button} class="button bare" icon="undo" label=${N.startAgain}
+        off=${!isMyMove || !placesIn(draft).length}
         onClick=${() => setDraft(EMPTY)} />
     </div>`;
 }
@@ -72,7 +85,7 @@ function Actions({ view, isMyMove, draft, busy, act }) {
   const send = (type, look, text) =>
     htm`<${Button} class=${look} off=${busy || !allows(type)} onClick=${() => act({ type })}>${text}<//>`;
   if (allows("challenge")) {
-    return htm`<div class="actions">
+    return htm`<div class="actions even">
       ${send("challenge", "button danger", N.challenge)}${send("accept", "button primary", N.accept)}
     </div>`;
   }
@@ -88,6 +101,7 @@ export function Hand(props) {
   const { view, isLive, isMyMove, draft, setDraft, hinted } = props;
   const { hand, drawn } = view.state;
   const maxCards = view.options.max_cards;
+  const isJudge = view.state.pending && view.legal.length > 0;
   const pick = (place) => {
     const next = withCard(draft, hand, place, maxCards);
     if (next) setDraft(next);
@@ -105,10 +119,11 @@ export function Hand(props) {
       <//>`;
   };
   return htm`
-    <div class=${classes("hand", { big: hand.length > BIG_HAND })} role="group" aria-label=${N.hand}>
+    <div class="hand" role="group" aria-label=${N.hand}
+      style=${{ "--held": hand.length, "--phone-rows": rowsOnPhone(hand.length) }}>
       ${hand.map(card)}
     </div>
     ${isLive && htm`
-      <div class="console"><${Keys} ...${props} /><${Actions} ...${props} /></div>
+      <div class="console">${!isJudge && htm`<${Keys} ...${props} />`}<${Actions} ...${props} /></div>
       <${Hints} ...${props} />`}`;
 }

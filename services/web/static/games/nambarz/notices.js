@@ -45,7 +45,8 @@ function RoundNotice({ view, event }) {
 /** The latest notice, unless the player has played on since. */
 function noticeFor(seat, events) {
   const isNotice = (event) => event.type === "round_ended" || event.fault && event.seat === seat;
-  const isOwnMove = (event) => event.seat === seat && /^(move_played|move_proposed|card_drawn)$/.test(event.type);
+  const isOwnMove = (event) =>
+    event.seat === seat && /^(move_played|move_proposed|card_drawn)$/.test(event.type);
   const last = events.findLast((event) => isNotice(event) || isOwnMove(event));
   return last && isNotice(last) && (last.by !== "bot" || !last.fault) ? last : null;
 }

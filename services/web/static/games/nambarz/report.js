@@ -83,7 +83,9 @@ function Attempt({ view, seat, target, action, fault, bonus, step, isUnnoticed }
     <li class=${fault ? "wrong" : "right"}>
       <${Icon} name=${fault ? "close" : "check"} />
       <div class="grow">
-        <strong>${moveInWords(action)}${action.ops && ` ${fault?.name === "wrong_result" ? "≠" : "="} ${target}`}</strong>
+        <strong>
+          ${moveInWords(action)}${action.ops && ` ${fault?.name === "wrong_result" ? "≠" : "="} ${target}`}
+        </strong>
         ${fault
           ? htm`<span class="aside">${N[fault.name]}. ${explain(fault)} ${isUnnoticed && R.unnoticed}</span>`
           : htm`<span class="unseen">${R.right}</span>`}
@@ -116,7 +118,10 @@ export function Report({ game, view }) {
   const attemptsOf = (seat) => attempts.filter((attempt) => attempt.seat === seat);
   const save = (spreadsheet) => {
     const rows = seats.flatMap(attemptsOf).map((attempt) => rowOf(view, attempt));
-    download(`nambarz-${view.created_at.slice(0, 10)}-${view.id}.csv`, toCsv([R.columns, ...rows], spreadsheet));
+    download(
+      `nambarz-${view.created_at.slice(0, 10)}-${view.id}.csv`,
+      toCsv([R.columns, ...rows], spreadsheet),
+    );
   };
   return htm`
     <${Page} title=${game.title} alert=${N.report} game=${game} kind="narrow stack loose">
@@ -124,16 +129,19 @@ export function Report({ game, view }) {
         <h2>${N.report}</h2>
         <p class="muted">${dateOf(view.created_at)}. ${R.scope}</p>
         <div class="row">
-          <${Button} class="button primary" icon="download" off=${!attempts} onClick=${() => save(language.value)}>
+          <${Button} class="button primary" icon="download" off=${!attempts}
+            onClick=${() => save(language.value)}>
             ${R.csv}
           <//>
-          <${Button} off=${!attempts} onClick=${() => save(language.value === "fr" ? "en" : "fr")}>${R.otherCsv}<//>
+          <${Button} off=${!attempts}
+            onClick=${() => save(language.value === "fr" ? "en" : "fr")}>${R.otherCsv}<//>
           <a href=${links.table(view.id)}>${T.backToResult}</a>
         </div>
       </div>
       ${error && htm`<p class="note" role="alert">${inWords(error)}</p>`}
       <div class="pair">
-        ${attempts && seats.map((seat) => htm`<${Pupil} view=${view} seat=${seat} attempts=${attemptsOf(seat)} />`)}
+        ${attempts && seats.map((seat) => htm`
+          <${Pupil} view=${view} seat=${seat} attempts=${attemptsOf(seat)} />`)}
       </div>
     <//>`;
 }

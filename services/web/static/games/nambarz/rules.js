@@ -80,7 +80,8 @@ const R = texts({
   ]],
 });
 
-const Example = ({ text, children }) => htm`<div class="example"><p>${text}</p><div class="felt nambarz">${children}</div></div>`;
+const Example = ({ text, children }) =>
+  htm`<div class="example"><p>${text}</p><div class="felt nambarz">${children}</div></div>`;
 const Row = ({ cards }) => htm`<div class="sum">${cards.map((card) => htm`<${Card} card=${card} />`)}</div>`;
 
 export const Rules = () =>

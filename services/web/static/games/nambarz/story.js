@@ -9,13 +9,22 @@ const S = texts({
   dealt: [(round) => `Round ${round} is dealt.`, (round) => `La manche ${round} est distribuée.`],
   lays: [(who, move) => `${who} plays ${move}.`, (who, move) => `${who} joue ${move}.`],
   proposes: [(who, move) => `${who} puts down ${move}.`, (who, move) => `${who} propose ${move}.`],
-  tries: [(who, move, why) => `${who} tries ${move}: ${why}.`, (who, move, why) => `${who} tente ${move} : ${why}.`],
+  tries: [
+    (who, move, why) => `${who} tries ${move}: ${why}.`,
+    (who, move, why) => `${who} tente ${move} : ${why}.`,
+  ],
   withJoker: [(card) => `a joker, then ${card}`, (card) => `un joker, puis ${card}`],
-  thatMakes: [(result, target) => `that makes ${result}, not ${target}`, (result, target) => `ça fait ${result}, pas ${target}`],
+  thatMakes: [
+    (result, target) => `that makes ${result}, not ${target}`,
+    (result, target) => `ça fait ${result}, pas ${target}`,
+  ],
   again: ["And plays again!", "Et rejoue !"],
   masterStroke: [(bonus) => `Master stroke: +${bonus}!`, (bonus) => `Coup de maître : +${bonus} !`],
   rightly: [(who) => `${who} challenges, and is right.`, (who) => `${who} conteste, et a raison.`],
-  wrongly: [(who) => `${who} challenges, but the move is sound.`, (who) => `${who} conteste, mais le coup est bon.`],
+  wrongly: [
+    (who) => `${who} challenges, but the move is sound.`,
+    (who) => `${who} conteste, mais le coup est bon.`,
+  ],
   draws: [(who) => `${who} draws a card.`, (who) => `${who} pioche une carte.`],
   owes: [
     (who, cards) => `${who} takes ${count(cards, "penalty card")}.`,
@@ -47,7 +56,11 @@ export function describe(event, who, view) {
     case "round_dealt":
       return S.dealt(event.round);
     case "move_played":
-      return [S.lays(who, moveInWords(action)), event.bonus && S.masterStroke(event.bonus), action.replay && S.again]
+      return [
+        S.lays(who, moveInWords(action)),
+        event.bonus && S.masterStroke(event.bonus),
+        action.replay && S.again,
+      ]
         .filter(Boolean).join(" ");
     case "move_proposed":
       return S.proposes(who, moveInWords(action));

@@ -11,7 +11,8 @@ function Sign({ op, onClick }) {
   const label = op ? N[op] : N.missingSign;
   if (!onClick) return htm`<span class="sign" role="img" aria-label=${label}>${SIGNS[op]}</span>`;
   return htm`
-    <button type="button" class=${op ? "sign" : "sign gap"} aria-label=${op ? N.takeBack(label) : label} onClick=${onClick}>
+    <button type="button" class=${op ? "sign" : "sign gap"} aria-label=${op ? N.takeBack(label) : label}
+      onClick=${onClick}>
       ${SIGNS[op] ?? "?"}
     </button>`;
 }
@@ -25,7 +26,9 @@ export function Sum({ jokers = [], cards, ops = [], top, onSign }) {
       ${terms > 2 && bracket("(".repeat(terms - 2))}
       ${range(terms).map((index) => htm`
         ${index > 0 && htm`<${Sign} op=${ops[index - 1]} onClick=${onSign && (() => onSign(index - 1))} />`}
-        ${cards[index] ? htm`<${Card} key=${cards[index] + index} card=${cards[index]} />` : htm`<span class="card gap" />`}
+        ${cards[index]
+          ? htm`<${Card} key=${cards[index] + index} card=${cards[index]} />`
+          : htm`<span class="card gap" />`}
         ${index > 0 && index < terms - 1 && bracket(")")}`)}
       ${terms > 1 && top && htm`<span class="goal">= ${numberOf(top)}<small>?</small></span>`}
     </div>`;

@@ -41,7 +41,10 @@ export const N = texts({
   place: [(place) => `Out, in place ${place}`, (place) => `A fini, en position ${place}`],
   roundOf: [(round, rounds) => `Round ${round}/${rounds}`, (round, rounds) => `Manche ${round}/${rounds}`],
   roundOver: [(round) => `Round ${round} is over`, (round) => `La manche ${round} est finie`],
-  blocked: ["Nobody could go on: the fewest cards come first.", "Plus personne ne peut jouer : le moins de cartes l’emporte."],
+  blocked: [
+    "Nobody could go on: the fewest cards come first.",
+    "Plus personne ne peut jouer : le moins de cartes l’emporte.",
+  ],
   howToPlay: [
     (target) => `Tap a card that matches, or make ${target} with several cards.`,
     (target) => `Touche une carte qui va dessus, ou fais ${target} avec plusieurs cartes.`,
@@ -53,7 +56,10 @@ export const N = texts({
   justDrawn: ["new", "piochée"],
   missingSign: ["A sign is missing", "Il manque un signe"],
   takeBack: [(sign) => `${sign}: take it back`, (sign) => `${sign} : le retirer`],
-  atMost: [(cards) => `A calculation has at most ${cards} cards here.`, (cards) => `Ici, un calcul a ${cards} cartes au plus.`],
+  atMost: [
+    (cards) => `A calculation has at most ${cards} cards here.`,
+    (cards) => `Ici, un calcul a ${cards} cartes au plus.`,
+  ],
   startAgain: ["Start again", "Recommencer"],
   play: ["Play", "Jouer"],
   draw: ["Draw", "Piocher"],
@@ -73,12 +79,13 @@ export const N = texts({
   matching_card: ["One card was enough", "Une carte suffisait"],
   too_many_cards: ["Too many cards", "Trop de cartes"],
   givesInstead: [
-    (result, target) => `That makes ${result}, and the card to make was ${target}.`,
-    (result, target) => `Ça fait ${result}, et il fallait faire ${target}.`,
+    (result, target) => `That makes ${result}, but you needed ${target}.`,
+    (result, target) => `Ça fait ${result}, mais il fallait faire ${target}.`,
   ],
   otherKind: [
     (cards) => `Use only dot cards, or only animal cards. Not like the first card: ${cards}.`,
-    (cards) => `Prends seulement des points, ou seulement des animaux. Pas comme la première carte : ${cards}.`,
+    (cards) =>
+      `Prends seulement des points, ou seulement des animaux. Pas comme la première carte : ${cards}.`,
   ],
   shorterWay: [
     (sum, target) => `The result is right, but fewer cards do it: ${sum}\u00a0=\u00a0${target}.`,
@@ -120,22 +127,40 @@ export const refusals = texts({
     "Alone, a card needs the top card’s number or its animal. Add cards to make a calculation.",
     "Seule, une carte doit avoir le nombre ou l’animal de celle du dessus. Ajoute des cartes pour faire un calcul.",
   ],
-  max_cards: ["That calculation has too many cards for this table.", "Ce calcul a trop de cartes pour cette table."],
+  max_cards: [
+    "That calculation has too many cards for this table.",
+    "Ce calcul a trop de cartes pour cette table.",
+  ],
   operations: ["This table does not use that operation.", "Cette table n’utilise pas cette opération."],
   move_pending: ["Wait while the others check your move.", "Attends que les autres vérifient ton coup."],
-  already_drawn: ["You have drawn already. Play that card, or pass.", "Tu as déjà pioché. Joue cette carte, ou passe."],
-  nothing_to_draw: ["There is nothing left to draw. Play, or pass.", "Il n’y a plus rien à piocher. Joue, ou passe."],
+  already_drawn: [
+    "You have drawn already. Play that card, or pass.",
+    "Tu as déjà pioché. Joue cette carte, ou passe.",
+  ],
+  nothing_to_draw: [
+    "There is nothing left to draw. Play, or pass.",
+    "Il n’y a plus rien à piocher. Joue, ou passe.",
+  ],
   draw_before_pass: ["Draw a card before you pass.", "Pioche une carte avant de passer."],
   card_not_held: ["That card is not in your hand.", "Cette carte n’est pas dans ta main."],
   change_after_draw: ["No change joker after drawing.", "Pas de joker de changement après avoir pioché."],
-  change_after_replay: ["No change joker when you play again.", "Pas de joker de changement quand tu rejoues."],
-  drawn_card_unused: ["Use the card that you just drew, or pass.", "Utilise la carte que tu viens de piocher, ou passe."],
+  change_after_replay: [
+    "No change joker when you play again.",
+    "Pas de joker de changement quand tu rejoues.",
+  ],
+  drawn_card_unused: [
+    "Use the card that you just drew, or pass.",
+    "Utilise la carte que tu viens de piocher, ou passe.",
+  ],
   no_move_pending: ["Too late: that move is settled.", "Trop tard : ce coup est déjà réglé."],
   already_answered: ["You have answered already.", "Tu as déjà répondu."],
-  not_a_referee: ["Only the other players in the round may answer.", "Seuls les autres joueurs de la manche répondent."],
+  not_a_referee: [
+    "Only the other players in the round may answer.",
+    "Seuls les autres joueurs de la manche répondent.",
+  ],
   "options.operations": ["Choose at least one operation.", "Choisis au moins une opération."],
   "options.variant": [
-    "There are not enough cards for so many players. Choose more jokers.",
-    "Il n’y a pas assez de cartes pour autant de joueurs. Choisis plus de jokers.",
+    "There are not enough cards for so many players. Choose an easier level.",
+    "Il n’y a pas assez de cartes pour autant de joueurs. Choisis un niveau plus facile.",
   ],
 });

@@ -6,6 +6,7 @@ import rq
 import structlog
 
 from services.clock import now_ms
+from services.monitoring.figures import FAILING_ATTEMPTS
 from services.store.leases import NothingDue, lease
 from workers.jobs import Workshop, attend
 
@@ -30,7 +31,7 @@ class Dispatcher:
         if isinstance(leased, NothingDue):
             wait = _POLL_MS if leased.next_due is None else leased.next_due - now_ms()
             return max(0, min(wait, _POLL_MS)) / 1000
-        if leased.attempt > 2:
+        if leased.attempt >= FAILING_ATTEMPTS:
             log.warning(
                 "a game keeps failing", game_id=leased.game_ids[0], queue=leased.queue, attempt=leased.attempt
             )

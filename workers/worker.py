@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from typing import Any
 
@@ -18,11 +18,14 @@ from rq.timeouts import TimerDeathPenalty
 
 from domain.table.clocks import QUEUES, Queue
 from services.settings import Settings
+from services.store import keys
+from services.store.info import clock_offset
 from services.store.link import StoreUnavailable
 from services.store.source import RedisSource
 from services.wiring import open_games
 from workers.dispatcher import Dispatcher
 from workers.jobs import Workshop, workshop
+from workers.retention import Retention
 
 log = structlog.get_logger()
 
@@ -48,14 +51,22 @@ class Worker:
     def run(self) -> None:
         shop = Workshop(uvloop.new_event_loop(), open_games(self._settings, self._source), self._queues)
         workshop.set(shop)
+        retention = Retention(shop.games.store, self._settings.retention_days)
+
+        def sweep_if_due() -> None:
+            if retention.is_due:
+                shop.loop.run_until_complete(retention.sweep())
+
         log.info("worker started", queues=",".join(self._queues))
         try:
             # RQ gives up when Redis goes away, so each outage ends one of its workers and starts another.
             while not self.stopping:
                 try:
+                    # Here too, because RQ cannot start on a full Redis, and a sweep is what frees it.
+                    sweep_if_due()
                     with self._source.new_client() as client:
-                        _RqWorker(self, shop, client, self._settings.lease_seconds).work()
-                except (RedisError, OSError) as error:
+                        _RqWorker(self, shop, client, self._settings.lease_seconds, sweep_if_due).work()
+                except (RedisError, OSError, StoreUnavailable) as error:
                     self.note_outage(error)
                 time.sleep(0 if self.stopping else _RETRY_SECONDS)
         finally:
@@ -75,11 +86,15 @@ class Worker:
 class _RqWorker(rq.SimpleWorker):
     """Under `appendfsync always` each write of RQ's is a disk sync, so this one makes few."""
 
-    def __init__(self, owner: Worker, shop: Workshop, client: Any, lease_seconds: float) -> None:
+    def __init__(
+        self, owner: Worker, shop: Workshop, client: Any, lease_seconds: float, chore: Callable[[], None]
+    ) -> None:
         if threading.current_thread() is not threading.main_thread():
             self.death_penalty_class = TimerDeathPenalty
         super().__init__(shop.queues, connection=client, serializer=JSONSerializer)
         self._owner = owner
+        self._shop = shop
+        self._chore = chore
         self._dispatcher = Dispatcher(shop, {queue.name: queue for queue in self.queues}, lease_seconds)
         self._next_heartbeat = 0.0
 
@@ -90,6 +105,7 @@ class _RqWorker(rq.SimpleWorker):
             while not self._owner.stopping:
                 # On each heartbeat it also looks for jobs that a dead worker enqueued and never took.
                 has_beaten = self._beat_if_due()
+                self._chore()
                 pause = self._dispatcher.dispatch()
                 self._owner.note_outage(None)
                 if (pause is None or has_beaten) and (found := self._dequeue()) is not None:
@@ -130,9 +146,10 @@ class _RqWorker(rq.SimpleWorker):
         if time.monotonic() < self._next_heartbeat:
             return False
         self._next_heartbeat = time.monotonic() + _HEARTBEAT_SECONDS
+        offset = self._shop.loop.run_until_complete(clock_offset(self._shop.games.store.link))
         with self.connection.pipeline() as pipeline:
             # Registers afresh each time, in case RQ's keys were wiped.
-            pipeline.hset(self.key, mapping=self.serialize())
+            pipeline.hset(self.key, mapping={**self.serialize(), keys.CLOCK_OFFSET_FIELD: offset})
             worker_registration.register(self, pipeline)
             super().heartbeat(_PRESENCE_SECONDS, pipeline)
             pipeline.execute()

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from services.clock import now_ms
 from services.store.link import CommandRefused, Link
 
 
@@ -36,3 +37,11 @@ def memory_in(section: dict[str, str]) -> Memory | None:
         return None
     used = int(section["used_memory"]) - int(section.get("mem_not_counted_for_evict", 0))
     return Memory(used, int(section.get("maxmemory", 0)) or None)
+
+
+async def clock_offset(link: Link) -> float:
+    """Seconds by which this clock is ahead of Redis's, at the least: a slow answer adds nothing to it."""
+    asked = now_ms()
+    seconds, microseconds = await link.call("TIME")
+    theirs = int(seconds) * 1000 + int(microseconds) // 1000
+    return (min(max(theirs, asked), now_ms()) - theirs) / 1000

@@ -8,6 +8,9 @@ GAME_ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
 ATTEMPTS = "tablee:attempts"
 # Channel: "<game id> <origin>" for each change to a stream.
 CHANGES = "tablee:changes"
+# RQ's set of its workers' hashes, and the one field that we add to each of those.
+WORKERS = "rq:workers"
+CLOCK_OFFSET_FIELD = "tablee_clock_offset"
 
 
 def stream(game_id: str) -> str:

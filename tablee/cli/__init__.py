@@ -2,7 +2,7 @@
 
 import typer
 
-from tablee.cli import replay, running, simulate, transfer, verify
+from tablee.cli import replay, running, simulate, status, transfer, verify
 
 app = typer.Typer(
     help="Tablée: an online table for Nambarz and Mazad.",
@@ -15,6 +15,7 @@ app = typer.Typer(
 app.command()(running.serve)
 app.command()(running.api)
 app.command()(running.worker)
+app.command()(status.status)
 app.command()(replay.replay)
 app.command()(verify.verify)
 app.command()(transfer.export)

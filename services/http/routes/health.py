@@ -9,6 +9,8 @@ from services.http.routing import TheService, documented, json_response
 
 router = APIRouter(tags=["Operations"])
 
+_PROMETHEUS_TEXT = "text/plain; version=0.0.4; charset=utf-8"
+
 
 class Health(TypedDict):
     """All is well."""
@@ -27,3 +29,12 @@ async def check_readiness(service: TheService) -> Response:
     """The process can reach the store."""
     await service.games.store.ping()
     return json_response(Health(status="ok"))
+
+
+@router.get("/metrics", **documented({"text/plain": {"schema": {"type": "string"}}}))
+async def get_metrics(service: TheService) -> Response:
+    """Prometheus text: this process's own figures, and the whole service's while the store answers."""
+    # Imported this late so that a process that is never scraped starts sooner.
+    from services.monitoring.metrics import metrics_text
+
+    return Response(await metrics_text(service), 200, {"cache-control": "no-store"}, _PROMETHEUS_TEXT)

@@ -1,0 +1,80 @@
+"""`tablee status`: how the whole service is doing."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from tablee.cli.connecting import Data, find_redis, read_settings
+from tablee.cli.failure import fail
+
+if TYPE_CHECKING:
+    from services.monitoring.figures import Figures
+    from services.store.source import RedisSource
+
+
+def status(
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False, data: Data = None
+) -> None:
+    """Show games, queues and workers, and warn of what needs an operator."""
+    import json
+
+    from domain.log.text import printable
+    from services.monitoring.warnings import warnings_about
+
+    settings = read_settings(data)
+    source = find_redis(settings)
+    figures = _read(source)
+    warnings = warnings_about(figures, settings)
+    if as_json:
+        print(json.dumps({**_report(figures, source), "warnings": [each._asdict() for each in warnings]}))
+        return
+    verdict = [f"Warning: {each.detail}" for each in warnings] or ["All is well."]
+    for line in (*_lines(figures, source), "", *verdict):
+        print(printable(line))
+
+
+def _read(source: "RedisSource") -> "Figures":
+    import asyncio
+
+    from services.monitoring.figures import read_figures
+    from services.store.link import Link, StoreUnavailable
+
+    async def read() -> "Figures":
+        link = Link(source)
+        try:
+            return await read_figures(link)
+        finally:
+            await link.close()
+
+    try:
+        return asyncio.run(read())
+    except StoreUnavailable as error:
+        fail(f"Cannot read from Redis at {source.name}: {error}")
+
+
+def _report(figures: "Figures", source: "RedisSource") -> dict[str, Any]:
+    redis = figures.redis._asdict()
+    used, limit = redis.pop("memory") or (None, None)
+    return {
+        "games": figures.games,
+        "queues": {name: queue._asdict() for name, queue in figures.queues.items()},
+        "workers": [worker._asdict() for worker in figures.workers],
+        "failing_games": figures.failing_games,
+        "redis": {"address": source.name, "memory_bytes": used, "memory_limit_bytes": limit, **redis},
+    }
+
+
+def _lines(figures: "Figures", source: "RedisSource") -> Iterator[str]:
+    yield f"Redis    {source.name}"
+    if (memory := figures.redis.memory) is not None:
+        limit = "with no limit" if memory.limit is None else f"of {memory.limit / 2**20:,.1f} MB"
+        yield f"Memory   {memory.used / 2**20:,.1f} MB {limit}"
+    yield f"Games    {', '.join(f'{count:,} {name}' for name, count in figures.games.items())}"
+    yield f"Workers  {len(figures.workers)}"
+    for worker in figures.workers:
+        yield f"         {worker.host}, pid {worker.pid}: {', '.join(worker.queues)}"
+    yield ""
+    yield f"{'Queue':<9}{'Workers':>7}{'Backlog':>10}{'Late by':>12}"
+    for name, queue in figures.queues.items():
+        yield f"{name:<9}{queue.workers:>7}{queue.backlog:>10,}{queue.late_seconds:>10.1f} s"

@@ -1,0 +1,44 @@
+"""Deletes games some time after they have ended. Any number of workers may do so at once."""
+
+import asyncio
+import time
+
+import structlog
+
+from domain.table.clocks import DAY_MS
+from services.clock import now_ms
+from services.store import keys
+from services.store.store import Store
+from services.store.transfer import delete_game
+
+log = structlog.get_logger()
+
+# Few enough that a deadline never waits long behind them.
+_BATCH = 50
+_SWEEP_SECONDS = 2
+
+
+class Retention:
+    def __init__(self, store: Store, days: float) -> None:
+        self._store = store
+        self._kept_ms = days * DAY_MS
+        self._next_sweep = 0.0
+
+    @property
+    def is_due(self) -> bool:
+        return self._kept_ms > 0 and time.monotonic() >= self._next_sweep
+
+    async def sweep(self) -> None:
+        self._next_sweep = time.monotonic() + _SWEEP_SECONDS
+        ended_by = int(max(0, now_ms() - self._kept_ms))
+        for status in ("finished", "abandoned"):
+            expired = await self._store.link.call(
+                "ZRANGEBYSCORE", keys.by_status(status), "-inf", ended_by, "LIMIT", 0, _BATCH
+            )
+            await asyncio.gather(*(self._delete(game_id.decode()) for game_id in expired))
+            if len(expired) == _BATCH:
+                self._next_sweep = 0
+
+    async def _delete(self, game_id: str) -> None:
+        if await delete_game(self._store, game_id):
+            log.info("game deleted after its retention", game_id=game_id)

@@ -1,7 +1,7 @@
 """One request and its response, at the level of ASGI."""
 
+import random
 import re
-import secrets
 from time import perf_counter
 
 import orjson
@@ -13,6 +13,8 @@ from services.desk import Caller
 from services.monitoring.traffic import Traffic, route_name
 
 MAX_BODY_BYTES = 16 * 1024
+# Far deeper than any real request, and shallow enough for anything that recurses into one.
+_MAX_NESTING = 20
 
 Headers = list[tuple[bytes, bytes]]
 
@@ -48,7 +50,9 @@ class Exchange:
         self._send = send
         self.headers: dict[bytes, bytes] = dict(scope["headers"])
         given = self.headers.get(b"x-request-id")
-        self.id = given.decode() if given and _REQUEST_ID.fullmatch(given) else secrets.token_hex(6)
+        self.id = (
+            given.decode() if given and _REQUEST_ID.fullmatch(given) else f"{random.getrandbits(48):012x}"
+        )
         self.body = b""
         # Its name in metrics and logs, unless FastAPI's route gives that.
         self.route: str | None = None
@@ -83,12 +87,12 @@ class Exchange:
         """The body as JSON, whatever its content type says: curl's default is a form's."""
         try:
             value = orjson.loads(self.body.removeprefix(_BYTE_ORDER_MARK))
-            # Fails on nesting deeper than any real request's, before anything recurses into it.
-            orjson.dumps(value)
         except orjson.JSONDecodeError as error:
             raise invalid("body", f"send one JSON object, in UTF-8 ({error}).") from None
-        except orjson.JSONEncodeError:
-            raise invalid("body", "the JSON is nested too deeply.") from None
+        if self.body.count(b"[") + self.body.count(b"{") > _MAX_NESTING and _nests_deeper(
+            value, _MAX_NESTING
+        ):
+            raise invalid("body", "the JSON is nested too deeply.")
         return value
 
     async def send(self, message: Message) -> None:
@@ -110,3 +114,10 @@ class Exchange:
 
     async def send_chunk(self, chunk: bytes, *, more: bool = True) -> None:
         await self._send({"type": "http.response.body", "body": chunk, "more_body": more})
+
+
+def _nests_deeper(value: object, levels: int) -> bool:
+    if not isinstance(value, dict | list):
+        return False
+    inside = value.values() if isinstance(value, dict) else value
+    return levels == 0 or any(_nests_deeper(each, levels - 1) for each in inside)

@@ -2,6 +2,7 @@
 
 import re
 
+import orjson
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from services.http.exchange import JSON, ClientGone, Exchange
@@ -54,7 +55,8 @@ def _tidied(exchange: Exchange) -> Scope:
     """The request as FastAPI should read it: a body is JSON, and an empty parameter is one left out."""
     scope = exchange.scope
     if exchange.body:
-        exchange.json()
+        # FastAPI has a laxer parser: it gets only what ours made of the body.
+        exchange.body = orjson.dumps(exchange.json())
     headers = [*(header for header in scope["headers"] if header[0] != b"content-type"), JSON]
     query = b"&".join(pair for pair in scope["query_string"].split(b"&") if pair.partition(b"=")[2])
     scope.update(headers=headers, query_string=query, exchange=exchange)

@@ -1,44 +1,17 @@
 """Running the application under uvicorn."""
 
-import asyncio
+import gc
 import socket
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 import uvicorn
-from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from services.http.app import create_app
+from services.http.protocol import Protocol
 from services.wiring import Service
 
-# How long a client may leave its connection too full to write to.
-SLOW_READER_SECONDS = 10
 _DRAIN_SECONDS = 5
-_FIRST_REQUEST_SECONDS = 0.5
-
-
-class _Protocol(HttpToolsProtocol):
-    """Drops a client that has stopped reading, which would otherwise hold its stream and a shutdown."""
-
-    _dropping: asyncio.TimerHandle | None = None
-
-    def pause_writing(self) -> None:
-        super().pause_writing()
-        self._dropping = self.loop.call_later(SLOW_READER_SECONDS, self.transport.abort)
-
-    def resume_writing(self) -> None:
-        super().resume_writing()
-        if self._dropping is not None:
-            self._dropping.cancel()
-
-    def shutdown(self) -> None:
-        if self.flow.write_paused:
-            self.transport.abort()
-        elif self.cycle is None:
-            # Just accepted: its request is on the way, and a proxy could not tell that we never read it.
-            self.loop.call_later(_FIRST_REQUEST_SECONDS, super().shutdown)
-        else:
-            super().shutdown()
 
 
 class ApiServer(uvicorn.Server):
@@ -49,7 +22,7 @@ class ApiServer(uvicorn.Server):
     ) -> None:
         config = uvicorn.Config(
             create_app(service),
-            http=_Protocol,
+            http=Protocol,
             ws="none",
             lifespan="on",
             log_config=None,
@@ -67,6 +40,9 @@ class ApiServer(uvicorn.Server):
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
+        # A move makes many short-lived objects and hardly a cycle, so collections can be small and rare.
+        gc.freeze()
+        gc.set_threshold(10_000)
         self._on_ready()
 
     async def on_tick(self, counter: int) -> bool:

@@ -1,0 +1,71 @@
+"""What Tablée changes in how uvicorn treats a connection."""
+
+import asyncio
+from typing import Any, cast
+
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+
+# How long a client may leave its connection too full to write to.
+SLOW_READER_SECONDS = 10
+_FIRST_REQUEST_SECONDS = 0.5
+
+
+class Protocol(HttpToolsProtocol):
+    """Drops a client that has stopped reading, which would otherwise hold its stream and a shutdown."""
+
+    _dropping: asyncio.TimerHandle | None = None
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        super().connection_made(transport)
+        self._joining = _JoiningTransport(transport)
+        self.transport = cast(asyncio.Transport, self._joining)
+
+    def on_response_complete(self) -> None:
+        self._joining.flush()
+        super().on_response_complete()
+
+    def pause_writing(self) -> None:
+        super().pause_writing()
+        self._dropping = self.loop.call_later(SLOW_READER_SECONDS, self.transport.abort)
+
+    def resume_writing(self) -> None:
+        super().resume_writing()
+        if self._dropping is not None:
+            self._dropping.cancel()
+
+    def shutdown(self) -> None:
+        if self.flow.write_paused:
+            self.transport.abort()
+        elif self.cycle is None:
+            # Just accepted: its request is on the way, and a proxy could not tell that we never read it.
+            self.loop.call_later(_FIRST_REQUEST_SECONDS, super().shutdown)
+        else:
+            super().shutdown()
+
+
+class _JoiningTransport:
+    """Sends a 200's head with the start of its body: a write to a socket is the dearest part of a move."""
+
+    def __init__(self, transport: asyncio.Transport) -> None:
+        self._transport = transport
+        self._head = b""
+        self.is_closing = transport.is_closing
+
+    def write(self, data: bytes) -> None:
+        if self._head:
+            self._head, data = b"", self._head + data
+        elif data.startswith(b"HTTP/1.1 200 "):
+            self._head = data
+            return
+        self._transport.write(data)
+
+    def flush(self) -> None:
+        if self._head and not self.is_closing():
+            self.write(b"")
+
+    def close(self) -> None:
+        self.flush()
+        self._transport.close()
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._transport, name)

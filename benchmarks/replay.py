@@ -1,4 +1,4 @@
-"""The time and memory of replay and verify, for a usual game and longer ones: python benchmarks/replay.py"""
+"""The time and memory of replay and verify, for a usual game and one ten times as long."""
 
 import random
 import resource
@@ -76,8 +76,7 @@ def command_seconds(path: Path) -> tuple[float, float]:
     return statistics.median(walls), statistics.median(cpus)
 
 
-def measure(path: Path, length: int) -> str:
-    events = game_of(length)
+def measure(path: Path, events: list[Json]) -> str:
     path.write_text(log_text("benchmark", events), encoding="utf-8")
     wall, cpu = command_seconds(path)
     return (
@@ -92,5 +91,6 @@ if __name__ == "__main__":
     print("| Events | File | Replay | Its peak memory | Verify | `tablee replay`, start to end |")
     print("|---|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
-        for length in (USUAL_EVENTS, 10 * USUAL_EVENTS):
-            print(measure(Path(folder) / "game.jsonl", length), flush=True)
+        usual = game_of(USUAL_EVENTS)
+        for events in (usual, game_of(10 * len(usual))):
+            print(measure(Path(folder) / "game.jsonl", events), flush=True)

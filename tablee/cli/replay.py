@@ -1,5 +1,7 @@
 """`tablee replay`."""
 
+import atexit
+import gc
 import json
 import sys
 from typing import TYPE_CHECKING, Annotated
@@ -27,6 +29,8 @@ def replay(
     data: Data = None,
 ) -> None:
     """Tell a game move by move."""
+    # Collecting every imported class on the way out would take longer than the replay itself.
+    atexit.register(gc.freeze)
     with reading(source):
         if is_url(source):
             lines = _from_server(source, at, seat, as_json)

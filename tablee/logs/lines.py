@@ -13,7 +13,11 @@ from domain.log.text import quoted
 
 MAX_LINE_CHARACTERS = 65_536
 MAX_LOG_BYTES = 64 << 20
+MAX_LINES = 500_000
+# Empty arrays take 25 times more memory than file.
+MAX_BRACKETS = 2_000_000
 
+_CHUNK_BYTES = 65_536
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -32,22 +36,32 @@ def bad_line(number: int, cause: str) -> Unreadable:
 
 def json_lines(stream: IO[bytes]) -> Iterator[tuple[int, Json]]:
     """Each line that is not blank, with its number."""
-    data = stream.read(MAX_LOG_BYTES + 1)
-    if len(data) > MAX_LOG_BYTES:
-        raise bad_line(
-            data.count(b"\n") + 1, f"a log is at most {MAX_LOG_BYTES >> 20} MiB, and this one is too large"
-        )
+    data = _read_all(stream)
     for start, kind in _PACKED.items():
         if data.startswith(start):
             raise bad_line(1, f"this is a {kind} archive, not a log: unpack it first")
     text = io.TextIOWrapper(io.BytesIO(data), _encoding(data), errors="replace")
-    number = 0
+    number = brackets = 0
     while line := text.readline(MAX_LINE_CHARACTERS + 1):
         number += 1
+        brackets += line.count("[") + line.count("{")
+        if number > MAX_LINES:
+            raise bad_line(number, f"too large: a log has at most {MAX_LINES} lines")
+        if brackets > MAX_BRACKETS:
+            raise bad_line(number, f"too large: a log has at most {MAX_BRACKETS} arrays and objects")
         if len(line.removesuffix("\n")) > MAX_LINE_CHARACTERS:
             raise bad_line(number, f"too long: a line of a log has at most {MAX_LINE_CHARACTERS} characters")
         if content := line.strip(_PADDING):
             yield number, _parse(number, content)
+
+
+def _read_all(stream: IO[bytes]) -> bytes:
+    data = bytearray()
+    while chunk := stream.read(_CHUNK_BYTES):
+        data += chunk
+        if len(data) > MAX_LOG_BYTES:
+            raise bad_line(data.count(b"\n") + 1, f"too large: a log is at most {MAX_LOG_BYTES >> 20} MiB")
+    return bytes(data)
 
 
 def _encoding(data: bytes) -> str:

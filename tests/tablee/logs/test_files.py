@@ -6,7 +6,7 @@ import pytest
 
 from domain.errors import Unreadable
 from tablee.logs.files import parse_log, read_log
-from tablee.logs.lines import MAX_LINE_CHARACTERS, MAX_LOG_BYTES
+from tablee.logs.lines import MAX_LINE_CHARACTERS, MAX_LINES, MAX_LOG_BYTES
 from tests.support.recorded import recorded, recorded_text
 
 HEADER = '{"format":1,"id":"abc","game":"nambarz"}\n'
@@ -87,6 +87,11 @@ def test_what_is_not_a_log_gets_its_line_and_its_cause(data, line, words):
     assert found.startswith(f"line {line}: ") and words in found and found.isprintable()
 
 
+def test_a_flood_within_the_size_limit_is_refused_too():
+    assert cause("\n" * (MAX_LINES + 1)).startswith(f"line {MAX_LINES + 1}: too large")
+    assert "arrays and objects" in cause(HEADER + f'{{"a":"{"[" * 50_000}"}}\n' * 41)
+
+
 def test_endless_input_is_read_only_as_far_as_the_limit():
     class Endless(io.RawIOBase):
         given = 0
@@ -97,4 +102,4 @@ def test_endless_input_is_read_only_as_far_as_the_limit():
 
     with pytest.raises(Unreadable, match="at most 64 MiB"):
         parse_log(stream := Endless())
-    assert stream.given == MAX_LOG_BYTES + 1
+    assert MAX_LOG_BYTES < stream.given < 1.01 * MAX_LOG_BYTES

@@ -90,7 +90,7 @@ def test_a_running_game_goes_on_with_its_tokens_and_retries(old, new, move):
 
 
 def test_a_deadline_still_fires(old, new, move):
-    table = HttpTable(old.http, turn_seconds=0.2)
+    table = HttpTable(old.http, "mazad", ["human"] * 3, turn_seconds=0.2)
     move(table)
     with Worker(new.url):
         assert table.wait_for(lambda view: view["paused"])

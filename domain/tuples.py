@@ -1,7 +1,7 @@
 """Changed copies of the tuples that states are made of."""
 
 from collections.abc import Iterable
-from typing import TypeVar
+from typing import Any, TypeVar, cast
 
 T = TypeVar("T")
 
@@ -18,3 +18,18 @@ def without(items: tuple[T, ...], removed: Iterable[T]) -> tuple[T, ...]:
     for item in removed:
         kept.remove(item)
     return tuple(kept)
+
+
+def quick_to_copy(cls: type[T]) -> type[T]:
+    """Gives a named tuple with many fields a `_replace` that visits only the ones that change."""
+    named = cast(Any, cls)
+    position = {name: index for index, name in enumerate(named._fields)}
+
+    def replace(self: tuple[Any, ...], /, **changes: Any) -> Any:
+        values = list(self)
+        for name in changes:
+            values[position[name]] = changes[name]
+        return tuple.__new__(named, values)
+
+    named._replace = replace
+    return cls

@@ -5,7 +5,6 @@ import random
 from collections.abc import Awaitable, Callable
 from typing import NamedTuple
 
-import orjson
 import structlog
 
 from domain.errors import Refusal, Unreadable
@@ -19,7 +18,7 @@ from services.cache import LedgerCache
 from services.credentials import RetryKey, fingerprint, new_stamp, token_from
 from services.ledger import Ledger
 from services.logs import request_id
-from services.moments import Moment
+from services.moments import Moment, compact_json
 from services.store import keys
 from services.store.entries import Entry, Private
 from services.store.indexes import due_changes, index_changes
@@ -151,7 +150,7 @@ class Games:
     ) -> Moment | None:
         before = ledger.head
         entry, private = _entry(events, {}, retry, proof)
-        moment = Moment(evolve_all(before.table, events), events, entry.stamp)
+        moment = Moment(evolve_all(before.table, events), events, entry.stamp, before.stamp)
         changes = index_changes(before.table, moment.table)
         appending = self._appending[ledger.id] = asyncio.get_running_loop().create_future()
         failure = None
@@ -197,12 +196,7 @@ def _entry(
         private["token"] = fingerprint(token_from(proof, stamp))
     if (request := request_id.get()) is not None:
         private["request"] = request
-    return Entry(events[-1]["version"], stamp, _compact_json(events), _compact_json(private)), private
-
-
-def _compact_json(value: object) -> bytes:
-    # orjson's result keeps its whole working buffer, and ledgers keep these for long.
-    return bytes(memoryview(orjson.dumps(value)))
+    return Entry(events[-1]["version"], stamp, compact_json(events), compact_json(private)), private
 
 
 def _no_such_game() -> Refusal:

@@ -130,7 +130,8 @@ class Ledger:
         except (ValueError, LookupError, TypeError, AttributeError, AssertionError) as error:
             # The error's own words could hold a hidden card.
             raise Unreadable(f"a stored event is damaged ({type(error).__name__})") from None
-        self.head = Moment(table, steps[-1], entries[-1].stamp)
+        follows = self.entries[-2].stamp if len(self.entries) > 1 else None
+        self.head = Moment(table, steps[-1], entries[-1].stamp, follows)
 
     def _note(self, entry: Entry, private: Private, events: list[Json]) -> None:
         if "token" in private:

@@ -18,16 +18,17 @@ _RETRY_SECONDS = 0.25
 class Watch:
     """One reader's place at a game. It holds the latest ledger, never a queue of what is unsent."""
 
-    __slots__ = ("_woken", "ended", "ledger")
+    __slots__ = ("_loop", "_woken", "ended", "ledger")
 
     def __init__(self, ledger: Ledger) -> None:
         self.ledger = ledger
         # The reader has gone, the game was deleted, or the process is stopping.
         self.ended = False
+        self._loop = asyncio.get_running_loop()
         self._woken: asyncio.Future[None] | None = None
 
     def woken(self) -> asyncio.Future[None]:
-        self._woken = asyncio.get_running_loop().create_future()
+        self._woken = self._loop.create_future()
         return self._woken
 
     def wake(self) -> None:

@@ -8,27 +8,42 @@ from domain.table.views import common_view, events_for, own_view
 
 
 class Moment:
-    __slots__ = ("_common", "_views", "events", "stamp", "table")
+    __slots__ = ("_common", "_events_json", "_views", "events", "follows", "stamp", "table")
 
-    def __init__(self, table: Table, events: list[Json], stamp: str) -> None:
+    def __init__(self, table: Table, events: list[Json], stamp: str, follows: str | None = None) -> None:
         self.table = table
         self.events = events
         self.stamp = stamp
+        # The stamp of the step before, where that is at hand.
+        self.follows = follows
         self._common = b""
+        self._events_json = b""
         self._views: dict[Viewer, bytes] = {}
 
     def view_json(self, viewer: Viewer) -> bytes:
         if (view := self._views.get(viewer)) is None:
-            self._common = self._common or orjson.dumps(common_view(self.table))
-            view = self._views[viewer] = _merged(self._common, own_view(self.table, viewer))
+            self._common = self._common or orjson.dumps(common_view(self.table))[:-1]
+            own = orjson.dumps(own_view(self.table, viewer))
+            view = self._views[viewer] = b"%b,%b" % (self._common, own[1:])
         return view
 
     def view_json_with(self, viewer: Viewer, more: Json) -> bytes:
-        return _merged(self.view_json(viewer), more)
+        return b"%b,%b" % (self.view_json(viewer)[:-1], orjson.dumps(more)[1:])
 
-    def events_for(self, viewer: Viewer) -> list[Json]:
-        return events_for(self.table.game, self.events, viewer)
+    def view_and_events_json(self, viewer: Viewer) -> bytes:
+        return b'%b,"events":%b}' % (self.view_json(viewer)[:-1], self.events_json(viewer))
+
+    def events_json(self, viewer: Viewer) -> bytes:
+        """The step's events as this viewer may see them."""
+        if self._events_json:
+            return self._events_json
+        game = self.table.game
+        if game.public.issuperset([event["type"] for event in self.events]):
+            self._events_json = compact_json(self.events)
+            return self._events_json
+        return orjson.dumps(events_for(game, self.events, viewer))
 
 
-def _merged(encoded_object: bytes, more: Json) -> bytes:
-    return b"%b,%b" % (encoded_object[:-1], orjson.dumps(more)[1:])
+def compact_json(value: object) -> bytes:
+    """For JSON that is kept: orjson's own result holds on to its whole working buffer."""
+    return bytes(memoryview(orjson.dumps(value)))

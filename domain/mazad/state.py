@@ -6,6 +6,7 @@ from domain.game import Json, Viewer
 from domain.mazad.cards import SPICES
 from domain.mazad.events import SeenToken, VoteCounted
 from domain.mazad.options import MazadOptions
+from domain.tuples import quick_to_copy
 
 Phase = Literal["turn", "vote", "counting", "event", "over"]
 
@@ -30,6 +31,7 @@ class Ballots(NamedTuple):
     tally: int = 0
 
 
+@quick_to_copy
 class State(NamedTuple):
     options: MazadOptions
     seats: int

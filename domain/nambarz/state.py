@@ -6,6 +6,7 @@ from domain.game import Json
 from domain.nambarz.actions import Move
 from domain.nambarz.faults import Fault
 from domain.nambarz.options import NambarzOptions
+from domain.tuples import quick_to_copy
 
 Phase = Literal["play", "drawn", "challenge", "over"]
 
@@ -18,6 +19,7 @@ class Pending(NamedTuple):
     accepted: frozenset[int] = frozenset()
 
 
+@quick_to_copy
 class State(NamedTuple):
     options: NambarzOptions
     hands: tuple[tuple[str, ...], ...]

@@ -22,28 +22,15 @@ def prompt(table: Table) -> Prompt | None:
 
 
 def waiting_for(table: Table) -> tuple[int, ...]:
-    asked = prompt(table)
-    if isinstance(asked, Turn):
-        return (asked.seat,)
-    return asked.seats if isinstance(asked, Poll) else ()
+    return _seats(prompt(table))
 
 
 def awaited_bot(table: Table) -> int | None:
-    for seat in waiting_for(table):
-        if table.seats[seat].is_played_by_bot:
-            return seat
-    return None
+    return _awaited_bot(table, prompt(table))
 
 
 def deadline(table: Table) -> int | None:
-    asked, decision = prompt(table), table.decision
-    if isinstance(asked, Turn) and (seconds := table.settings["turn_seconds"]) is not None:
-        return _after(decision.opened_at, seconds)
-    if isinstance(asked, Poll) and asked.seconds is not None:
-        return max(
-            _after(decision.opened_at, asked.seconds), _after(decision.prolonged_at, asked.grace_seconds)
-        )
-    return None
+    return _deadline(table, prompt(table))
 
 
 def abandonment(table: Table) -> int:
@@ -59,20 +46,44 @@ def due(table: Table) -> dict[Queue, int]:
     asked = prompt(table)
     if isinstance(asked, Counting):
         return {"votes": to_ms(table.at)}
-    limit = deadline(table)
-    if awaited_bot(table) is None:
+    limit = _deadline(table, asked)
+    if _awaited_bot(table, asked) is None:
         return {"timers": abandonment(table) if limit is None else limit}
-    times: dict[Queue, int] = {"bots": _bot_time(table, limit)}
+    times: dict[Queue, int] = {"bots": _bot_time(table, asked, limit)}
     if isinstance(asked, Poll) and limit is not None:
         times["timers"] = limit
     return times
 
 
-def _bot_time(table: Table, limit: int | None) -> int:
+def _seats(asked: Prompt | None) -> tuple[int, ...]:
+    if isinstance(asked, Turn):
+        return (asked.seat,)
+    return asked.seats if isinstance(asked, Poll) else ()
+
+
+def _awaited_bot(table: Table, asked: Prompt | None) -> int | None:
+    for seat in _seats(asked):
+        if table.seats[seat].is_played_by_bot:
+            return seat
+    return None
+
+
+def _deadline(table: Table, asked: Prompt | None) -> int | None:
+    decision = table.decision
+    if isinstance(asked, Turn) and (seconds := table.settings["turn_seconds"]) is not None:
+        return _after(decision.opened_at, seconds)
+    if isinstance(asked, Poll) and asked.seconds is not None:
+        return max(
+            _after(decision.opened_at, asked.seconds), _after(decision.prolonged_at, asked.grace_seconds)
+        )
+    return None
+
+
+def _bot_time(table: Table, asked: Prompt | None, limit: int | None) -> int:
     time = to_ms(table.decision.prolonged_at) + table.settings["bot_delay_ms"]
     if limit is None:
         return time
-    asked, opened = prompt(table), to_ms(table.decision.opened_at)
+    opened = to_ms(table.decision.opened_at)
     if isinstance(asked, Poll) and asked.people_first:
         people_think = not all(table.seats[seat].is_played_by_bot for seat in asked.seats)
         if people_think:

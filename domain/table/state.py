@@ -5,6 +5,7 @@ from typing import Any, Literal, NamedTuple, get_args
 from domain.chance import Chance
 from domain.game import AnyGame, Json
 from domain.table.events import TableCreated
+from domain.tuples import quick_to_copy
 
 Status = Literal["waiting", "playing", "finished", "abandoned"]
 
@@ -42,6 +43,7 @@ class Decision(NamedTuple):
     prolonged_at: str
 
 
+@quick_to_copy
 class Table(NamedTuple):
     id: str
     game: AnyGame

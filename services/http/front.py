@@ -41,9 +41,7 @@ class Front:
         if hot and hot[2] == "actions" and exchange.scope["method"] == "POST":
             exchange.route = "POST /v1/games/{id}/actions"
             moment, seat, _ = await self._service.desk.act(hot[1], exchange.caller(), exchange.json())
-            await exchange.reply(
-                200, [JSON], moment.view_json_with(seat, {"events": moment.events_for(seat)})
-            )
+            await exchange.reply(200, [JSON], moment.view_and_events_json(seat))
         elif hot and hot[2] == "stream" and exchange.scope["method"] == "GET":
             exchange.route = "GET /v1/games/{id}/stream"
             await stream(self._service, exchange, hot[1])

@@ -22,6 +22,8 @@ _STREAM_HEADERS = [
     # Asks nginx not to hold events back.
     (b"x-accel-buffering", b"no"),
 ]
+# Tells a reader that the history it has is not the one that Redis holds.
+_RESET = b',"reset":true'
 
 
 async def stream(service: Service, exchange: Exchange, game_id: str) -> None:
@@ -30,7 +32,7 @@ async def stream(service: Service, exchange: Exchange, game_id: str) -> None:
     viewer = ledger.viewer(token_hash)
     with _watch(service, exchange, ledger, "stream") as watch:
         sent = ledger.head
-        first = _message(ledger, viewer, sent.table.version if resume_after is None else resume_after)
+        first = _catch_up(ledger, viewer, sent.table.version if resume_after is None else resume_after)
         await exchange.send({"type": "http.response.start", "status": 200, "headers": _STREAM_HEADERS})
         await exchange.send_chunk(first)
         # A refusal from here on means that the token has ended: the stream ends with it.
@@ -85,25 +87,25 @@ def _watch(service: Service, exchange: Exchange, ledger: Ledger, kind: Kind) -> 
 
 
 def _news(ledger: Ledger, viewer: Viewer, sent: Moment) -> bytes:
-    if ledger.head.stamp == sent.stamp:
-        return b": still here\n\n"
-    return _message(
-        ledger, viewer, sent.table.version if ledger.holds(sent.table.version, sent.stamp) else None
-    )
-
-
-def _message(ledger: Ledger, viewer: Viewer, after: int | None) -> bytes:
-    """The events past `after`, and the present view. A reset if the reader's history is not this one."""
     head = ledger.head
-    version, reset = head.table.version, b""
-    if after is None or after > version:
-        events, reset = [], b',"reset":true'
-    elif after == version - len(head.events):
-        events = head.events_for(viewer)
-    else:
-        events = events_for(head.table.game, ledger.events(after), viewer)
-    data = orjson.dumps(events), head.view_json(viewer), reset
-    return b'id: %d\ndata: {"events":%b,"view":%b%b}\n\n' % (version, *data)
+    if head.follows == sent.stamp:
+        return _message(head, viewer, head.events_json(viewer))
+    if head.stamp == sent.stamp:
+        return b": still here\n\n"
+    if ledger.holds(sent.table.version, sent.stamp):
+        return _catch_up(ledger, viewer, sent.table.version)
+    return _message(head, viewer, b"[]", _RESET)
+
+
+def _catch_up(ledger: Ledger, viewer: Viewer, after: int) -> bytes:
+    head = ledger.head
+    events = events_for(head.table.game, ledger.events(after), viewer)
+    return _message(head, viewer, orjson.dumps(events), _RESET if after > head.table.version else b"")
+
+
+def _message(head: Moment, viewer: Viewer, events: bytes, reset: bytes = b"") -> bytes:
+    view = head.view_json(viewer)
+    return b'id: %d\ndata: {"events":%b,"view":%b%b}\n\n' % (head.table.version, events, view, reset)
 
 
 def _last_event_id(exchange: Exchange) -> int | None:

@@ -1,4 +1,4 @@
-"""Servers that tests share. Each starts when first asked for. A test that stops or harms one starts its own."""
+"""Servers that tests share, started when first asked for. A test that harms one starts its own."""
 
 from contextlib import ExitStack
 from typing import NamedTuple
@@ -45,6 +45,18 @@ def empty_redis(spare_redis):
     """A real Redis that no worker looks at."""
     spare_redis.client.flushall()
     return spare_redis
+
+
+@pytest.fixture(scope="session")
+def lone_api(spare_redis):
+    with Api(spare_redis.url, creates_per_minute=0) as api:
+        yield api
+
+
+@pytest.fixture
+def lone_http(lone_api, empty_redis):
+    """An API process with no games yet, and no worker."""
+    return lone_api.http
 
 
 @pytest.fixture(scope="session")

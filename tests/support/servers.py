@@ -9,6 +9,7 @@ import sys
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
 
 import httpx
@@ -104,6 +105,15 @@ class Process:
 
     def kill(self):
         self.stop(signal.SIGKILL)
+
+    @contextmanager
+    def frozen(self):
+        """Its connections stay open, and it answers none."""
+        self.popen.send_signal(signal.SIGSTOP)
+        try:
+            yield
+        finally:
+            self.popen.send_signal(signal.SIGCONT)
 
     def __enter__(self):
         try:

@@ -1,0 +1,73 @@
+"""A store that is down or frozen is a 503, not a hang, and a retry settles what was unknown."""
+
+from contextlib import contextmanager
+
+import pytest
+
+from tests.support.servers import Api, RedisServer, wait_until
+from tests.support.tables import HttpTable, at_once, headers, new_key, ok, refusal
+
+HELLO = {"type": "say", "text": "Hello"}
+
+
+@pytest.fixture(scope="module")
+def redis():
+    with RedisServer(durable=True) as redis:
+        yield redis
+
+
+@pytest.fixture(scope="module")
+def api(redis):
+    with Api(redis.url, redis_timeout_seconds=1) as api:
+        yield api
+
+
+@contextmanager
+def down(redis):
+    redis.kill()
+    try:
+        yield
+    finally:
+        redis.start()
+
+
+@pytest.mark.parametrize("outage", [down, RedisServer.frozen])
+def test_every_route_that_needs_the_store_is_a_503_and_a_retry_plays_once(redis, api, outage):
+    http, table, key = api.http, HttpTable(api.http), new_key()
+    form, version = {"game": "nambarz", "seats": ["human", "human"]}, table.version
+    with outage(redis):
+        responses = at_once(
+            [
+                *(lambda route=route: table.get(route) for route in ("", "events", "stream", "log")),
+                *(lambda route=route: table.post(route, 0) for route in ("start", "return", "rematch")),
+                *[lambda: table.act(0, HELLO, key)] * 5,
+                lambda: table.post("join", body={"name": "Late"}),
+                lambda: http.post("/v1/games", json=form, headers=headers(key=key)),
+                lambda: http.get("/v1/games"),
+                lambda: http.get("/readyz"),
+            ]
+        )
+        assert {refusal(response) for response in responses} == {(503, "store_unavailable")}
+        assert all(int(response.headers["retry-after"]) > 0 for response in responses)
+        ok(http.get("/healthz")), ok(http.get("/v1/rulesets"))
+    wait_until(api.is_ready)
+    assert ok(table.act(0, HELLO, key))["version"] == table.version == version + 1
+
+
+def test_a_move_that_a_frozen_redis_stores_late_reaches_the_stream_and_its_retry_adds_nothing(redis, api):
+    table, key = HttpTable(api.http), new_key()
+    with table.stream() as messages:
+        version = next(messages)["id"]
+        with redis.frozen():
+            assert refusal(table.act(0, HELLO, key)) == (503, "store_unavailable")
+        wait_until(api.is_ready)
+        answer = ok(table.act(0, HELLO, key))
+        assert next(messages)["events"] == answer["events"]
+    assert table.version == version + 1
+
+
+def test_the_first_move_after_a_quiet_restart_of_redis_is_accepted(redis, api):
+    table = HttpTable(api.http)
+    with down(redis):
+        pass
+    assert table.say(0)["events"][0]["type"] == "said"

@@ -1,0 +1,99 @@
+"""Deadlines, bots and vote counts happen in a worker and nowhere else, each on its own RQ queue."""
+
+import asyncio
+
+import pytest
+
+from domain.instants import to_ms
+from services.clock import now_ms
+from tests.support.seeding import seed_game, stored_events
+from tests.support.servers import PATIENCE, wait_until
+from tests.support.tables import HttpTable, ok, refusal, table_at_vote
+
+
+def test_with_no_worker_all_waits_and_each_worker_does_only_its_own_queue(lone_http, empty_redis, working):
+    with empty_redis.client.monitor() as monitor:
+        tables = {
+            "timers": HttpTable(lone_http, turn_seconds=0.2),
+            "votes": table_at_vote(lone_http),
+            "bots": HttpTable(lone_http, seats=["normal", "normal"]),
+        }
+        for seat in range(3):
+            ok(tables["votes"].act(seat, {"type": "vote", "choice": 0}))
+        waiting = {queue: table.view() for queue, table in tables.items()}
+        assert waiting["votes"]["state"]["phase"] == "counting"
+        assert tables["timers"].view(after=waiting["timers"]["version"], wait=0.4) == waiting["timers"]
+        for queue in ("bots", "votes", "timers"):
+            assert {name: tables[name].view() for name in waiting} == waiting
+            version = waiting.pop(queue)["version"]
+            with working([queue]):
+                tables[queue].wait_for(lambda view, version=version: view["version"] > version)
+        empty_redis.client.echo("the end")
+        commands = [each.split() for each in iter(lambda: monitor.next_command()["command"], "ECHO the end")]
+    pushed = {command[1] for command in commands if command[0].upper() in ("RPUSH", "LPUSH")}
+    assert pushed == {"rq:queue:bots", "rq:queue:votes", "rq:queue:timers"}
+
+
+def test_a_late_move_is_accepted_until_the_timeout_is_stored(lone_http):
+    table = HttpTable(lone_http, turn_seconds=0.2)
+    deadline = table.view()["deadline"]
+    wait_until(lambda: now_ms() > to_ms(deadline))
+    [event, *_] = table.move()["events"]
+    assert (event["by"], event["at"] > deadline) == ("player", True)
+
+
+def test_no_deadline_fires_early_and_two_misses_each_pause_the_game(http):
+    tables = [HttpTable(http, turn_seconds=0.2 + number / 100) for number in range(8)]
+    for table in tables:
+        table.wait_for(lambda view: view["paused"])
+        misses = [event for event in table.events() if event["type"] == "deadline_missed"]
+        assert sorted(event["seat"] for event in misses) == [0, 0, 1, 1]
+        for miss in misses:
+            assert miss["at"] >= table.view(at=miss["version"] - 1)["deadline"]
+        assert refusal(table.act(0, {"type": "draw"})) == (409, "seat_away")
+
+
+def test_a_bot_takes_its_delay_but_never_misses_a_deadline(http):
+    slow = HttpTable(http, seats=["easy", "easy"], bot_delay_ms=300)
+    hurried = HttpTable(http, seats=["easy", "easy"], bot_delay_ms=10_000, turn_seconds=0.2)
+    for table in (slow, hurried):
+        table.wait_for(lambda view, table=table: view["version"] > table.created["version"])
+        assert table.events()[table.created["version"]]["by"] == "bot"
+    first, *later = slow.events()
+    assert to_ms(next(each["at"] for each in later if each["by"] == "bot")) >= to_ms(first["at"]) + 300
+
+
+def test_a_vote_that_runs_out_is_closed_by_the_clock_and_counted(http):
+    table = HttpTable(http, "mazad", ["human"] * 3, options={"vote_seconds": 0.2})
+    for _ in range(3):
+        table.move()
+    [past] = table.wait_for(lambda view: view["state"]["history"])["state"]["history"]
+    assert past["by"] == "lot"
+
+
+@pytest.mark.anyio
+async def test_a_busy_bots_queue_lets_each_deadline_through_after_at_most_one_decision(games, working):
+    # The clocks are stored before the worker starts, and run out one by one while it is busy.
+    bots = [await seed_game(games, seats=["normal"] * 6, options={"rounds": 5}) for _ in range(60)]
+    start = now_ms()
+    deadlines = {
+        await seed_game(games, turn_seconds=600, at=deadline - 600_000): deadline
+        for deadline in range(start + 250, start + 800, 130)
+    }
+    with working():
+        fired = [await first_time_of(games, game_id, "clock", start) for game_id in deadlines]
+        # The bots were busy all along.
+        await first_time_of(games, bots[0], "bot", fired[-1])
+    events = [event for bot in bots for event in await stored_events(games, bot)]
+    decisions = [to_ms(event["at"]) for event in events if event["by"] == "bot"]
+    for deadline, timeout in zip(deadlines.values(), fired, strict=True):
+        assert sum(deadline < decision < timeout for decision in decisions) <= 1
+
+
+async def first_time_of(games, game_id, by, since):
+    async with asyncio.timeout(PATIENCE):
+        while True:
+            for event in await stored_events(games, game_id):
+                if event["by"] == by and to_ms(event["at"]) >= since:
+                    return to_ms(event["at"])
+            await asyncio.sleep(0.05)

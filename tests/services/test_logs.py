@@ -1,0 +1,121 @@
+import json
+import os
+import pty
+import subprocess
+import sys
+from contextlib import ExitStack, suppress
+from typing import NamedTuple
+
+import pytest
+
+from domain.mazad.cards import SPICES, TRICKS
+from domain.nambarz.cards import deck
+from services.store import keys
+from tests.support.servers import PATIENCE, Api, RedisServer, Worker, start_together, wait_until
+from tests.support.tables import HttpTable, headers, new_key, ok
+
+PASSWORD = "open-sesame"
+
+
+class Logged(NamedTuple):
+    api: str
+    worker: str
+    tables: list
+    secrets: list
+
+
+def lines(text, **fields):
+    return [line for line in map(json.loads, text.splitlines()) if fields.items() <= line.items()]
+
+
+@pytest.fixture(scope="module")
+def logged():
+    """What an API process and a worker say at debug level, through two games, mistakes and an outage."""
+    with ExitStack() as stack:
+        redis = stack.enter_context(RedisServer("--requirepass", PASSWORD))
+        url = redis.url.replace("//", f"//:{PASSWORD}@")
+        api, worker = start_together(stack, Api(url, log_level="debug"), Worker(url, log_level="debug"))
+        tables = [HttpTable(api.http, game, ["human", "easy", "easy"]) for game in ("nambarz", "mazad")]
+        secrets = [PASSWORD, key := new_key()]
+        api.http.headers["X-Request-Id"] = "from-the-client"
+        for table in tables:
+            token = table.tokens[0]
+            ok(table.act(0, {"type": "say", "text": "Between us"}, key))
+            for mistake in (f"{table.path}?token={token}", f"{table.path}/{token}", f"/v1/games/{token}"):
+                api.http.get(mistake, headers=headers(token + "0"))
+            table.act(0, {"type": "play", "card": "3-bee", "token": token})
+            secrets += [token, table.tokens["host"], "Between us", table.play_until()["fairness"]["secret"]]
+
+        damaged = HttpTable(api.http)
+        with type(redis.client).from_url(url) as client:
+            step = {"stamp": "s", "events": '[{"type": "card_drawn", "card": "3-bee"}]', "private": "{}"}
+            client.xadd(keys.stream(damaged.id), step, id="999-0")
+            client.zadd(keys.due("timers"), {damaged.id: 0})
+        assert damaged.get().status_code == 503
+        wait_until(lambda: "cannot be read" in worker.output)
+        redis.kill()
+        assert tables[0].get("", 0).status_code == 503
+        wait_until(lambda: "cannot use Redis" in worker.output)
+        assert [api.stop(), worker.stop()] == [0, 0]
+        yield Logged(api.output, worker.output, tables, secrets)
+
+
+def test_no_secret_token_password_or_card_is_logged(logged):
+    cards = [*deck("beginner"), *SPICES, *TRICKS]
+    assert [each for each in (*logged.secrets, *cards) if each in logged.api + logged.worker] == []
+
+
+def test_every_line_is_json_with_rqs_and_uvicorns_among_them(logged):
+    everything = lines(logged.api + logged.worker)
+    assert all({"event", "level", "logger", "timestamp"} <= line.keys() for line in everything)
+    assert {"rq", "uvicorn"} <= {line["logger"].partition(".")[0] for line in everything}
+
+
+def test_a_requests_id_follows_its_game_to_the_worker(logged):
+    for table in logged.tables:
+        ids = {"request_id": "from-the-client", "game_id": table.id}
+        assert lines(logged.api, event="request", route="POST /v1/games/{id}/actions", status=200, **ids)
+        assert lines(logged.worker, event="duty", queue="bots", **ids)
+
+
+def test_a_move_logs_nothing_by_default(cluster):
+    table = HttpTable(cluster.api.http)
+    before = cluster.api.output.count(table.id)
+    table.move()
+    assert cluster.api.output.count(table.id) == before > 0
+
+
+FAILING = """
+import logging, structlog
+from services.logs import configure_logging
+configure_logging("info")
+try:
+    try:
+        {}["-".join(["3", "bee"])]
+    except KeyError as error:
+        raise ValueError(*error.args)
+except ValueError:
+    structlog.get_logger().exception("ours", name="\\x1b[2J")
+    logging.getLogger("rq.worker").exception("theirs")
+"""
+
+
+def test_a_traceback_names_places_and_types_but_no_values():
+    output = subprocess.run([sys.executable, "-c", FAILING], capture_output=True, text=True, timeout=PATIENCE)
+    assert [line["event"] for line in lines(output.stderr)] == ["ours", "theirs"]
+    for line in lines(output.stderr):
+        assert all(part in line["exception"] for part in ("line 7", "KeyError", "line 9", "ValueError"))
+    assert "3-bee" not in output.stderr
+
+
+def test_a_terminal_gets_readable_lines():
+    ours, theirs = pty.openpty()
+    with subprocess.Popen([sys.executable, "-c", FAILING], stderr=theirs):
+        os.close(theirs)
+        shown = b""
+        with suppress(OSError):
+            while chunk := os.read(ours, 4096):
+                shown += chunk
+    os.close(ours)
+    assert b"ours" in shown and b"\nTraceback" in shown and b'"event"' not in shown
+    assert b"3-bee" not in shown and b"\x1b[2J" not in shown

@@ -1,0 +1,111 @@
+import json
+
+import pytest
+
+from services.clock import now_ms
+from services.store import info, keys
+from tests.support.commands import is_one_line, tablee
+from tests.support.servers import RedisServer, Worker, free_port, wait_until
+
+
+def status(url):
+    result = tablee("status", "--json", redis_url=url)
+    assert result.exit_code == 0, result.output
+    return json.loads(result.stdout)
+
+
+def warnings(url):
+    return {each["code"]: each["detail"] for each in status(url)["warnings"]}
+
+
+@pytest.fixture(scope="module")
+def healthy():
+    with RedisServer(durable=True) as redis, Worker(redis.url) as worker:
+        wait_until(lambda: status(redis.url)["workers"])
+        yield redis, worker
+
+
+def test_a_healthy_service_has_no_warning(healthy):
+    redis, worker = healthy
+    report = status(redis.url)
+    assert report["warnings"] == []
+    assert report["games"] == {"waiting": 0, "playing": 0, "finished": 0, "abandoned": 0}
+    assert report["queues"]["bots"] == {"backlog": 0, "late_seconds": 0, "workers": 1}
+    assert [(each["pid"], each["queues"]) for each in report["workers"]] == [
+        (worker.pid, ["timers", "votes", "bots"])
+    ]
+    assert report["redis"]["memory_bytes"] > 0
+    assert tablee("status", redis_url=redis.url).stdout.endswith("All is well.\n")
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "code", "advice"),
+    [
+        ("maxmemory-policy", "allkeys-lru", "eviction", "noeviction"),
+        ("appendfsync", "everysec", "persistence_lax", "always"),
+        ("appendonly", "no", "persistence_off", "appendonly"),
+    ],
+)
+def test_it_warns_of_a_redis_that_can_lose_games(healthy, name, value, code, advice):
+    redis, _ = healthy
+    before = redis.client.config_get(name)[name]
+    redis.client.config_set(name, value)
+    found = warnings(redis.url)
+    redis.client.config_set(name, before)
+    assert list(found) == [code]
+    assert advice in found[code]
+
+
+@pytest.mark.parametrize(
+    ("share", "effect"),
+    [(0.6, None), (0.75, "refused from 80%"), (0.9, "new tables are refused."), (1.1, "every move")],
+)
+def test_it_warns_as_memory_runs_out(share, effect):
+    with RedisServer() as redis:
+        redis.client.set("ballast", bytes(20_000_000))
+        redis.client.config_set("maxmemory", round(redis.client.info("memory")["used_memory"] / share))
+        warning = warnings(redis.url).get("memory_low")
+    assert effect in warning if effect else warning is None
+
+
+@pytest.mark.parametrize(("shift", "words"), [(3_600_000, "ahead of"), (-3_600_000, "behind")])
+def test_it_warns_of_this_computers_clock(healthy, monkeypatch, shift, words):
+    monkeypatch.setattr(info, "now_ms", lambda: now_ms() + shift)
+    assert words in warnings(healthy[0].url)["clock_offset"]
+
+
+def test_it_warns_of_a_workers_clock_and_of_lateness(empty_redis):
+    worker = {
+        "hostname": "attic\x1b[2J",
+        "pid": 7,
+        "queues": "timers,votes,bots",
+        keys.CLOCK_OFFSET_FIELD: -4,
+    }
+    empty_redis.client.hset("rq:worker:w", mapping=worker)
+    empty_redis.client.sadd(keys.WORKERS, "rq:worker:w")
+    empty_redis.client.zadd(keys.due("votes"), {"a": now_ms() - 60_000})
+    found = warnings(empty_redis.url)
+    assert "attic" in found["clock_offset"] and "4.0 s behind" in found["clock_offset"]
+    assert "votes" in found["late_work"]
+    assert "\x1b" not in tablee("status", redis_url=empty_redis.url).stdout
+
+
+def test_it_names_unserved_queues_and_failing_games(empty_redis):
+    empty_redis.client.hset(keys.ATTEMPTS, mapping={"broken": 3, "leased": 1})
+    with Worker(empty_redis.url, "--queues", "timers,bots"):
+        wait_until(lambda: status(empty_redis.url)["workers"])
+        shown = tablee("status", redis_url=empty_redis.url).stdout
+    assert shown.count("No worker") == 1 and "No worker serves the votes queue" in shown
+    assert "failing on broken." in shown
+
+
+def test_it_works_with_a_redis_that_keeps_its_settings_to_itself():
+    with RedisServer("--user", "default", "on", "nopass", "~*", "&*", "+@all", "-info", "-config") as redis:
+        assert status(redis.url)["redis"]["memory_bytes"] is None
+        assert list(warnings(redis.url)) == ["no_worker"]
+
+
+def test_a_redis_that_is_down_is_one_line():
+    result = tablee("status", redis_url=f"redis://:hunter2@127.0.0.1:{free_port()}")
+    assert result.exit_code == 1
+    assert is_one_line(result.stderr) and "hunter2" not in result.stderr

@@ -1,0 +1,66 @@
+import pytest
+
+from domain.table.clocks import DAY_MS
+from services.clock import now_ms
+from services.store import keys
+from services.store.source import at_url
+from services.store.store import Store
+from tests.support.servers import Api, RedisServer, Worker, wait_until
+from tests.support.tables import HttpTable, ended_table, ok, refusal
+from workers.retention import Retention
+
+
+def age(redis, game_id, status, days):
+    redis.client.zadd(keys.by_status(status), {game_id: now_ms() - days * DAY_MS})
+
+
+def plant(redis, game_id, status, days):
+    redis.client.xadd(keys.stream(game_id), {"ballast": bytes(100_000)})
+    age(redis, game_id, status, days)
+
+
+def test_a_worker_deletes_only_games_that_ended_long_enough_ago(empty_redis):
+    with Api(empty_redis.url) as api:
+        old, recent = ended_table(api.http, listed=True), ended_table(api.http, listed=True)
+        running = HttpTable(api.http)
+        age(empty_redis, old.id, "finished", 7.1)
+        age(empty_redis, recent.id, "finished", 6.9)
+        age(empty_redis, running.id, "playing", 20)
+        with Worker(empty_redis.url, retention_days=7) as worker:
+            wait_until(lambda: old.id in worker.output, "the deletion")
+        assert refusal(old.get()) == (404, "no_such_game")
+        assert [each["id"] for each in ok(api.http.get("/v1/games"))["games"]] == [recent.id]
+        assert empty_redis.client.zrange(keys.by_status("finished"), 0, -1) == [recent.id.encode()]
+        running.move()
+
+
+def test_games_are_kept_for_ever_by_default(empty_redis):
+    plant(empty_redis, "ancient", "finished", 10_000)
+    with Worker(empty_redis.url):
+        wait_until(lambda: empty_redis.client.exists(keys.WORKERS))
+    assert empty_redis.client.exists(keys.stream("ancient"))
+
+
+@pytest.mark.anyio
+async def test_a_backlog_goes_in_batches_with_no_pause_between(empty_redis):
+    for number in range(120):
+        plant(empty_redis, f"game{number}", "abandoned", 2)
+    store, left = Store(at_url(empty_redis.url, 30)), []
+    retention = Retention(store, days=1)
+    for _ in range(3):
+        assert retention.is_due
+        await retention.sweep()
+        left.append(empty_redis.client.zcard(keys.by_status("abandoned")))
+    await store.close()
+    assert left == [70, 20, 0]
+    assert empty_redis.client.dbsize() == 0
+
+
+def test_it_frees_a_redis_that_is_too_full_for_rq():
+    with RedisServer() as redis:
+        for number in range(80):
+            plant(redis, f"game{number}", "finished", 2)
+        redis.client.config_set("maxmemory", redis.client.info("memory")["used_memory"] // 2)
+        with Worker(redis.url, retention_days=1):
+            wait_until(lambda: redis.client.exists(keys.WORKERS), "the worker to register")
+            wait_until(lambda: not redis.client.keys(keys.stream("*")))

@@ -9,7 +9,7 @@ run: .venv/.run
 	@exec $(BIN)/tablee serve $(ARGS)
 
 test: .venv/.dev
-	@scripts/install-programs redis-server chromium nginx openssl docker-compose promtool
+	@scripts/install-programs curl jq redis-server chromium nginx openssl docker-compose promtool
 	$(BIN)/pytest -n 2 $(ARGS)
 
 lint: .venv/.dev

@@ -46,6 +46,9 @@ class Front:
             exchange.route = "GET /v1/games/{id}/stream"
             await stream(self._service, exchange, hot[1])
         else:
+            if exchange.scope["method"] == "HEAD" and not hot:
+                # A copy, so that uvicorn still knows to leave the body out.
+                exchange.scope = {**exchange.scope, "method": "GET"}
             await self._api(_tidied(exchange), _replaying(exchange), exchange.send)
 
 

@@ -69,7 +69,12 @@ class Store:
             arguments += (member, "" if score is None else score)
         for version, stamp, events, private in entries:
             arguments += (f"{version}-0", stamp, events, private)
-        reply = await self.link.run(_APPEND, script_keys, arguments)
+        try:
+            reply = await self.link.run(_APPEND, script_keys, arguments)
+        except CommandRefused:
+            # Raises Unreadable if the stream itself is what Redis objects to.
+            await self.read(game_id)
+            raise
         if isinstance(reply, bytes):
             raise AlreadyClaimed(reply.decode())
         return bool(reply)

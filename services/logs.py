@@ -12,6 +12,7 @@ from structlog.typing import EventDict, Processor
 # The request that is being served, or that a worker's job follows from.
 request_id: ContextVar[str | None] = ContextVar("request_id", default=None)
 
+# Too short for a token that was put in an id's place.
 _GAME_PATH = re.compile(r"/v1/games/([A-Za-z0-9_-]{1,32})(?:/|$)")
 
 

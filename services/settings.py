@@ -62,8 +62,8 @@ class Settings(BaseSettings):
     log_level: Annotated[str, OneOf(("debug", "info", "warning", "error"))] = "info"
 
     # 0 turns a limit off.
-    creates_per_minute: int = Field(1200, ge=0)
-    solves_per_minute: int = Field(3000, ge=0)
+    creates_per_minute: int = Field(1200, ge=0, le=10**9)
+    solves_per_minute: int = Field(3000, ge=0, le=10**9)
     streams_per_address: int = Field(3000, ge=0)
     leaves_per_seat: int = Field(100, ge=0)
     store_full_percent: int = Field(80, ge=0, le=100)

@@ -6,13 +6,20 @@ import sys
 from contextlib import ExitStack, suppress
 from typing import NamedTuple
 
+import httpx
 import pytest
+from structlog.testing import CapturingLogger
 
 from domain.mazad.cards import SPICES, TRICKS
 from domain.nambarz.cards import deck
+from services.http import problems
+from services.http.app import create_app
+from services.settings import Settings
 from services.store import keys
+from services.store.source import in_memory
+from services.wiring import open_service
 from tests.support.servers import PATIENCE, Api, RedisServer, Worker, start_together, wait_until
-from tests.support.tables import HttpTable, headers, new_key, ok
+from tests.support.tables import HttpTable, headers, new_key, ok, refusal
 
 PASSWORD = "open-sesame"
 
@@ -83,6 +90,17 @@ def test_a_move_logs_nothing_by_default(cluster):
     before = cluster.api.output.count(table.id)
     table.move()
     assert cluster.api.output.count(table.id) == before > 0
+
+
+@pytest.mark.anyio
+async def test_an_unexpected_error_is_answered_counted_and_logged_once(monkeypatch):
+    service = open_service(Settings(), in_memory(30))
+    monkeypatch.setattr(service.games, "load", lambda _: 1 / 0)
+    monkeypatch.setattr(problems, "log", log := CapturingLogger())
+    async with httpx.AsyncClient(transport=httpx.ASGITransport(create_app(service))) as http:
+        assert refusal(await http.get("http://here/v1/games/abc")) == (500, "internal_error")
+    assert [(call.method_name, call.kwargs["game_id"]) for call in log.calls] == [("error", "abc")]
+    assert list(service.traffic.timings) == [("GET /v1/games/{id}", 500)]
 
 
 FAILING = """

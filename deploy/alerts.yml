@@ -1,0 +1,72 @@
+# Every API process reports the whole store, hence max() rather than sum().
+# docs/operations.md says what to do about each alert.
+groups:
+  - name: tablee
+    rules:
+      - alert: TableeApiDown
+        expr: absent(tablee_store_up)
+        for: 1m
+        labels: {severity: critical}
+        annotations: {summary: No API process answers.}
+
+      - alert: TableeStoreDown
+        expr: tablee_store_up == 0
+        for: 1m
+        labels: {severity: critical}
+        annotations: {summary: "{{ $labels.instance }} cannot reach Redis."}
+
+      - alert: TableeNoWorker
+        expr: max by (queue) (tablee_queue_workers) == 0
+        for: 1m
+        labels: {severity: critical}
+        annotations: {summary: "No worker serves the {{ $labels.queue }} queue."}
+
+      - alert: TableeWorkLate
+        expr: max by (queue) (tablee_queue_late_seconds) > 2
+        for: 2m
+        labels: {severity: warning}
+        annotations: {summary: "The {{ $labels.queue }} queue is behind."}
+
+      - alert: TableeGamesFailing
+        expr: max(tablee_failing_games) > 0
+        for: 5m
+        labels: {severity: warning}
+        annotations: {summary: Workers keep failing on some games.}
+
+      - alert: TableeMemoryLow
+        expr: max(tablee_redis_memory_bytes / (tablee_redis_memory_limit_bytes > 0)) >= 0.7
+        for: 5m
+        labels: {severity: warning}
+        annotations: {summary: Redis has used 70% of its memory.}
+
+      - alert: TableeMemoryCritical
+        expr: max(tablee_redis_memory_bytes / (tablee_redis_memory_limit_bytes > 0)) >= 0.9
+        for: 1m
+        labels: {severity: critical}
+        annotations: {summary: Redis has used 90% of its memory. At 100% every move is refused.}
+
+      - alert: TableeStoreUnsafe
+        expr: max(tablee_redis_evicts) == 1 or min(tablee_redis_durable) == 0
+        for: 5m
+        labels: {severity: warning}
+        annotations: {summary: Redis is set so that it can lose games.}
+
+      - alert: TableeErrors
+        expr: sum(rate(tablee_requests_total{status=~"5.."}[5m])) / sum(rate(tablee_requests_total[5m])) > 0.01
+        for: 5m
+        labels: {severity: warning}
+        annotations: {summary: Over 1% of requests fail.}
+
+      - alert: TableeMovesSlow
+        expr: >
+          histogram_quantile(0.99,
+            sum by (le) (rate(tablee_request_seconds_bucket{route="POST /v1/games/{id}/actions"}[5m]))) > 0.25
+        for: 10m
+        labels: {severity: warning}
+        annotations: {summary: Over 1% of moves take more than 250 ms.}
+
+      - alert: TableeClockOff
+        expr: max(tablee_clock_offset_seconds) > 0.5
+        for: 5m
+        labels: {severity: warning}
+        annotations: {summary: A clock differs from Redis's.}

@@ -1,0 +1,27 @@
+from contextlib import ExitStack
+from typing import NamedTuple
+
+import pytest
+
+from tests.support.deployed import Dns, Replica, ShippedProxy, ShippedRedis
+from tests.support.servers import Worker, free_port, start_together
+
+
+class Deployment(NamedTuple):
+    redis: ShippedRedis
+    dns: Dns
+    proxy: ShippedProxy
+    apis: list[Replica]
+    worker: Worker
+
+
+@pytest.fixture(scope="package")
+def deployment():
+    """compose.yaml's services, as plain processes. A test leaves them all running."""
+    with ExitStack() as stack:
+        redis, dns, port = stack.enter_context(ShippedRedis()), stack.enter_context(Dns()), free_port()
+        dns.hosts = ["127.0.0.2", "127.0.0.3"]
+        settings = {"trusted_proxies": "127.0.0.1", "creates_per_minute": 20}
+        apis = [Replica(redis.url, host, port, **settings) for host in dns.hosts]
+        proxy, worker, *_ = start_together(stack, ShippedProxy(dns, port), Worker(redis.url), *apis)
+        yield Deployment(redis, dns, proxy, apis, worker)

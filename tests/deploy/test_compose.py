@@ -1,0 +1,120 @@
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from services.settings import Settings
+from tests.support.deployed import ROOT
+from tests.support.servers import PATIENCE, environment, program, run_tablee, wait_until
+from tests.support.tables import HttpTable
+
+
+def resolved(folder):
+    """compose.yaml as Compose reads it, away from any .env of this checkout's."""
+    shutil.copy(ROOT / "compose.yaml", folder)
+    command = [program("docker-compose"), "config", "--format", "json"]
+    result = subprocess.run(command, cwd=folder, env=environment(), capture_output=True, timeout=PATIENCE)
+    assert (result.returncode, result.stderr) == (0, b"")
+    return json.loads(result.stdout)
+
+
+@pytest.fixture(scope="module")
+def compose(tmp_path_factory):
+    return resolved(tmp_path_factory.mktemp("compose"))
+
+
+def test_only_the_proxy_is_published_and_only_tablee_reaches_redis(compose):
+    services = compose["services"]
+    assert [name for name, service in services.items() if "ports" in service] == ["proxy"]
+    assert list(services["redis"]["networks"]) == ["store"]
+    assert compose["networks"]["store"]["internal"]
+    assert "store" not in services["proxy"]["networks"]
+
+
+def test_every_service_is_checked_restarted_and_free_to_scale(compose):
+    for service in compose["services"].values():
+        assert service["healthcheck"]["test"]
+        assert service["restart"] == "unless-stopped"
+        assert "container_name" not in service
+
+
+def test_mounts_are_shipped_files_and_a_volume_for_the_games(compose):
+    mounts = [mount for service in compose["services"].values() for mount in service.get("volumes", ())]
+    assert [mount["target"] for mount in mounts if mount["type"] == "volume"] == ["/data"]
+    assert "/etc/redis.conf --dir /data" in " ".join(compose["services"]["redis"]["command"])
+    files = [ROOT.joinpath(*Path(mount["source"]).parts[-2:]) for mount in mounts if mount["type"] == "bind"]
+    assert len(files) == 2 and all(file.is_file() for file in files)
+
+
+def test_settings_come_from_a_dot_env_file(tmp_path):
+    (tmp_path / ".env").write_text("TABLEE_RETENTION_DAYS=30\nTABLEE_REDIS_URL=\nREDIS_MAXMEMORY=4gb\n")
+    services = resolved(tmp_path)["services"]
+    assert services["worker"]["environment"]["TABLEE_RETENTION_DAYS"] == "30"
+    assert services["api"]["environment"]["TABLEE_REDIS_URL"] == ""
+    assert services["redis"]["command"][-2:] == ["--maxmemory", "4gb"]
+
+
+def test_its_settings_and_commands_exist(compose):
+    for service in (compose["services"][name] for name in ("api", "worker")):
+        given = {
+            name.removeprefix("TABLEE_").lower(): value for name, value in service["environment"].items()
+        }
+        assert Settings(**given).trusted_proxies
+        assert run_tablee(*service["command"], "--help").returncode == 0
+
+
+def test_the_health_checks_tell_the_living_from_the_dead(compose, deployment):
+    def passes(name, api=deployment.apis[0].url):
+        kind, *command = (
+            part.replace("$$", "$") for part in compose["services"][name]["healthcheck"]["test"]
+        )
+        command = [part.replace("http://127.0.0.1:8000", api) for part in command]
+        variables = environment(redis_url=deployment.redis.url) | {
+            "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]]),
+            "no_proxy": "*",
+        }
+        shell = ["sh", "-c"] if kind == "CMD-SHELL" else []
+        return (
+            subprocess.run(
+                [*shell, *command], env=variables, capture_output=True, timeout=PATIENCE
+            ).returncode
+            == 0
+        )
+
+    assert passes("api")
+    assert not passes("api", f"http://127.0.0.5:{deployment.apis[0].port}")
+    wait_until(lambda: passes("worker"))
+    deployment.worker.stop()
+    assert not passes("worker")
+    deployment.worker.start()
+
+
+def test_the_shipped_redis_keeps_every_move_through_a_kill(deployment):
+    wanted = {"appendonly": "yes", "appendfsync": "always", "maxmemory-policy": "noeviction"}
+    assert deployment.redis.client.config_get(*wanted) == wanted
+    table = HttpTable(deployment.proxy.http)
+    version = table.move()["version"]
+    deployment.redis.kill()
+    deployment.redis.start()
+    for api in deployment.apis:
+        wait_until(api.is_ready)
+    assert table.version == version
+
+
+def test_the_image_gets_the_whole_package_and_the_lock_and_is_not_root():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())
+    needed = {
+        *project["tool"]["hatch"]["build"]["targets"]["wheel"]["packages"],
+        project["project"]["readme"],
+    }
+    let_in = set(re.findall(r"^!(.+)", (ROOT / ".dockerignore").read_text(), re.MULTILINE))
+    assert let_in >= {*needed, "pyproject.toml", "requirements/run.txt"}
+    dockerfile = (ROOT / "deploy/Dockerfile").read_text()
+    assert "--no-deps -r requirements/run.txt" in dockerfile
+    assert re.search(r"^USER [1-9]", dockerfile.rpartition("\nFROM ")[2], re.MULTILINE)

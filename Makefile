@@ -3,7 +3,7 @@ BIN := .venv/bin
 export DENO_NO_UPDATE_CHECK := 1
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
 
-.PHONY: run test bench lint lock
+.PHONY: run test bench faults lint lock
 
 run: .venv/.run
 	@exec $(BIN)/tablee serve $(ARGS)
@@ -11,6 +11,10 @@ run: .venv/.run
 test: .venv/.dev
 	@scripts/install-programs curl jq redis-server chromium nginx openssl docker-compose promtool
 	$(BIN)/pytest -n 2 $(ARGS)
+
+faults: .venv/.dev
+	@scripts/install-programs redis-server
+	$(BIN)/python -m tests.faults.long_run $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

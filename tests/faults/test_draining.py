@@ -1,0 +1,64 @@
+"""SIGTERM lets a process finish what it has begun."""
+
+import signal
+import socket
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+
+from tests.support.faults.audit import Audit, stored_logs
+from tests.support.faults.crowd import Crowd
+from tests.support.faults.deployment import deployment
+from tests.support.servers import PATIENCE, wait_until
+from tests.support.tables import HttpTable
+
+
+def test_a_rolling_restart_during_play_costs_nothing():
+    with deployment(apis=2, workers=1) as parts, Crowd(parts.apis) as crowd:
+        for process in (parts.apis[0], parts.workers[0]):
+            crowd.await_more(50)
+            assert process.stop() == 0
+            process.start()
+        crowd.await_more(20)
+        assert parts.apis[1].stop() == 0
+        crowd.finish()
+
+        assert Audit(crowd, stored_logs(parts.redis.url)).faults == {}
+        assert crowd.totals["answers of store_unavailable"] == 0
+        for process in (*parts.apis, *parts.workers):
+            assert "Traceback" not in process.output
+
+
+def test_a_process_that_is_told_to_stop_sees_its_append_through():
+    with deployment(redis_timeout_seconds=PATIENCE, lease_seconds=PATIENCE) as parts:
+        [api], [worker] = parts.apis, parts.workers
+        table = HttpTable(api.http, "mazad", ["human", "normal", "normal"], seed="drain")
+        table.wait_for(lambda view: view["waiting_for"] == [0])
+
+        with _stopping_in_append(worker, lambda: table.play_until(lambda view: view["waiting_for"] != [0])):
+            version = table.view()["version"]
+            # A worker gives no sign that it has begun to stop. One that stopped at once would be gone by now.
+            time.sleep(0.3)
+        assert table.events()[version]["by"] == "bot"
+
+        with _stopping_in_append(api, lambda: table.say(0, "Goodbye")):
+            wait_until(lambda: not _is_listening(api.port), "the API to refuse new connections")
+        assert stored_logs(parts.redis.url)[table.id].events[-1]["text"] == "Goodbye"
+
+
+@contextmanager
+def _stopping_in_append(process, cause):
+    """Signals the process while its append is on the way. `cause` must still succeed."""
+    with ThreadPoolExecutor() as threads:
+        caused = threads.submit(lambda: wait_until(lambda: process.relay.wanted) and cause())
+        with process.relay.withholding("append", then="deliver"):
+            process.popen.send_signal(signal.SIGTERM)
+            yield
+            assert process.popen.poll() is None
+        caused.result()
+    assert process.popen.wait(PATIENCE) == 0
+
+
+def _is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0

@@ -1,0 +1,126 @@
+"""Holding the stored logs against all that a crowd's clients were told."""
+
+import tempfile
+from collections import Counter, defaultdict
+from itertools import groupby
+from operator import itemgetter
+from pathlib import Path
+
+from domain.errors import Unreadable
+from domain.log.verifying import verify
+from domain.registry import GAMES
+from domain.table.views import events_for
+from tablee.logs.files import read_log
+from tests.support.servers import run_tablee
+
+_FIRST_EVENTS = {"create": "table_created", "join": "seat_joined", "return": "seat_returned"}
+_ASIDES = ("said", "seat_returned")
+
+
+def stored_logs(redis_url):
+    """Every game in Redis by its id, read by a process that has nothing cached."""
+    with tempfile.TemporaryDirectory() as folder:
+        export = run_tablee("export", "--all", "--to", folder, redis_url=redis_url)
+        assert export.returncode == 0, export.stderr
+        return {log.id: log for log in map(read_log, Path(folder).iterdir())}
+
+
+def verified_logs(redis_url):
+    logs = stored_logs(redis_url)
+    for log in logs.values():
+        verify(log)
+    return logs
+
+
+class Audit:
+    """`faults` has a line for each broken promise, by kind, and `totals` counts what was checked."""
+
+    def __init__(self, crowd, logs):
+        self.faults = defaultdict(list)
+        self.totals = Counter(crowd.totals)
+        for surprise in crowd.surprises:
+            self.faults["surprise"].append(surprise)
+        for game_id in logs.keys() - {table.id for table in crowd.tables}:
+            self.faults["doubled"].append(f"{game_id}: no client was given this table")
+        for table in crowd.tables:
+            if table.id not in logs:
+                self.faults["lost"].append(f"{table.id}: the whole table")
+                continue
+            log = logs[table.id]
+            self.totals.update(games=1, events=len(log.events))
+            for check in (_rules, _receipts, _streams, _deadlines, _votes):
+                for kind, fault in check(table, log):
+                    self.faults[kind].append(f"{table.id}: {fault}")
+            self._count_duties(log)
+
+    def _count_duties(self, log):
+        for step in _steps(log).values():
+            self.totals["timers fired"] += step[0]["by"] == "clock"
+            self.totals["bot moves"] += any(event["by"] == "bot" for event in step)
+            self.totals["votes counted"] += any(event["type"] == "vote_counted" for event in step)
+
+
+def _rules(table, log):
+    """`verify` also refuses a timeout, a count or a bot's move that was not due, and so any second one."""
+    try:
+        if verify(log, table.commitment).status != "finished":
+            yield "unfinished", f"it stands at version {len(log.events)}"
+    except Unreadable as error:
+        yield "unverified", error
+
+
+def _receipts(table, log):
+    """Acknowledged requests and players' steps must pair off one to one."""
+    unclaimed = {
+        version: step for version, step in _steps(log).items() if any(e["by"] == "player" for e in step)
+    }
+    for receipt in table.receipts:
+        if receipt.version in unclaimed and _made(receipt, unclaimed[receipt.version], _game(log)):
+            del unclaimed[receipt.version]
+        else:
+            yield "lost", f"{receipt.route} {receipt.body} was acknowledged at version {receipt.version}"
+    for version, step in unclaimed.items():
+        yield "doubled", f"no acknowledgement accounts for {step[0]['type']} at version {version}"
+
+
+def _made(receipt, step, game):
+    own = next(event for event in step if event["by"] == "player")
+    if own.get("seat") != receipt.seat:
+        return False
+    if receipt.route != "actions":
+        return own["type"] == _FIRST_EVENTS[receipt.route]
+    stored = {"type": "say", "text": own["text"]} if own["type"] == "said" else game.action_of(own)
+    sent = {name: value for name, value in receipt.body.items() if name != "expected_version"}
+    return stored == sent and events_for(game, step, receipt.seat) == receipt.events
+
+
+def _streams(table, log):
+    for player in table.players:
+        if player.heard != events_for(_game(log), log.events, player.seat):
+            versions = Counter(event["version"] for event in player.heard)
+            odd = [version for version in range(1, len(log.events) + 1) if versions[version] != 1]
+            yield "misheard", f"seat {player.seat} did not get its events once each: see versions {odd[:5]}"
+
+
+def _deadlines(table, log):
+    """A turn that its player sat out is ended by the clock, and not early."""
+    for player in table.players:
+        for version, deadline in player.sat_out:
+            following = next((event for event in log.events[version:] if event["type"] not in _ASIDES), {})
+            if following.get("type") != "deadline_missed" or following["at"] < deadline:
+                yield "mistimed", f"the deadline {deadline} of version {version} led to {following}"
+
+
+def _votes(_, log):
+    stages = ["vote_opened", "vote_closed", "vote_counted"]
+    found = [event["type"] for event in log.events if event["type"] in stages]
+    if found != stages * found.count("vote_opened"):
+        yield "miscounted", f"its votes went {found}"
+
+
+def _steps(log):
+    return {version: list(step) for version, step in groupby(log.events, itemgetter("step"))}
+
+
+def _game(log):
+    return GAMES[log.events[0]["game"]]

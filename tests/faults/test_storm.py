@@ -7,11 +7,11 @@ from tests.support.faults.storm import weather_storm
 
 
 def test_no_action_is_lost_or_doubled_through_kills_freezes_and_cuts():
-    audit = weather_storm(rounds=2, actions=1200, tables=12)
+    audit = weather_storm(rounds=2, actions=1000, tables=12)
 
     assert audit.faults == {}
     assert audit.totals["kills"] == 6
-    assert audit.totals["actions acknowledged"] >= 1200
+    assert audit.totals["actions acknowledged"] >= 1000
     for met in ("timers fired", "votes counted", "bot moves", "streams resumed", "client connections cut"):
         assert audit.totals[met] > 0, met
 

@@ -1,5 +1,6 @@
 """Holding the stored logs against all that a crowd's clients were told."""
 
+import subprocess
 import tempfile
 from collections import Counter, defaultdict
 from itertools import groupby
@@ -11,7 +12,7 @@ from domain.log.verifying import verify
 from domain.registry import GAMES
 from domain.table.views import events_for
 from tablee.logs.files import read_log
-from tests.support.servers import run_tablee
+from tests.support.servers import TABLEE, environment
 
 _FIRST_EVENTS = {"create": "table_created", "join": "seat_joined", "return": "seat_returned"}
 _ASIDES = ("said", "seat_returned")
@@ -20,7 +21,9 @@ _ASIDES = ("said", "seat_returned")
 def stored_logs(redis_url):
     """Every game in Redis by its id, read by a process that has nothing cached."""
     with tempfile.TemporaryDirectory() as folder:
-        export = run_tablee("export", "--all", "--to", folder, redis_url=redis_url)
+        # Not `run_tablee`, whose patience is too short for a long run's games.
+        command = [*TABLEE, "export", "--all", "--to", folder]
+        export = subprocess.run(command, env=environment(redis_url=redis_url), capture_output=True, text=True)
         assert export.returncode == 0, export.stderr
         return {log.id: log for log in map(read_log, Path(folder).iterdir())}
 

@@ -12,6 +12,7 @@ from tests.support.faults.crowd import Crowd
 from tests.support.faults.deployment import LEASE_SECONDS, deployment
 
 KILLS_A_ROUND = 3
+_FEWEST_BETWEEN_FAULTS = 20
 
 
 def weather_storm(rounds, actions, tables, seed=0, on_round=lambda totals: None):
@@ -20,11 +21,12 @@ def weather_storm(rounds, actions, tables, seed=0, on_round=lambda totals: None)
         storm = _Storm(parts, seed)
         with ThreadPoolExecutor() as threads:
             # Faults overlap, but a second API process or worker is always left to play on.
-            under_way = {}
+            under_way, goal = {}, 0
             for _ in range(rounds):
                 faults = storm.next_round()
                 for kind, fault, victim in faults:
-                    crowd.await_more(-(-actions // (rounds * len(faults))))
+                    goal += -(-actions // (rounds * len(faults)))
+                    crowd.await_more(max(goal - crowd.totals["actions acknowledged"], _FEWEST_BETWEEN_FAULTS))
                     if kind in under_way:
                         under_way[kind].result()
                     under_way[kind] = threads.submit(fault, victim)

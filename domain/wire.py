@@ -104,6 +104,20 @@ def read(adapter: TypeAdapter[T], value: object, within: str = "") -> T:
         raise explain(error.errors(), within) from None
 
 
+def readers_of(union: Any) -> dict[str, TypeAdapter[Any]]:
+    return {kind: TypeAdapter(shape) for kind, shape in members(union).items()}
+
+
+def read_tagged(readers: Mapping[str, TypeAdapter[T]], body: object, within: str = "") -> T:
+    """Reads an object with the reader that its `type` names."""
+    if not isinstance(body, dict):
+        raise invalid(within or "body", "send a JSON object with a type.")
+    kind = folded(body.get("type"))
+    if not isinstance(kind, str) or kind not in readers:
+        raise invalid(f"{within}.type".lstrip("."), f"choose one of {', '.join(readers)}.")
+    return read(readers[kind], {**body, "type": kind}, within)
+
+
 def explain(errors: Sequence[Mapping[str, Any]], within: str = "") -> Refusal:
     """Words pydantic's complaints as one refusal that names the fields."""
     refusals = [_explain_one(error, within) for error in errors[:3]]

@@ -12,11 +12,14 @@ from domain.nambarz.cards import Card, NumberCard, deck
 from domain.nambarz.faults import Fault, bonus_for, judge
 from domain.nambarz.legal import moves
 from domain.nambarz.options import NambarzOptions
-from domain.wire import Form, folded
+from domain.wire import Form, read_tagged, readers_of
+
+_MOVE_READERS = readers_of(Move)
 
 
-def _with_type_folded(action: object) -> object:
-    return {**action, "type": folded(action.get("type"))} if isinstance(action, dict) else action
+def _read_move(action: object) -> object:
+    """Reads it as a table would, so that a refusal names the same field."""
+    return read_tagged(_MOVE_READERS, action, "action")
 
 
 class CheckForm(Form):
@@ -34,7 +37,7 @@ class CheckForm(Form):
     )
 
     top: NumberCard
-    action: Annotated[Move, Field(discriminator="type"), BeforeValidator(_with_type_folded)]
+    action: Annotated[Move, Field(discriminator="type"), BeforeValidator(_read_move)]
     options: NambarzOptions | None = None
 
 

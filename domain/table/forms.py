@@ -5,10 +5,9 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, ConfigDict, Field, StringConstraints, TypeAdapter
 
-from domain.errors import invalid
 from domain.game import AnyGame, Json
 from domain.registry import GAMES
-from domain.wire import ActionBase, Flag, Form, OneOf, Seconds, example, folded, members, read
+from domain.wire import ActionBase, Flag, Form, OneOf, Seconds, example, read_tagged, readers_of
 
 LEVELS = ("easy", "normal", "hard")
 
@@ -63,15 +62,9 @@ class Say(ActionBase):
 
 def read_action(game: AnyGame, body: object) -> Json:
     """Checks an action's form and returns it in standard spelling. Whether it is allowed now comes later."""
-    if not isinstance(body, dict):
-        raise invalid("body", 'send a JSON object, such as {"type": "pass"}.')
-    readers = _action_readers(game)
-    kind = folded(body.get("type"))
-    if not isinstance(kind, str) or kind not in readers:
-        raise invalid("type", f"the actions of {game.title} are {', '.join(readers)}.")
-    return read(readers[kind], {**body, "type": kind})
+    return read_tagged(_action_readers(game), body)
 
 
 @cache
 def _action_readers(game: AnyGame) -> dict[str, TypeAdapter[Json]]:
-    return {kind: TypeAdapter(shape) for kind, shape in members(game.shapes.action | Say).items()}
+    return readers_of(game.shapes.action | Say)

@@ -1,6 +1,7 @@
 """What Tablée changes in how uvicorn treats a connection."""
 
 import asyncio
+import re
 from typing import Any, cast
 
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
@@ -8,11 +9,10 @@ from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 # How long a client may leave its connection too full to write to.
 SLOW_READER_SECONDS = 10
 _FIRST_REQUEST_SECONDS = 0.5
+_UPGRADE = re.compile(rb"\r\n[Uu]pgrade:")
 
 
 class Protocol(HttpToolsProtocol):
-    """Drops a client that has stopped reading, which would otherwise hold its stream and a shutdown."""
-
     _dropping: asyncio.TimerHandle | None = None
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
@@ -20,12 +20,18 @@ class Protocol(HttpToolsProtocol):
         self._joining = _JoiningTransport(transport)
         self.transport = cast(asyncio.Transport, self._joining)
 
+    def data_received(self, data: bytes) -> None:
+        # The parser drops the body of a request that offers HTTP/2, as Java's client does. We never upgrade,
+        # so the header is renamed, to a name of the same length: no byte of the request moves.
+        super().data_received(_UPGRADE.sub(b"\r\nIgnored:", data) if b"pgrade:" in data else data)
+
     def on_response_complete(self) -> None:
         self._joining.flush()
         super().on_response_complete()
 
     def pause_writing(self) -> None:
         super().pause_writing()
+        # A client that has stopped reading would otherwise hold its stream for ever.
         self._dropping = self.loop.call_later(SLOW_READER_SECONDS, self.transport.abort)
 
     def resume_writing(self) -> None:

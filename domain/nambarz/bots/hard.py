@@ -21,11 +21,13 @@ from domain.nambarz.solver import Recipe
 
 # The budget: how many rivals' hands are guessed for one decision.
 GUESSED_HANDS = 48
-# Past these sizes of hand the search would be slow, and drawing by choice is never right.
+# Past these sizes of hand the search would be slow, and drawing by choice is seldom right.
 _MOST_TO_SEARCH = 9
 _MOST_TO_DRAW_ON = 4
 # A rival's chance of going out at each turn is about this, divided by the burden of its hand.
 _RIVALS_PACE = 0.7
+# What is left of a chance after a replay that nothing can follow.
+_FORCED_DRAW = 0.9
 
 
 class _Reply(NamedTuple):
@@ -102,7 +104,8 @@ class _Search:
         return max([self._ending(hand, self._top), *self._moves(hand, self._top, using=0b111 * ONE[card])])
 
     def _replaying(self, hand: Hand, top: str) -> float:
-        return max(self._moves(hand, top), default=None) or self._ending(hand, top) * 0.9
+        chances = list(self._moves(hand, top))
+        return max(chances) if chances else _FORCED_DRAW * self._ending(hand, top)
 
     def _moves(self, hand: Hand, top: str, using: Hand = -1) -> Iterator[float]:
         """The chance after each match or calculation that lays one of the faces in `using`."""

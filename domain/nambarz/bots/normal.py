@@ -34,9 +34,11 @@ _ANY_HAND = 3.0
 _EACH_CARD = 0.25
 _GOING_OUT = 2.5
 _GOING_ON = 0.8
-_USEFUL_JOKER = -0.1
+_EACH_JOKER = {"change-any": -0.3, "change-number": 0.5, "change-picture": 0.5, REPLAY: 0.5}
+# A joker leaves only with a move of its own, so each one beyond the first holds a hand back.
 _SPARE_JOKER = 0.6
-_DRAWING = 0.4
+# For each card held: a small hand is glad of one more, since it can then calculate.
+_DRAWING = 0.2
 _EACH_POINT = -0.05
 
 
@@ -82,15 +84,15 @@ def burden(hand: Hand, limits: Limits) -> float:
     if not hand:
         return 0
     cards = len(cards_in(hand & SYMBOLS)) + len(cards_in(hand & PICTURES))
-    jokers = len(cards_in(hand & (CHANGES | REPLAYS)))
-    # Each joker leaves with a card of its own, and a replay needs one more to follow it.
-    useful = min(jokers, max(0, cards - bool(hand & REPLAYS)), 2)
-    out = sum([lay.tops for lay in lays(hand, limits) if lay.cards == hand]) if cards + jokers <= 4 else 0
+    jokers = cards_in(hand & (CHANGES | REPLAYS))
+    out = (
+        sum([lay.tops for lay in lays(hand, limits) if lay.cards == hand]) if cards <= limits.max_cards else 0
+    )
     return (
         _ANY_HAND
         + _EACH_CARD * cards
-        + _USEFUL_JOKER * useful
-        + _SPARE_JOKER * (jokers - useful)
+        + sum([_EACH_JOKER[joker] for joker in jokers])
+        + _SPARE_JOKER * max(len(jokers) - 1, 0)
         - (_GOING_OUT * out.bit_count() + _GOING_ON * playable_on(hand, limits).bit_count()) / TOP_COUNT
     )
 
@@ -112,7 +114,7 @@ def best_turn(hand: Hand, top: str, limits: Limits, *, replaying: bool = False) 
 
 @lru_cache(maxsize=REMEMBERED)
 def _replayed(hand: Hand, top: str, limits: Limits) -> Outcome:
-    stuck = Outcome((burden(hand, limits) if hand else _ANY_HAND) + _DRAWING, hand, top)
+    stuck = Outcome((burden(hand, limits) or _ANY_HAND) + _DRAWING * len(cards_in(hand)), hand, top)
     return best_turn(hand, top, limits, replaying=True) or stuck
 
 

@@ -19,7 +19,7 @@ TABLES = [
     ("nambarz", 2, {"rounds": 3}),
     ("nambarz", 12, {"referee": "players", "max_cards": 5}),
     ("nambarz", 11, {"variant": "expert", "operations": ["/"], "max_cards": 2}),
-    ("nambarz", 4, {"referee": "coach", "operations": ["+"], "place_points": [0, 0, 9], "rounds": 3}),
+    ("nambarz", 4, {"referee": "coach", "operations": ["+", "-"], "place_points": [0, 0, 9], "rounds": 3}),
     ("nambarz", 3, {"referee": "players", "operations": ["-"], "variant": "confirmed"}),
     ("mazad", 5, {"majority": "absolute"}),
     *(

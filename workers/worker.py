@@ -12,6 +12,7 @@ import uvloop
 from redis.client import Pipeline
 from redis.exceptions import RedisError
 from rq import worker_registration
+from rq.executions import Execution
 from rq.job import Job
 from rq.serializers import JSONSerializer
 from rq.timeouts import TimerDeathPenalty
@@ -114,6 +115,23 @@ class _RqWorker(rq.SimpleWorker):
         except (RedisError, StoreUnavailable) as error:
             self._owner.note_outage(error)
         return None
+
+    def execute_job(self, job: Job, queue: rq.Queue) -> None:
+        try:
+            super().execute_job(job, queue)
+        except (RedisError, StoreUnavailable) as error:
+            # The job's games are taken again when their lease ends.
+            self._owner.note_outage(error)
+
+    def _finalize_failure(self, job: Job, queue: rq.Queue, execution: Execution, exc_info: Any) -> None:
+        """An outage is not the job's failure, and RQ could not record one anyway."""
+        if isinstance(exc_info[1], RedisError | StoreUnavailable):
+            raise exc_info[1]
+        super()._finalize_failure(job, queue, execution, exc_info)
+
+    def handle_exception(self, job: Job, *exc_info: Any) -> None:
+        # RQ's own line would quote the exception's message.
+        log.error("a job failed", queue=job.origin, exc_info=exc_info)
 
     def heartbeat(self, timeout: int | None = None, pipeline: Pipeline | None = None) -> None:
         """Does nothing: `_beat_if_due` beats by the clock, not several times a job."""

@@ -1,10 +1,12 @@
 """What the route modules share: their dependencies, their responses, and how they document them."""
 
+from operator import attrgetter
 from typing import Annotated, Any
 
 import orjson
-from fastapi import Depends, Path, Request, Response
+from fastapi import APIRouter, Depends, Path, Request, Response
 
+from domain.errors import invalid
 from domain.game import Json
 from services.http.exchange import Exchange
 from services.http.problems import CODES, MEDIA_TYPE
@@ -21,6 +23,13 @@ async def _exchange(request: Request) -> Exchange:
     return exchange
 
 
+async def _no_fields(request: Request) -> None:
+    exchange: Exchange = request.scope["exchange"]
+    if exchange.body and (body := exchange.json()) not in (None, {}):
+        raise invalid(next(iter(body)) if isinstance(body, dict) else "body", "this route takes no fields.")
+
+
+NO_FIELDS = [Depends(_no_fields)]
 TheService = Annotated[Service, Depends(_service)]
 TheExchange = Annotated[Exchange, Depends(_exchange)]
 GameId = Annotated[str, Path(description="The game's id, which is also its invitation.")]
@@ -46,6 +55,11 @@ def retry_key_parameter(shortest: int = 1) -> Json:
         "description": "The same key and body again gives the first answer again, and changes nothing.",
         "schema": {"type": "string", "minLength": shortest, "maxLength": 255},
     }
+
+
+def new_router(**options: Any) -> APIRouter:
+    """A route's function gives it its `operationId`, which generated clients take as a method's name."""
+    return APIRouter(generate_unique_id_function=attrgetter("name"), **options)
 
 
 def documented(answer: str | Json, *refusals: int, status: int = 200, **operation: Any) -> dict[str, Any]:

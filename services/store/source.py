@@ -11,6 +11,8 @@ from redis.asyncio.retry import Retry as AsyncRetry
 from redis.backoff import NoBackoff
 from redis.retry import Retry
 
+from services.store.sentinel import MasterConnection
+
 
 @dataclass(frozen=True)
 class RedisSource:
@@ -46,7 +48,6 @@ def through_sentinels(
     password: str | None = None,
     sentinel_password: str | None = None,
 ) -> RedisSource:
-    """Each new connection asks the Sentinels where the master is."""
     # Silent Sentinels must leave time to ask the others, and then the master.
     patience = timeout / (len(sentinels) + 1)
     asking = {**_options(patience, sentinel_password), "socket_timeout": patience}
@@ -54,7 +55,9 @@ def through_sentinels(
 
     def new_pool() -> redis.asyncio.ConnectionPool:
         finder = redis.asyncio.Sentinel(sentinels, sentinel_kwargs=asking)
-        return redis.asyncio.SentinelConnectionPool(master, finder, **common, **_for_pool())
+        return redis.asyncio.SentinelConnectionPool(
+            master, finder, connection_class=MasterConnection, **common, **_for_pool()
+        )
 
     def new_client() -> redis.Redis:
         finder = redis.Sentinel(sentinels, sentinel_kwargs=asking)

@@ -60,6 +60,9 @@ def logged():
             client.zadd(keys.due("timers"), {damaged.id: 0})
         assert damaged.get().status_code == 503
         wait_until(lambda: "cannot be read" in worker.output)
+        # Keeps the worker in a job, where the outage then finds it.
+        busy = [HttpTable(api.http, "mazad", ["hard"] * 4) for _ in range(4)]
+        wait_until(lambda: busy[-1].id in worker.output)
         redis.kill()
         assert tables[0].get("", 0).status_code == 503
         wait_until(lambda: "cannot use Redis" in worker.output)
@@ -76,6 +79,11 @@ def test_every_line_is_json_with_rqs_and_uvicorns_among_them(logged):
     everything = lines(logged.api + logged.worker)
     assert all({"event", "level", "logger", "timestamp"} <= line.keys() for line in everything)
     assert {"rq", "uvicorn"} <= {line["logger"].partition(".")[0] for line in everything}
+
+
+def test_an_outage_is_a_warning_and_not_a_failed_job(logged):
+    assert lines(logged.worker, level="warning", event="the worker cannot use Redis, and will keep trying")
+    assert {line["event"] for line in lines(logged.worker, level="error")} == {"a game cannot be read"}
 
 
 def test_a_requests_id_follows_its_game_to_the_worker(logged):

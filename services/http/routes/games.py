@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from fastapi import APIRouter, Response
+from fastapi import Response
 from pydantic import TypeAdapter
 from typing_extensions import TypedDict
 
@@ -10,9 +10,9 @@ from domain.game import Json
 from domain.nambarz import classroom
 from domain.registry import GAMES
 from domain.table.forms import Say
-from services.http.routing import TheExchange, TheService, documented, json_response
+from services.http.routing import TheExchange, TheService, documented, json_response, new_router
 
-router = APIRouter(prefix="/v1", tags=["Games"])
+router = new_router(prefix="/v1", tags=["Games"])
 
 
 class SeatRange(TypedDict):

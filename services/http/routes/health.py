@@ -2,12 +2,12 @@
 
 from typing import Literal
 
-from fastapi import APIRouter, Response
+from fastapi import Response
 from typing_extensions import TypedDict
 
-from services.http.routing import TheService, documented, json_response
+from services.http.routing import TheService, documented, json_response, new_router
 
-router = APIRouter(tags=["Operations"])
+router = new_router(tags=["Operations"])
 
 _PROMETHEUS_TEXT = "text/plain; version=0.0.4; charset=utf-8"
 

@@ -1,14 +1,23 @@
 """The two routes that `Front` serves itself. This router only describes them, and is never mounted."""
 
-from fastapi import APIRouter
-
 from services.http.routes.playing import AS_HOLDER, HOLDER_REFUSALS
-from services.http.routing import TOKEN_OR_NONE, GameId, content_of, documented
+from services.http.routing import TOKEN_OR_NONE, GameId, content_of, documented, new_router
 
-router = APIRouter(prefix="/v1/games")
+router = new_router(prefix="/v1/games")
 
 _ACTION = {"required": True, "content": content_of("Action")}
-_MESSAGES = {"text/event-stream": {"schema": {"type": "string"}}}
+_DATA = {
+    "type": "string",
+    "contentMediaType": "application/json",
+    "contentSchema": {"$ref": "#/components/schemas/StreamMessage"},
+}
+# Tools hold each message of a stream against this, not the whole.
+_MESSAGE = {
+    "type": "object",
+    "required": ["id", "data"],
+    "properties": {"id": {"type": "string"}, "data": _DATA},
+}
+_MESSAGES = {"text/event-stream": {"schema": _MESSAGE}}
 _LAST_EVENT_ID = {
     "name": "Last-Event-ID",
     "in": "header",

@@ -1,21 +1,23 @@
 """Routes that change a game."""
 
-from fastapi import APIRouter, Response
+from fastapi import Response
 
 from domain.game import Json
 from domain.table.forms import JoinForm, TableForm
 from services.desk import MIN_PROOF_LENGTH, Answer
 from services.http.routing import (
+    NO_FIELDS,
     TOKEN,
     GameId,
     TheExchange,
     TheService,
     documented,
     json_response,
+    new_router,
     retry_key_parameter,
 )
 
-router = APIRouter(prefix="/v1/games", tags=["Playing"])
+router = new_router(prefix="/v1/games", tags=["Playing"])
 
 _PROOF = [retry_key_parameter(MIN_PROOF_LENGTH)]
 AS_HOLDER: Json = {"security": TOKEN, "parameters": [retry_key_parameter()]}
@@ -35,25 +37,27 @@ async def join(id: GameId, form: JoinForm, service: TheService, exchange: TheExc
     return _with_token(await service.desk.join(id, exchange.caller(), form), "token", 201)
 
 
-@router.post("/{id}/start", **documented("View", *HOLDER_REFUSALS, **AS_HOLDER))
+@router.post("/{id}/start", dependencies=NO_FIELDS, **documented("View", *HOLDER_REFUSALS, **AS_HOLDER))
 async def start(id: GameId, service: TheService, exchange: TheExchange) -> Response:
     """The host starts the game now, and `normal` bots take the free seats. At a rematch, any seat may."""
     return _view(await service.desk.start(id, exchange.caller()))
 
 
-@router.post("/{id}/leave", **documented("View", *HOLDER_REFUSALS, **AS_HOLDER))
+@router.post("/{id}/leave", dependencies=NO_FIELDS, **documented("View", *HOLDER_REFUSALS, **AS_HOLDER))
 async def leave(id: GameId, service: TheService, exchange: TheExchange) -> Response:
     """Before the start, frees the seat and ends its token. Later, a bot plays the seat until it returns."""
     return _view(await service.desk.leave(id, exchange.caller()))
 
 
-@router.post("/{id}/return", **documented("View", *HOLDER_REFUSALS, **AS_HOLDER))
+@router.post("/{id}/return", dependencies=NO_FIELDS, **documented("View", *HOLDER_REFUSALS, **AS_HOLDER))
 async def return_to_seat(id: GameId, service: TheService, exchange: TheExchange) -> Response:
     """Takes the seat back from its bot, and clears its missed deadlines."""
     return _view(await service.desk.come_back(id, exchange.caller()))
 
 
-@router.post("/{id}/rematch", **documented("TakenSeat", *HOLDER_REFUSALS, **AS_HOLDER))
+@router.post(
+    "/{id}/rematch", dependencies=NO_FIELDS, **documented("TakenSeat", *HOLDER_REFUSALS, **AS_HOLDER)
+)
 async def rematch(id: GameId, service: TheService, exchange: TheExchange) -> Response:
     """Takes the same seat at an ended game's one follow-up table, which the first asking creates."""
     answer = await service.desk.rematch(id, exchange.caller(), service.address_of(exchange.scope))

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Query, Response
+from fastapi import Query, Response
 
 from domain.errors import invalid
 from domain.game import Viewer
@@ -13,12 +13,20 @@ from domain.table.views import events_for
 from domain.wire import OneOf
 from services.desk import require_ended
 from services.http.exchange import Exchange
-from services.http.routing import TOKEN_OR_NONE, GameId, TheExchange, TheService, documented, json_response
+from services.http.routing import (
+    TOKEN_OR_NONE,
+    GameId,
+    TheExchange,
+    TheService,
+    documented,
+    json_response,
+    new_router,
+)
 from services.http.watching import wait_for_version
 from services.ledger import Ledger
 from services.lobby import lobby_page
 
-router = APIRouter(prefix="/v1/games", tags=["Reading"])
+router = new_router(prefix="/v1/games", tags=["Reading"])
 
 MAX_WAIT_SECONDS = 30
 MAX_EVENTS = 1000

@@ -6,6 +6,7 @@ import pytest
 
 from services.settings import Settings
 from services.store.link import Link
+from services.store.source import through_sentinels
 from tablee.cli.connecting import configured_redis, find_redis
 from tests.support.commands import is_one_line
 from tests.support.servers import RedisServer, free_port, program
@@ -119,6 +120,23 @@ def test_sentinels_lead_to_the_master_past_a_dead_and_a_silent_one(guarded, tmp_
         assert "other" in complaint(capsys, 1, **good, sentinel_master="other")
         assert "password" in complaint(capsys, 1, **good | {"sentinel_password": "hunter4"})
         assert "password" in complaint(capsys, 1, **good | {"redis_password": "hunter5"})
+
+
+@pytest.mark.anyio
+async def test_a_connection_finds_the_master_unasked_and_outlives_the_sentinels(guarded, tmp_path):
+    with sentinel_of(guarded["port"], tmp_path) as sentinel:
+        pool = through_sentinels(
+            [("127.0.0.1", sentinel.port)], "tablee", 30, PASSWORD, "watchword"
+        ).new_pool()
+        connection = pool.make_connection()
+        # Where it would dial if it did not ask.
+        connection.host, connection.port = "127.0.0.1", free_port()
+        await connection.send_command("PING")
+        assert await connection.read_response() == b"PONG"
+    await asyncio.sleep(0.6)  # Time to ask again.
+    await connection.send_command("PING")
+    assert await connection.read_response() == b"PONG"
+    await connection.disconnect()
 
 
 def test_a_url_and_sentinels_together_are_a_wrong_call(capsys):

@@ -2,19 +2,23 @@
 
 from fastapi import FastAPI, HTTPException, Request, Response
 
-from services.web.assets import load_assets
+from services.web.assets import load_site
 
 
 def add_web_table(app: FastAPI) -> None:
     """Serves the page at `/`, its files under `/static/`, and the API's reference at `/docs`."""
-    assets = load_assets()
+    site = load_site()
 
-    async def serve(request: Request) -> Response:
-        name = request.path_params.get("name")
-        asset = assets.get(request.scope["route"].path if name is None else f"/static/{name}")
-        if asset is None:
+    async def page(request: Request) -> Response:
+        return site.pages[request.scope["route"].path].answer(request.headers)
+
+    async def file(request: Request, path: str) -> Response:
+        # During an upgrade, a page may ask for another edition: it gets ours, but not to keep.
+        edition, _, name = path.partition("/") if path.startswith("@") else ("", "", path)
+        if name not in site.files:
             raise HTTPException(404)
-        return asset.answer(request.headers)
+        return site.files[name].answer(request.headers, for_ever=edition == site.edition)
 
-    for path in ("/", "/docs", "/static/{name:path}"):
-        app.add_api_route(path, serve, methods=["GET", "HEAD"], include_in_schema=False, name="web_table")
+    for path in site.pages:
+        app.add_api_route(path, page, methods=["GET", "HEAD"], include_in_schema=False)
+    app.add_api_route("/static/{path:path}", file, methods=["GET", "HEAD"], include_in_schema=False)

@@ -29,8 +29,6 @@ _HEADERS = {
     "Content-Security-Policy": "; ".join(_POLICY),
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "no-referrer",
-    # Kept but checked at each load, so that an upgrade never mixes old modules with new.
-    "Cache-Control": "no-cache",
     "Vary": "Accept-Encoding",
 }
 _ENTRY = re.compile(r'<script type="module" src="static/([^"]+)">')
@@ -51,9 +49,10 @@ class Asset:
     def _tag(self) -> str:
         return f'"{sha256(self.body).hexdigest()[:20]}"'
 
-    def answer(self, asked: Headers) -> Response:
+    def answer(self, asked: Headers, *, for_ever: bool = False) -> Response:
+        keeping = "max-age=31536000, immutable" if for_ever else "no-cache"
         # A weak tag, since it stands for both encodings.
-        headers = {**_HEADERS, "ETag": f"W/{self._tag}"}
+        headers = {**_HEADERS, "Cache-Control": keeping, "ETag": f"W/{self._tag}"}
         if self._tag in asked.get("if-none-match", ""):
             return Response(status_code=304, headers=headers)
         if _GZIP.search(asked.get("accept-encoding", "")):
@@ -62,15 +61,28 @@ class Asset:
         return Response(self.body, headers=headers, media_type=self.media_type)
 
 
+@dataclass(frozen=True)
+class Site:
+    """Pages ask for their files under `edition`, which changes with any file, so a reload fetches none."""
+
+    edition: str
+    pages: dict[str, Asset]
+    files: dict[str, Asset]
+
+
 @cache
-def load_assets() -> dict[str, Asset]:
-    """Every file, by the path of its URL."""
+def load_site() -> Site:
     files = {
-        f"/static/{file.relative_to(STATIC).as_posix()}": Asset(_MEDIA_TYPES[file.suffix], file.read_bytes())
-        for file in STATIC.rglob("*")
+        file.relative_to(STATIC).as_posix(): Asset(_MEDIA_TYPES[file.suffix], file.read_bytes())
+        for file in sorted(STATIC.rglob("*"))
         if file.suffix in _MEDIA_TYPES
     }
-    return files | {path: Asset("text/html", _page(name).encode()) for path, name in _PAGES.items()}
+    edition = "@" + sha256(b"\0".join(asset.body for asset in files.values())).hexdigest()[:12]
+    pages = {
+        path: Asset("text/html", _page(name).replace('="static/', f'="static/{edition}/').encode())
+        for path, name in _PAGES.items()
+    }
+    return Site(edition, pages, files)
 
 
 def _page(name: str) -> str:

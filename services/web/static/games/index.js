@@ -1,5 +1,4 @@
 // Outside a game's own folder, only this module and index.css name it.
-// docs/web.md lists what a game provides.
 
 import { mazad } from "./mazad/index.js";
 import { nambarz } from "./nambarz/index.js";

@@ -82,7 +82,7 @@ function App() {
   const { value: api, error } = useLoaded(readDocument, []);
   return htm`
     <header class="bar">
-      <a class="brand" href="./"><img src="static/icon.svg" alt="" />Tablée</a>
+      <a class="brand" href="./"><span class="logo" />Tablée</a>
       <h1>API reference</h1>
     </header>
     <main class="reference">

@@ -72,10 +72,11 @@ const TableLink = ({ id, game, names, createdAt, badge, isUrgent }) =>
     <li>
       <a class="table-link" href=${links.table(id)}>
         <span class="grow">
-          <span>
-            <strong>${GAMES.get(game).title}</strong> <span class="muted">${dateOf(createdAt)}</span>
+          <span class="clip">
+            <strong>${GAMES.get(game).title}</strong>
+            ${names.map((name, index) => htm`${index ? ", " : " · "}<bdi>${name}</bdi>`)}
           </span>
-          <span class="clip">${names.map((name, index) => htm`${index ? ", " : ""}<bdi>${name}</bdi>`)}</span>
+          <span class="aside">${dateOf(createdAt)}</span>
         </span>
         <span class=${isUrgent ? "badge urgent" : "badge"}>${badge}</span>
         <${Icon} name="next" />

@@ -44,7 +44,7 @@ export function Page({ title, alert, game, tools, kind, children }) {
   return htm`
     <header class="bar">
       <a class="brand" href=${links.home} aria-label=${T.home}>
-        <img src="static/icon.svg" alt="" />
+        <span class="logo" />
         <span class=${title ? "roomy" : ""}>Tablée</span>
       </a>
       ${title && htm`<h1>${title}</h1>`}

@@ -25,7 +25,7 @@ function advice({ state }, { chosen, next, allows }) {
 
 function Prompt({ view, choice, busy, act }) {
   const { chosen, next, isBegun, allows } = choice;
-  if (!allows({})) return htm`<h2>${M.myStall}</h2>`;
+  if (view.state.vote || !allows({})) return htm`<h2>${M.myStall}</h2>`;
   return htm`
     <p class="advice" role="status">${advice(view, choice)}</p>
     ${chosen && !next && htm`

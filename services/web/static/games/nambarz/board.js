@@ -16,7 +16,7 @@ export function SeatFacts({ view, seat }) {
   return htm`
     ${place > 0
       ? htm`<${Figure} icon="trophy" label=${N.place(place)}>${place}<//>`
-      : htm`<${Figure} icon="cards" label=${N.cards(sizes[seat])}>${sizes[seat]}<//>`}
+      : htm`<${Figure} icon="cards" look="held-count" label=${N.cards(sizes[seat])}>${sizes[seat]}<//>`}
     ${scores[seat] > 0 && htm`
       <${Figure} icon="star" label=${count(scores[seat], "point")}>${scores[seat]}<//>`}`;
 }
@@ -41,12 +41,12 @@ function animate(view, { type, seat, laid, card, cards }) {
   }
 }
 
-/** The move that this round last saw, while the tray has nothing else to show. */
+/** The latest move, unless the top card says it all. */
 function LastMove({ events, isLive }) {
   const last = events.findLast(({ type }) =>
     /^(move_played|fault_called|fault_explained|round_dealt)$/.test(type)
   );
-  if (!last?.action) return null;
+  if (!last?.action || last.action.type === "match") return null;
   if (last.fault && !isLive && last.step === events.length) {
     return htm`<${MoveSum} move=${last.action} /><p>${explain(last.fault)}</p>`;
   }

@@ -82,8 +82,10 @@ function Keys({ view, isMyMove, draft, setDraft }) {
 
 function Actions({ view, isMyMove, draft, busy, act }) {
   const allows = (type) => view.legal.some((action) => action.type === type);
+  // "Pass" takes the place of "Draw", so the second half of a double tap must not count.
   const send = (type, look, text) =>
-    htm`<${Button} class=${look} off=${busy || !allows(type)} onClick=${() => act({ type })}>${text}<//>`;
+    htm`<${Button} class=${look} off=${busy || !allows(type)}
+      onClick=${({ detail: taps }) => taps > 1 || act({ type })}>${text}<//>`;
   if (allows("challenge")) {
     return htm`<div class="actions even">
       ${send("challenge", "button danger", N.challenge)}${send("accept", "button primary", N.accept)}

@@ -1,0 +1,152 @@
+"""A person with a browser, and tables laid through the API for them to find."""
+
+import re
+from importlib.resources import files
+
+from playwright.sync_api import expect
+
+from tests.support.servers import PATIENCE
+
+HOME_NETWORK = "tablee.test"
+PHONE = {"width": 360, "height": 700}
+DESKTOP = {"width": 1280, "height": 800}
+MARKUP = "<img src=x onerror=alert(1)>"
+
+_AXE = (files("axe_playwright_python") / "axe.min.js").read_text(encoding="utf-8")
+_AUDIT = """async () => {
+  await Promise.allSettled(document.getAnimations().map((animation) => animation.finished));
+  const { violations } = await axe.run({ preload: false, resultTypes: ["violations"] });
+  return violations.flatMap(({ id, nodes }) => nodes.map((node) => [id, node.html, node.failureSummary]));
+}"""
+
+
+class Visitor:
+    def __init__(self, browser, server, host=HOME_NETWORK, **settings):
+        self.origin = f"http://{host}:{server.port}"
+        usual = {"viewport": PHONE, "locale": "en-GB", "reduced_motion": "reduce"}
+        context = browser.new_context(**usual | settings)
+        context.set_default_timeout(PATIENCE * 1000)
+        self.page = context.new_page()
+        self.requests, self._errors, self._foreseen = [], [], []
+        context.on("request", lambda request: self.requests.append(request))
+        context.on("weberror", lambda error: self._errors.append(str(error.error)))
+        context.on("console", lambda line: line.type == "error" and self._errors.append(line.text))
+
+    def foresee(self, failure):
+        """Chromium reports every refused or broken request, including those that a test brings about."""
+        self._foreseen.append(f"Failed to load resource: .*({failure})")
+
+    def troubles(self):
+        errors = [text for text in self._errors if not any(re.match(each, text) for each in self._foreseen)]
+        urls = [request.url.removeprefix("blob:") for request in self.requests]
+        return errors + [url for url in urls if not url.startswith(f"{self.origin}/")]
+
+    def open(self, path=""):
+        self.page.goto(f"{self.origin}/{path}")
+        return self
+
+    def sit(self, table, seat=0):
+        self.open(f"#/games/{table.id}/seat/{table.tokens[seat]}").catch_up(table)
+        return self
+
+    def catch_up(self, table):
+        """Waits until the page shows the game as far as the server has it now."""
+        version = table.view()["version"]
+        self.page.evaluate(
+            """(version) => new Promise(function look(done) {
+              const play = document.querySelector('.play:not([aria-busy="true"])');
+              if (play?.dataset.version >= version) done();
+              else setTimeout(look, 5, done);
+            })""",
+            version,
+        )
+
+    def find(self, selector):
+        return self.page.locator(selector)
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def tap(self, *names):
+        for name in names:
+            self.button(name).click()
+
+    def follow(self, name):
+        self.page.get_by_role("link", name=name).first.click()
+
+    def sees(self, text, within="body"):
+        expect(self.find(within)).to_contain_text(text)
+
+    def moves(self, control):
+        """Clicks what sends a move, and waits for the server to accept it."""
+        with self.page.expect_response("**/actions") as answer:
+            control.click()
+        assert answer.value.ok, answer.value.text()
+
+    def audit(self):
+        """Checks the screen with axe-core, and that it is no wider than the window."""
+        if not self.page.evaluate("'axe' in globalThis"):
+            self.page.evaluate(_AXE)
+        assert self.page.evaluate(_AUDIT) == []
+        assert self.page.evaluate("document.documentElement.scrollWidth - innerWidth") <= 0
+
+
+class Table:
+    def __init__(self, http, game_id, tokens=()):
+        self.http, self.id, self.tokens = http, game_id, list(tokens)
+
+    def _headers(self, seat):
+        return {} if seat is None else {"Authorization": f"Bearer {self.tokens[seat]}"}
+
+    def post(self, route, body=None, seat=None):
+        answer = self.http.post(f"/v1/games/{self.id}/{route}", json=body or {}, headers=self._headers(seat))
+        assert answer.is_success, answer.text
+        return answer.json()
+
+    def act(self, seat, action):
+        return self.post("actions", action, seat)
+
+    def view(self, seat=None, **query):
+        return self.http.get(f"/v1/games/{self.id}", params=query, headers=self._headers(seat)).json()
+
+    def events(self, kind):
+        events = self.http.get(f"/v1/games/{self.id}/events?limit=1000").json()["events"]
+        return [event for event in events if event["type"] == kind]
+
+    def decisions(self):
+        """The view of each person whom the game waits for, once no bot has anything left to do."""
+        view = self.view()
+        while view["status"] == "playing":
+            awaited = view["waiting_for"]
+            if awaited and all(seat < len(self.tokens) for seat in awaited):
+                yield self.view(awaited[0])
+                view = self.view()
+            else:
+                view = self.view(after=view["version"], wait=1)
+
+    def play(self, until=lambda view: False, pick=lambda view: view["legal"][0]):
+        """Returns the view for which `until` held, or None at the end of the game."""
+        for view in self.decisions():
+            if until(view):
+                return view
+            self.act(view["you"], pick(view))
+        return None
+
+
+class Tables:
+    def __init__(self, server):
+        self.http = server.http
+
+    def lay(self, game, names=("Ada", "Bob"), others=(), seed="web", **settings):
+        form = {"game": game, "seats": ["human"] * len(names) + list(others), "seed": seed}
+        answer = self.http.post("/v1/games", json=form | {"turn_seconds": None, "bot_delay_ms": 0} | settings)
+        assert answer.is_success, answer.text
+        table = Table(self.http, answer.json()["id"])
+        table.tokens = [table.post("join", {"name": name})["token"] for name in names]
+        return table
+
+    def of(self, *visitors):
+        """The table that these visitors sit at, in the order of their seats."""
+        game_id = visitors[0].page.url.split("/games/")[1]
+        read = "(id) => JSON.parse(localStorage[`tablee.table.${id}`]).token"
+        return Table(self.http, game_id, [each.page.evaluate(read, game_id) for each in visitors])

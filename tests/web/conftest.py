@@ -1,0 +1,45 @@
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.support.servers import PATIENCE, Serve, program
+from tests.web.browsing import HOME_NETWORK, Tables, Visitor
+
+expect.set_options(timeout=PATIENCE * 1000)
+
+
+@pytest.fixture(scope="package")
+def site():
+    with Serve(creates_per_minute=0) as server:
+        yield server
+
+
+@pytest.fixture
+def tables(site):
+    return Tables(site)
+
+
+# Playwright runs an event loop, which must be gone before other packages' tests start theirs.
+@pytest.fixture(scope="package")
+def browser():
+    # Under this name the server is not a secure context, as it is not for a phone on the home network.
+    arguments = [f"--host-resolver-rules=MAP {HOME_NETWORK} 127.0.0.1", "--no-proxy-server"]
+    with sync_playwright() as playwright:
+        chromium = playwright.chromium.launch(executable_path=program("chromium"), args=arguments)
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture
+def visitor(browser, site):
+    """Opens a browser of its own for each call. Any console error or stray request fails the test."""
+    visitors = []
+
+    def arrive(server=site, **settings):
+        visitors.append(Visitor(browser, server, **settings))
+        return visitors[-1]
+
+    yield arrive
+    troubles = [trouble for each in visitors for trouble in each.troubles()]
+    for each in visitors:
+        each.page.context.close()
+    assert troubles == []

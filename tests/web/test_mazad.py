@@ -1,0 +1,76 @@
+from playwright.sync_api import expect
+
+from tests.web.browsing import DESKTOP, MARKUP
+from tests.web.clicks import click_through, play_by_clicking
+
+TRICKS = {"peek_any": 2, "swap_slots": 1, "spy_tokens": 1, "move_own": 2, "move_rival": 2, "extra_bet": 1}
+ANSWERED_EVENTS = {"move_token": 10, "take_back": 10}
+
+
+def tricks_first(view):
+    return next((action for action in view["legal"] if action["type"] == "trick"), view["legal"][0])
+
+
+def test_two_people_and_a_bot_play_to_the_score_sheet(visitor, tables):
+    table = tables.lay("mazad", ["Ada", MARKUP], ["easy"], options={"tricks": TRICKS})
+    ada = visitor(reduced_motion="no-preference").sit(table, 0)
+    bob = visitor(viewport=DESKTOP, color_scheme="dark").sit(table, 1)
+    ada.audit()
+    play_by_clicking(table, [ada, bob], tricks_first, until=lambda view: view["state"]["vote"])
+    for seat, player in enumerate((ada, bob)):
+        player.catch_up(table)
+        seen = [spice.title() for spice in table.view(seat)["state"]["board"] if spice]
+        expect(player.find(".slot-card:not(.down)")).to_have_text(seen)
+    bob.audit()
+    play_by_clicking(table, [ada, bob], tricks_first)
+
+    assert len([event for event in table.events("trick_played") if event["by"] == "player"]) == 6
+    scores = [str(score).replace("-", "−") for score in table.view()["result"]["scores"]]
+    expect(ada.find(".sheet tfoot td")).to_have_text(scores)
+    expect(ada.find(".down")).to_have_count(0)
+    ada.sees("The deal matches its commitment")
+    ada.audit()
+
+
+def test_ballots_are_live_beside_the_chat_and_walking_out_asks_twice(visitor, tables):
+    table = tables.lay("mazad", ["Ada", "Bob", "Cleo"])
+    table.play(until=lambda view: view["state"]["vote"])
+    ada = visitor().sit(table)
+    table.act(1, {"type": "vote", "choice": 2})
+    table.act(1, {"type": "say", "text": MARKUP})
+    expect(ada.find('[data-choice="2"] .ballot')).to_have_text(["B"])
+    ada.sees(MARKUP, ".chat")
+    expect(ada.find(".advice")).to_have_count(0)
+    expect(ada.find(".chat li")).to_be_in_viewport()
+    click_through(ada, {"type": "vote", "choice": 0})
+    expect(ada.button("Confirm")).to_be_disabled()
+    table.act(2, {"type": "vote", "choice": 2})
+    click_through(ada, {"type": "confirm"})
+    assert table.view()["state"]["vote"]["confirmed"] == [True, False, False]
+    ada.audit()
+
+    ada.tap("Walk out…", "Stay")
+    assert table.view()["state"]["eliminated"] == []
+    ada.tap("Walk out…")
+    ada.moves(ada.button("Yes, walk out"))
+    assert table.view()["state"]["eliminated"] == [0]
+
+
+def test_an_event_lets_a_player_move_a_token_and_take_one_back(visitor, tables):
+    table = tables.lay("mazad", ["Ada", "Bob", "Cleo"], options={"events": ANSWERED_EVENTS})
+    ada = visitor().sit(table)
+    for kind, outcome in (("move", "bet_moved"), ("take_back", "bet_taken_back")):
+        card = "move_token" if kind == "move" else kind
+
+        def towards_the_card(view, card=card):
+            vote = view["state"]["vote"]
+            if vote and card in vote["offered"]:
+                return {"type": "vote", "choice": vote["offered"].index(card)}
+            return view["legal"][0] if vote else view["legal"][-1 if view["state"]["phase"] == "event" else 0]
+
+        view = table.play(
+            lambda view, kind=kind: view["you"] == 0 and view["legal"][0]["type"] == kind, towards_the_card
+        )
+        ada.catch_up(table)
+        click_through(ada, view["legal"][0])
+        assert [event["bet"] for event in table.events(outcome)] == [view["legal"][0]["bet"]]

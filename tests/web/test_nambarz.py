@@ -1,0 +1,157 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.web.browsing import DESKTOP, MARKUP
+from tests.web.clicks import build, click_through, pick_card, play_by_clicking
+
+# With two seats, the first is to play on a 5-zebra, and holds the symbols 1, 2, 3, 7, 10 and a 4-elephant.
+ON_A_FIVE = "3"
+# The same, on a 3-symbol, with a 3-bee, a 9-frog and the joker change-picture.
+ON_A_THREE = "6"
+# The same, on a 3-bee, with an 8-bee, a 2-turtle, change-picture and replay.
+WITH_JOKERS = "14"
+
+
+def calculate(cards, ops):
+    cards = [card if "-" in card else f"{card}-symbol" for card in cards.split()]
+    return {"type": "calculate", "cards": cards, "ops": list(ops)}
+
+
+WRONG = calculate("10 3 2", "-*")
+
+
+def test_two_people_and_a_bot_play_to_the_end_and_agree_on_a_rematch(visitor, tables):
+    table = tables.lay("nambarz", ["Ada", MARKUP], ["easy"])
+    ada = visitor(reduced_motion="no-preference").sit(table, 0)
+    bob = visitor(viewport=DESKTOP, color_scheme="dark").sit(table, 1)
+    bob.audit()
+    play_by_clicking(table, [ada, bob])
+
+    view = table.view()
+    [winner] = view["result"]["winners"]
+    for player in (ada, bob):
+        player.sees(view["seats"][winner]["name"], ".standings .winner")
+        player.sees("The deal matches its commitment")
+    ada.audit()
+    ada.tap("Play again")
+    ada.sees("Waiting for 1 player")
+    bob.sees("wants to play again")
+    bob.tap("Play again")
+    expect(ada.find(".seat")).to_have_count(3)
+    assert ada.page.url == bob.page.url
+    assert table.id not in ada.page.url
+
+
+def test_a_penalty_is_explained_with_the_players_own_numbers(visitor, tables):
+    table = tables.lay("nambarz", seed=ON_A_FIVE)
+    child = visitor().sit(table)
+    build(child, WRONG)
+    expect(child.find(".tray .bracket")).to_have_text(["(", ")"])
+    expect(child.find(".tray")).not_to_contain_text("14")
+    child.audit()
+    child.tap("Play")
+    expect(child.find(".workings li")).to_have_text(["10 − 3 = 7", "7 × 2 = 14"])
+    child.sees("That makes 14, but you needed 5.", "dialog")
+    child.audit()
+    child.tap("Got it")
+    expect(child.find(".held")).to_have_count(10)
+
+
+@pytest.mark.parametrize(
+    ("seed", "lessons"),
+    [
+        (
+            ON_A_FIVE,
+            [
+                (calculate("1 4-elephant", "+"), "Not like the first card: 4 elephant."),
+                (calculate("3 2 1", "+*"), "The result is right, but fewer cards do it"),
+            ],
+        ),
+        (
+            ON_A_THREE,
+            [
+                (
+                    calculate("9-frog 3-bee", "/"),
+                    "3 bee can be laid alone, since the top card has the number 3",
+                ),
+                ({"type": "change", "joker": "change-picture", "card": "9-frog"}, "only puts an animal card"),
+            ],
+        ),
+    ],
+)
+def test_a_coach_explains_each_fault_and_lets_the_child_try_again(visitor, tables, seed, lessons):
+    table = tables.lay("nambarz", seed=seed, options={"referee": "coach"})
+    child = visitor().sit(table)
+    for (move, lesson), left in zip(lessons, ["2 tries left", "1 try left"], strict=True):
+        click_through(child, move)
+        child.sees(lesson, "dialog")
+        child.sees(left, "dialog")
+        child.tap("Got it", "Start again")
+    expect(child.find(".held")).to_have_count(7)
+
+
+def test_jokers_a_refusal_in_words_and_a_draw_then_a_pass(visitor, tables):
+    table = tables.lay("nambarz", seed=WITH_JOKERS)
+    child = visitor().sit(table)
+    child.foresee("409")
+    pick_card(child, "2-turtle")
+    child.tap("Play")
+    child.sees("Alone, a card needs the top card’s number or its animal.", ".toast")
+    click_through(child, {"type": "change", "joker": "change-picture", "card": "4-frog", "replay": True})
+    child.sees("Your turn again!", ".status")
+    child.button("Draw").dblclick(delay=200)
+    expect(child.find(".held.drawn")).to_have_attribute("data-card", table.view(0)["state"]["drawn"])
+    click_through(child, {"type": "pass"})
+    assert table.view()["waiting_for"] == [1]
+
+
+def test_a_hint_shows_the_cards_then_the_move_all_by_keyboard(visitor, tables):
+    table = tables.lay("nambarz", seed=ON_A_FIVE)
+    child = visitor().sit(table)
+    keyboard = child.page.keyboard
+    child.page.get_by_role("switch", name="Hints").focus()
+    keyboard.press("Space")
+    expect(child.button("Which cards?")).to_be_visible()
+    keyboard.press("Tab")
+    keyboard.press("Enter")
+    expect(child.find(".held.hinted")).to_have_count(2)
+    keyboard.press("Enter")
+    expect(child.button("Play")).to_be_enabled()
+    for key in ("Shift+Tab", "Shift+Tab", "Enter"):
+        keyboard.press(key)
+    child.sees("Waiting for", ".status")
+    assert len(table.events("move_played")) == 1
+
+
+def test_a_challenge_catches_a_wrong_move(visitor, tables):
+    table = tables.lay("nambarz", seed=ON_A_FIVE, options={"referee": "players", "challenge_seconds": 60})
+    table.act(0, WRONG)
+    bob = visitor().sit(table, 1)
+    bob.sees("Is it right?", ".status")
+    expect(bob.find(".tray .card")).to_have_count(3)
+    click_through(bob, {"type": "challenge"})
+    bob.sees("that makes 14, not 5", ".story")
+    assert table.view()["state"]["hand_sizes"] == [10, 7]
+
+
+def test_the_scores_are_shown_between_rounds(visitor, tables):
+    table = tables.lay("nambarz", options={"rounds": 3})
+    table.play(until=lambda view: view["state"]["round"] == 2)
+    ada = visitor().sit(table)
+    ada.sees("Round 1 is over", "dialog")
+    ada.sees(f"{max(table.view()['state']['scores'])} points", "dialog .winner")
+
+
+def test_twelve_seats_and_a_long_hand_fit_a_phone(visitor, tables):
+    crowded = tables.lay(
+        "nambarz", [f"Maximilienne-Alexandrine {seat}" for seat in range(12)], turn_seconds=600
+    )
+    child = visitor(locale="fr").sit(crowded)
+    expect(child.find(".seat")).to_have_count(12)
+    child.audit()
+    long = tables.lay("nambarz", seed=ON_A_FIVE)
+    long.play(until=lambda view: len(view["state"]["hand"]) == 25, pick=lambda view: view["legal"][-1])
+    child.sit(long)
+    expect(child.find(".held")).to_have_count(25)
+    expect(child.find(".held").last).to_be_in_viewport(ratio=1)
+    child.audit()

@@ -18,7 +18,7 @@ def test_the_curl_game_plays_to_its_end():
     program("curl"), program("jq")
     with Serve() as serve:
         done = subprocess.run(
-            [program("bash"), "-c", f"TABLE={serve.url}\n{rest}"],
+            [program("sh"), "-c", f"TABLE={serve.url}\n{rest}"],
             env={"PATH": os.environ["PATH"]},
             capture_output=True,
             text=True,

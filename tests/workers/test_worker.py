@@ -5,6 +5,7 @@ import asyncio
 import pytest
 
 from domain.instants import to_ms
+from domain.table.clocks import DAY_MS
 from services.clock import now_ms
 from tests.support.seeding import seed_game, stored_events
 from tests.support.servers import PATIENCE, wait_until
@@ -43,7 +44,7 @@ def test_a_late_move_is_accepted_until_the_timeout_is_stored(lone_http):
 
 
 def test_no_deadline_fires_early_and_two_misses_each_pause_the_game(http):
-    tables = [HttpTable(http, turn_seconds=0.2 + number / 100) for number in range(8)]
+    tables = [HttpTable(http, turn_seconds=0.2 + number / 100, options={"rounds": 5}) for number in range(8)]
     for table in tables:
         table.wait_for(lambda view: view["paused"])
         misses = [event for event in table.events() if event["type"] == "deadline_missed"]
@@ -72,9 +73,22 @@ def test_a_vote_that_runs_out_is_closed_by_the_clock_and_counted(http):
 
 
 @pytest.mark.anyio
+async def test_an_abandoned_table_has_ended_and_its_log_stays(games, lone_http, working):
+    game_id = await seed_game(games, join=False, listed=True, at=now_ms() - DAY_MS)
+    path = f"/v1/games/{game_id}"
+    with lone_http.stream("GET", f"{path}/stream") as stream, working():
+        assert b"game_abandoned" in stream.read()
+    view = ok(lone_http.get(path))
+    assert (view["status"], view["result"], len(view["fairness"]["secret"])) == ("abandoned", None, 64)
+    assert len(lone_http.get(f"{path}/log").text.splitlines()) == 3
+    assert refusal(lone_http.post(f"{path}/join", json={"name": "Late"})) == (409, "game_over")
+    assert [each["id"] for each in ok(lone_http.get("/v1/games?status=abandoned"))["games"]] == [game_id]
+
+
+@pytest.mark.anyio
 async def test_a_busy_bots_queue_lets_each_deadline_through_after_at_most_one_decision(games, working):
     # The clocks are stored before the worker starts, and run out one by one while it is busy.
-    bots = [await seed_game(games, seats=["normal"] * 6, options={"rounds": 5}) for _ in range(60)]
+    bots = [await seed_game(games, seats=["normal"] * 12, options={"rounds": 5}) for _ in range(60)]
     start = now_ms()
     deadlines = {
         await seed_game(games, turn_seconds=600, at=deadline - 600_000): deadline

@@ -55,7 +55,7 @@ def test_check_refuses_what_a_table_would_refuse(http):
     assert refusal(check(http, "3-bee", {"type": "match", "card": "5-zebra"})) == (409, "illegal_action")
     assert refusal(check(http, "3-bee", sum_of_two, operations=["-"])) == (409, "illegal_action")
     assert bad_field(check(http, "replay", sum_of_two)) == "top"
-    assert bad_field(check(http, "3-bee", {"type": "draw"})) == "action"
+    assert bad_field(check(http, "3-bee", {"type": "draw"})) == "action.type"
     assert bad_field(check(http, "3-bee", {"type": "match", "card": "3-cat"})) == "action.card"
     assert bad_field(check(http, "3-bee", sum_of_two, max_cards=6)) == "options.max_cards"
 

@@ -18,7 +18,7 @@ def redis():
 
 @pytest.fixture(scope="module")
 def api(redis):
-    with Api(redis.url, redis_timeout_seconds=1) as api:
+    with Api(redis.url, redis_timeout_seconds=2) as api:
         yield api
 
 
@@ -60,9 +60,8 @@ def test_a_move_that_a_frozen_redis_stores_late_reaches_the_stream_and_its_retry
         version = next(messages)["id"]
         with redis.frozen():
             assert refusal(table.act(0, HELLO, key)) == (503, "store_unavailable")
-        wait_until(api.is_ready)
-        answer = ok(table.act(0, HELLO, key))
-        assert next(messages)["events"] == answer["events"]
+        late = next(messages)["events"]
+    assert ok(table.act(0, HELLO, key))["events"] == late
     assert table.version == version + 1
 
 

@@ -37,6 +37,19 @@ def test_all_ballots_sent_at_once_count(http, other_http):
         assert table.view()["state"]["vote"]["ballots"] == [0, 1, 2, 0, 1]
 
 
+def test_all_answers_to_a_challenge_sent_at_once_count(http, other_http):
+    options = {"referee": "players", "challenge_seconds": 60}
+    table = HttpTable(http, seats=["human"] * 6, options=options, seed="challenge")
+    view = table.play_until(lambda view: view["state"]["phase"] == "challenge")
+    accept = {"type": "accept", "expected_version": view["version"]}
+    responses = at_once(
+        lambda seat=seat, each=each: each.act(seat, accept)
+        for seat, each in zip(view["waiting_for"], on_both(table, http, other_http, 5), strict=True)
+    )
+    assert [ok(each)["state"]["phase"] for each in responses].count("challenge") == 4
+    assert table.view()["state"]["pending"] is None
+
+
 def test_of_ten_moves_for_one_turn_one_is_played(http, other_http):
     table = HttpTable(http)
     seat, before = table.turn, table.version

@@ -20,7 +20,8 @@ def a_join(http):
 
 
 def a_start(http):
-    table = HttpTable(http, seats=["human"] * 3, join=False, bot_delay_ms=10_000)
+    # With this seed seat 0 plays first, so no bot moves.
+    table = HttpTable(http, seats=["human"] * 3, join=False, seed="begin")
     table.join()
     return table, "start", "host", None
 

@@ -98,6 +98,13 @@ def test_a_stream_closes_with_its_token_and_never_shows_the_seats_next_player(ht
         assert list(here) == list(there) == []
 
 
+def test_many_streams_share_one_subscription_to_redis(lone_http, empty_redis):
+    with ExitStack() as stack:
+        for table in [HttpTable(lone_http) for _ in range(10)]:
+            next(stack.enter_context(table.stream()))
+        assert len(wait_until(lambda: empty_redis.client.client_list("pubsub"))) == 1
+
+
 def test_streams_go_on_across_a_restart_of_redis_with_no_gap_or_repeat():
     with ExitStack() as stack:
         redis = stack.enter_context(RedisServer(durable=True))

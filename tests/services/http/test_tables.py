@@ -71,7 +71,7 @@ def test_leaving_before_the_start_frees_the_seat(http):
 
 
 def test_a_bot_plays_a_seat_that_has_left_until_it_returns(http):
-    table = HttpTable(http)
+    table = HttpTable(http, seed="away")
     seat = table.turn
     view = ok(table.post("leave", seat))
     assert (view["you"], view["seats"][seat]["away"], view["legal"]) == (seat, True, [])

@@ -76,7 +76,8 @@ def test_a_data_folder_that_is_a_file(failure, tmp_path):
 
 
 def test_a_worker_serves_the_queues_that_it_is_given_until_ctrl_c(lone_http, empty_redis):
-    timed, bots = HttpTable(lone_http, turn_seconds=0.2), HttpTable(lone_http, seats=["easy", "easy"])
+    timed = HttpTable(lone_http, turn_seconds=0.2, options={"rounds": 5})
+    bots = HttpTable(lone_http, seats=["easy", "easy"])
     with Worker(empty_redis.url, "--queues", "Timers, votes") as worker:
         timed.wait_for(lambda view: view["paused"])
         assert worker.stop(signal.SIGINT) == 0

@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from typing import NamedTuple
 
 import orjson
 
@@ -14,52 +15,55 @@ from services.settings import Settings
 from services.store import keys
 from services.store.source import at_url
 from services.wiring import open_games
-from tests.support.servers import PATIENCE, Api, RedisServer, Worker, wait_until
-from tests.support.tables import HttpTable
+from tests.support.servers import PATIENCE, RedisServer, Worker, wait_until
+
+
+class Pile(NamedTuple):
+    size: int
+    game: str
+    seats: list[str]
+    # Some fields of the event that each game is waiting for.
+    owed: dict
+
 
 TURN_SECONDS = 3600
-# For each queue: how many games are overdue, their game and seats, and the event that each is owed.
 BACKLOG = {
-    "timers": (8000, "nambarz", ["human", "human"], {"type": "deadline_missed"}),
-    "votes": (500, "mazad", ["human"] * 3, {"type": "vote_counted"}),
-    "bots": (1500, "nambarz", ["human", "normal"], {"by": "bot"}),
+    "timers": Pile(8000, "nambarz", ["human", "human"], {"type": "deadline_missed"}),
+    "votes": Pile(500, "mazad", ["human"] * 3, {"type": "vote_counted"}),
+    "bots": Pile(1500, "nambarz", ["human", "normal"], {"by": "bot"}),
 }
 
 
 def test_ten_thousand_overdue_games_are_each_served_once():
-    with RedisServer() as redis, Api(redis.url) as api:
-        copies = {queue: _pile_up(redis, queue) for queue in BACKLOG}
+    with RedisServer() as redis:
+        piles = {queue: _pile_up(redis, queue) for queue in BACKLOG}
+        assert _overdue(redis) == 10_000
 
-        def overdue():
-            return sum(
-                redis.client.zcount(keys.due(queue), 0, now_ms() + PATIENCE * 1000) for queue in BACKLOG
-            )
-
-        assert overdue() == 10_000
         with Worker(redis.url) as worker:
             began = time.monotonic()
-            newcomer = HttpTable(api.http, "nambarz", ["human", "human"])
-            newcomer.say(0)
-            while left := overdue():
-                wait_until(lambda: time.sleep(0.1) or overdue() < left, "the backlog to shrink")
+            while left := _overdue(redis):
+                wait_until(lambda: _overdue(redis) < left, "the backlog to shrink")
             print(f"\n10,000 overdue games took {time.monotonic() - began:.1f} s")
             assert "keeps failing" not in worker.output
 
-        for queue, (version, game_ids) in copies.items():
-            steps = _steps_after(redis, game_ids, version)
-            owed = BACKLOG[queue][3].items()
-            # A seed makes the bots' choices the same in every copy. Missing one hour is one miss, not many.
-            assert {tuple(event["type"] for step in each for event in step) for each in steps} == {
-                tuple(event["type"] for step in steps[0] for event in step)
-            }
-            assert owed <= steps[0][0][0].items()
-            assert queue == "bots" or len(steps[0]) == 1
+        for queue, (version, game_ids) in piles.items():
+            added = _events_after(redis, game_ids, version)
+            # The copies share a seed, so one that was skipped or served twice would stand out.
+            assert len({tuple(event["type"] for event in events) for events in added}) == 1
+            assert BACKLOG[queue].owed.items() <= added[0][0].items()
+            # Ten turns' time has passed, but only one deadline.
+            assert sum(event["type"] == "deadline_missed" for event in added[0]) == (queue == "timers")
+
+
+def _overdue(redis):
+    """Leased games count too: they are due again within a minute."""
+    return sum(redis.client.zcount(keys.due(queue), 0, now_ms() + 60_000) for queue in BACKLOG)
 
 
 def _pile_up(redis, queue):
     """Copies of one game that has long been due on this queue. Returns their version and their ids."""
     table = asyncio.run(_overdue_table(redis.url, queue))
-    game_ids = [table.id, *(f"{queue}{number}" for number in range(1, BACKLOG[queue][0]))]
+    game_ids = [table.id, *(f"{queue}{number}" for number in range(1, BACKLOG[queue].size))]
     with redis.client.pipeline(transaction=False) as pipeline:
         for game_id in game_ids[1:]:
             pipeline.copy(keys.stream(table.id), keys.stream(game_id))
@@ -88,8 +92,11 @@ async def _overdue_table(redis_url, queue):
     return table
 
 
-def _steps_after(redis, game_ids, version):
+def _events_after(redis, game_ids, version):
     with redis.client.pipeline(transaction=False) as pipeline:
         for game_id in game_ids:
             pipeline.xrange(keys.stream(game_id), version + 1)
-        return [[orjson.loads(fields[b"events"]) for _, fields in entries] for entries in pipeline.execute()]
+        return [
+            [event for _, fields in entries for event in orjson.loads(fields[b"events"])]
+            for entries in pipeline.execute()
+        ]

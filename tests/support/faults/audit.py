@@ -108,7 +108,7 @@ def _streams(table, log):
 def _deadlines(table, log):
     """A turn that its player sat out is ended by the clock, and not early."""
     for player in table.players:
-        for version, deadline in player.sat_out:
+        for deadline, version in player.sat_out.items():
             following = next((event for event in log.events[version:] if event["type"] not in _ASIDES), {})
             if following.get("type") != "deadline_missed" or following["at"] < deadline:
                 yield "mistimed", f"the deadline {deadline} of version {version} led to {following}"

@@ -36,8 +36,8 @@ class Player:
         self.seat = joined["you"]
         # Every event that its streams have brought, in the order in which they came.
         self.heard = []
-        # The version and the deadline of each turn that it left to the clock.
-        self.sat_out = []
+        # For each deadline that it let pass, the version at which it chose to.
+        self.sat_out = {}
 
     async def follow(self):
         crowd, last_id, has_ended = self._crowd, 0, False
@@ -63,7 +63,7 @@ class Player:
         while (view := self._view)["result"] is None:
             if view["seats"][self.seat]["away"]:
                 await self._post("return")
-            elif self.seat in view["waiting_for"]:
+            elif self.seat in view["waiting_for"] and view["deadline"] not in self.sat_out:
                 await self._take_turn(view)
             while self._view is view:
                 self._news.clear()
@@ -76,8 +76,9 @@ class Player:
             # Nothing but its key keeps a repeated message out of the log.
             await self._post("actions", {"type": "say", "text": f"Hello {dice.getrandbits(32)}"})
         elif dawdles and view["deadline"] and dice.random() < _SIT_OUT_SHARE:
+            # In a poll, others may settle the matter first, or bring this seat back to it.
             if legal[0]["type"] not in _POLL_ANSWERS:
-                self.sat_out.append((view["version"], view["deadline"]))
+                self.sat_out[view["deadline"]] = view["version"]
         else:
             # The first is the quickest way to the end.
             action = dice.choice(legal) if dawdles and dice.random() < _WHIM_SHARE else legal[0]

@@ -1,0 +1,139 @@
+"""Schemathesis reads the OpenAPI document, and its requests go to live games with real tokens."""
+
+import random
+from collections import defaultdict
+from contextlib import suppress
+
+import hypothesis
+import pytest
+import requests
+import schemathesis
+from schemathesis.checks import not_a_server_error
+from schemathesis.core.control import SkipTest
+from schemathesis.specs.openapi import checks
+
+from tests.support.servers import PATIENCE
+from tests.support.tables import HttpTable, headers, ok
+
+CHECKS = [
+    not_a_server_error,
+    checks.status_code_conformance,
+    checks.content_type_conformance,
+    checks.response_headers_conformance,
+    checks.response_schema_conformance,
+]
+CASES = 12
+TABLES_A_CASE = 4
+
+
+@pytest.fixture
+def schema(parts):
+    return schemathesis.openapi.from_dict(ok(parts.apis[0].http.get("/openapi.json")))
+
+
+@pytest.fixture
+def send(parts):
+    """Sends a case, and holds the answer against the document."""
+
+    def send(case, token=None):
+        where = {"base_url": parts.apis[0].url, "session": session, "allow_redirects": False}
+        response = case.call(headers=headers(token), timeout=PATIENCE, **where)
+        case.validate_response(response, checks=CHECKS)
+        return response
+
+    with requests.Session() as session:
+        session.trust_env = False
+        yield send
+
+
+def test_no_generated_request_gets_a_500_or_an_answer_off_its_schema(parts, schema, send):
+    dice, statuses, stages = random.Random(0), defaultdict(set), _stages(parts.apis[0].http)
+    operations = [found.ok() for found in schema.get_all_operations()]
+    for operation in operations:
+        # A stream of a live game would never end.
+        is_stream = operation.path.endswith("/stream")
+        tables = [stage() for stage in (stages[-1:] if is_stream else stages) if "{id}" in operation.path]
+        for case in _cases(operation):
+            _shorten_wait(case)
+            statuses[operation.label].add(send(case).status_code)
+            for table in dice.choices(tables, k=TABLES_A_CASE) if tables else ():
+                case.path_parameters = {"id": table.id}
+                holder = dice.choice([*table.tokens, *table.view()["waiting_for"][:1] * 3])
+                statuses[operation.label].add(send(case, table.tokens.get(holder, "wrong")).status_code)
+
+    # Else the requests were all turned away at the door, and proved little.
+    assert [operation.label for operation in operations if min(statuses[operation.label]) >= 300] == []
+    assert set().union(*statuses.values()) >= {401, 403, 404, 409, 422}
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        {"game": "mazad"},
+        {"game": "nambarz", "options": {"referee": "players", "challenge_seconds": 60}},
+    ],
+    ids=["mazad", "nambarz"],
+)
+def test_every_answer_of_a_whole_game_fits_its_schema(parts, schema, send, form):
+    table, dice = HttpTable(parts.apis[0].http, seats=["human"] * 3, seed="schema", **form), random.Random(0)
+
+    def call(method, route, seat, **case):
+        operation = schema[f"/v1/games/{{id}}{route}"][method]
+        return send(operation.Case(path_parameters={"id": table.id}, **case), table.tokens[seat])
+
+    while not (view := table.wait_for(lambda view: view["waiting_for"] or view["result"]))["result"]:
+        seat = view["waiting_for"][0]
+        legal = table.view(seat)["legal"]
+        action = dice.choice(legal) if dice.random() < 0.25 else legal[0]
+        assert call("POST", "/actions", seat, body=action).status_code == 200
+    for seat in (None, 0):
+        assert call("GET", "", seat).json()["status"] == "finished"
+        assert len(call("GET", "/events", seat, query={"limit": 1000}).json()["events"]) == view["version"]
+
+
+def _stages(http):
+    """Makers of a table at each stage of its life. The last has ended."""
+
+    def waiting():
+        table = HttpTable(http, "mazad", ["human"] * 5, join=False, listed=True)
+        table.join()
+        return table
+
+    def playing(game):
+        return HttpTable(http, game, ["human"] * 3, seed="fuzz", listed=True)
+
+    def voting():
+        table = playing("mazad")
+        table.play_until(lambda view: view["state"]["phase"] == "vote")
+        return table
+
+    voted, ended = voting(), playing("nambarz")
+    ended.play_until()
+    return [waiting, lambda: playing("nambarz"), lambda: playing("mazad"), lambda: voted, lambda: ended]
+
+
+def _cases(operation):
+    """Valid and invalid ones. All are drawn before any is sent, since sending changes the answers."""
+    cases = []
+
+    def keep(case):
+        cases.append(case)
+
+    settings = hypothesis.settings(
+        max_examples=CASES,
+        database=None,
+        deadline=None,
+        phases=[hypothesis.Phase.generate],
+        suppress_health_check=list(hypothesis.HealthCheck),
+    )
+    for mode in schemathesis.GenerationMode:
+        # Some operations take no input that could be wrong.
+        with suppress(hypothesis.errors.Unsatisfiable, SkipTest):
+            hypothesis.seed(0)(settings(hypothesis.given(operation.as_strategy(mode))(keep)))()
+    return cases
+
+
+def _shorten_wait(case):
+    with suppress(KeyError, TypeError, ValueError):
+        if float(case.query["wait"]) > 0.01:
+            case.query["wait"] = 0.01

@@ -3,14 +3,19 @@ BIN := .venv/bin
 export DENO_NO_UPDATE_CHECK := 1
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
 
-.PHONY: run test bench faults lint lock
+.PHONY: run test test-deploy bench faults lint lock
 
 run: .venv/.run
 	@exec $(BIN)/tablee serve $(ARGS)
 
 test: .venv/.dev
-	@scripts/install-programs curl jq redis-server chromium nginx openssl docker-compose promtool
-	$(BIN)/pytest -n 2 $(ARGS)
+	@scripts/install-programs redis-server curl jq openssl chromium
+	$(BIN)/pytest -n 2 --ignore tests/deploy $(ARGS)
+
+# Apart from `make test`, because a new machine may have no way to get these programs.
+test-deploy: .venv/.dev
+	@scripts/install-programs redis-server nginx docker-compose promtool
+	$(BIN)/pytest tests/deploy $(ARGS)
 
 faults: .venv/.dev
 	@scripts/install-programs redis-server

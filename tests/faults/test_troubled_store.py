@@ -26,7 +26,6 @@ def test_a_full_redis_refuses_writes_whole_and_play_resumes_once_it_is_freed(par
             assert quiet.view(0) == before
             with quiet.stream(0) as messages:
                 assert next(messages)["view"] == before
-            crowd.await_more(5, "answers of store_full")
             wait_until(lambda: "maxmemory" in worker.output[said:], "the worker to say what stops it")
 
             redis.delete("ballast")

@@ -1,7 +1,7 @@
 """Waking this process's streams and long polls when their games change."""
 
 import asyncio
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager
 
 from domain.errors import Refusal, Unreadable
@@ -18,12 +18,14 @@ _RETRY_SECONDS = 0.25
 class Watch:
     """One reader's place at a game. It holds the latest ledger, never a queue of what is unsent."""
 
-    __slots__ = ("_loop", "_woken", "ended", "ledger")
+    __slots__ = ("_loop", "_woken", "deliver", "ended", "ledger")
 
     def __init__(self, ledger: Ledger) -> None:
         self.ledger = ledger
         # The reader has gone, the game was deleted, or the process is stopping.
         self.ended = False
+        # Serves the latest step without waking the reader's task, and says whether it could.
+        self.deliver: Callable[[], bool] | None = None
         self._loop = asyncio.get_running_loop()
         self._woken: asyncio.Future[None] | None = None
 
@@ -34,6 +36,11 @@ class Watch:
     def wake(self) -> None:
         if self._woken is not None and not self._woken.done():
             self._woken.set_result(None)
+
+    def announce(self) -> None:
+        is_idle = self._woken is not None and not self._woken.done()
+        if is_idle and (self.deliver is None or not self.deliver()):
+            self.wake()
 
     def end(self) -> None:
         self.ended = True
@@ -97,7 +104,7 @@ class Live(Observer):
         for watch in watches:
             watch.ledger = ledger
             if is_news:
-                watch.wake()
+                watch.announce()
 
     def on_doubt(self, game_id: str) -> None:
         if game_id in self._watches:

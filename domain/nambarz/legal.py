@@ -66,9 +66,8 @@ def calculations(
         usable = tuple([card for card in hand if KIND.get(card) == kind and card not in matching])
         if len(usable) > 1:
             held, pool = _pool(usable)
-            choices += [
-                (each, pool) for each in recipes_within(held, NUMBER[top], operations, options.max_cards)
-            ]
+            most = min(len(usable), options.max_cards)
+            choices += [(each, pool) for each in recipes_within(held, NUMBER[top], operations, most)]
     choices.sort(key=lambda choice: -len(choice[0].numbers))
     for recipe, pool in choices:
         if drawn is None or NUMBER[drawn] in recipe.numbers:

@@ -6,6 +6,7 @@ from typing import Any, cast
 
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
+PUSH_CHUNK = "push_chunk"
 # How long a client may leave its connection too full to write to.
 SLOW_READER_SECONDS = 10
 _FIRST_REQUEST_SECONDS = 0.5
@@ -19,6 +20,8 @@ class Protocol(HttpToolsProtocol):
         super().connection_made(transport)
         self._joining = _JoiningTransport(transport)
         self.transport = cast(asyncio.Transport, self._joining)
+        # Each request's scope gets a copy of this state.
+        self.app_state = {**self.app_state, PUSH_CHUNK: self._push_chunk}
 
     def data_received(self, data: bytes) -> None:
         # The parser drops the body of a request that offers HTTP/2, as Java's client does. We never upgrade,
@@ -47,6 +50,13 @@ class Protocol(HttpToolsProtocol):
             self.loop.call_later(_FIRST_REQUEST_SECONDS, super().shutdown)
         else:
             super().shutdown()
+
+    def _push_chunk(self, chunk: bytes) -> bool:
+        """Adds to the streamed response at once, or returns False if that would mean waiting."""
+        if not self.cycle.chunked_encoding or self.flow.write_paused or self._joining.is_closing():
+            return False
+        self._joining.write(b"%x\r\n%b\r\n" % (len(chunk), chunk))
+        return True
 
 
 class _JoiningTransport:

@@ -6,14 +6,14 @@ from contextlib import contextmanager, suppress
 
 import orjson
 
-from domain.errors import Refusal, Unreadable, invalid
+from domain.errors import Refusal, invalid
 from domain.game import Viewer
 from domain.table.views import events_for
 from services.http.exchange import NO_STORE, Exchange
+from services.http.protocol import PUSH_CHUNK
 from services.ledger import Ledger
 from services.limits.watchers import Kind
 from services.live import Watch
-from services.moments import Moment
 from services.wiring import Service
 
 _STREAM_HEADERS = [
@@ -31,20 +31,61 @@ async def stream(service: Service, exchange: Exchange, game_id: str) -> None:
     ledger = await service.games.load(game_id)
     viewer = ledger.viewer(token_hash)
     with _watch(service, exchange, ledger, "stream") as watch:
-        sent = ledger.head
-        first = _catch_up(ledger, viewer, sent.table.version if resume_after is None else resume_after)
+        await _Stream(exchange, watch, viewer, token_hash).run(resume_after)
+
+
+class _Stream:
+    def __init__(self, exchange: Exchange, watch: Watch, viewer: Viewer, token_hash: str | None) -> None:
+        self._exchange = exchange
+        self._watch = watch
+        self._viewer = viewer
+        self._token_hash = token_hash
+        self._sent = watch.ledger.head
+        self._push_chunk = exchange.scope.get("state", {}).get(PUSH_CHUNK)
+
+    async def run(self, resume_after: int | None) -> None:
+        exchange, watch = self._exchange, self._watch
+        first = self._catch_up(self._sent.table.version if resume_after is None else resume_after)
         await exchange.send({"type": "http.response.start", "status": 200, "headers": _STREAM_HEADERS})
         await exchange.send_chunk(first)
+        watch.deliver = self._push if self._push_chunk else None
         # A refusal from here on means that the token has ended: the stream ends with it.
-        with suppress(Refusal, Unreadable):
-            while not sent.table.has_ended and not watch.ended:
-                if watch.ledger.head.stamp == sent.stamp:
+        with suppress(Refusal):
+            while not self._sent.table.has_ended and not watch.ended:
+                if watch.ledger.head.stamp == self._sent.stamp:
                     await watch.woken()
-                ledger = watch.ledger
-                ledger.viewer(token_hash)
-                chunk, sent = _news(ledger, viewer, sent), ledger.head
+                watch.ledger.viewer(self._token_hash)
+                chunk, self._sent = self._news(), watch.ledger.head
                 await exchange.send_chunk(chunk)
         await exchange.send_chunk(b"", more=False)
+
+    def _push(self) -> bool:
+        """The usual case: the very next step of a game in play, which can end neither token nor stream."""
+        head = self._watch.ledger.head
+        if head.follows != self._sent.stamp or head.table.status != "playing":
+            return False
+        if not self._push_chunk(self._message(head.events_json(self._viewer))):
+            return False
+        self._sent = head
+        return True
+
+    def _news(self) -> bytes:
+        ledger, sent = self._watch.ledger, self._sent
+        if ledger.head.stamp == sent.stamp:
+            return b": still here\n\n"
+        if ledger.holds(sent.table.version, sent.stamp):
+            return self._catch_up(sent.table.version)
+        return self._message(b"[]", _RESET)
+
+    def _catch_up(self, after: int) -> bytes:
+        ledger = self._watch.ledger
+        events = events_for(ledger.head.table.game, ledger.events(after), self._viewer)
+        return self._message(orjson.dumps(events), _RESET if after > ledger.head.table.version else b"")
+
+    def _message(self, events: bytes, reset: bytes = b"") -> bytes:
+        head = self._watch.ledger.head
+        view = head.view_json(self._viewer)
+        return b'id: %d\ndata: {"events":%b,"view":%b%b}\n\n' % (head.table.version, events, view, reset)
 
 
 async def wait_for_version(
@@ -84,28 +125,7 @@ def _watch(service: Service, exchange: Exchange, ledger: Ledger, kind: Kind) -> 
             yield watch
         finally:
             listener.cancel()
-
-
-def _news(ledger: Ledger, viewer: Viewer, sent: Moment) -> bytes:
-    head = ledger.head
-    if head.follows == sent.stamp:
-        return _message(head, viewer, head.events_json(viewer))
-    if head.stamp == sent.stamp:
-        return b": still here\n\n"
-    if ledger.holds(sent.table.version, sent.stamp):
-        return _catch_up(ledger, viewer, sent.table.version)
-    return _message(head, viewer, b"[]", _RESET)
-
-
-def _catch_up(ledger: Ledger, viewer: Viewer, after: int) -> bytes:
-    head = ledger.head
-    events = events_for(head.table.game, ledger.events(after), viewer)
-    return _message(head, viewer, orjson.dumps(events), _RESET if after > head.table.version else b"")
-
-
-def _message(head: Moment, viewer: Viewer, events: bytes, reset: bytes = b"") -> bytes:
-    view = head.view_json(viewer)
-    return b'id: %d\ndata: {"events":%b,"view":%b%b}\n\n' % (head.table.version, events, view, reset)
+            watch.deliver = None
 
 
 def _last_event_id(exchange: Exchange) -> int | None:

@@ -12,6 +12,8 @@ from services.store.source import RedisSource
 
 Argument = str | bytes | int
 
+_TIMEOUT_TICKS = 6
+
 
 class StoreUnavailable(Exception):
     """Redis did not answer, or could not serve. A write may or may not have happened."""
@@ -70,8 +72,12 @@ class Link:
             commands, replies = self._commands, self._replies
             self._commands, self._replies = [], []
             try:
-                async with asyncio.timeout(self._timeout):
-                    await self._exchange(commands, replies)
+                async with asyncio.timeout(None) as limit:
+                    self._count_down(limit, _TIMEOUT_TICKS)
+                    try:
+                        await self._exchange(commands, replies)
+                    finally:
+                        self._tick.cancel()
             except Exception as error:
                 # Those queued behind would only wait out another timeout.
                 reason = str(error) or f"no answer in {self._timeout:g} s"
@@ -80,6 +86,16 @@ class Link:
                         reply.set_exception(StoreUnavailable(reason))
                 self._commands, self._replies = [], []
         self._sender = None
+
+    def _count_down(self, limit: asyncio.Timeout, ticks: int) -> None:
+        """Counts in ticks, so that a long spell of our own work, one tick, is not blamed on Redis."""
+        if ticks == 0:
+            limit.reschedule(0)
+        else:
+            loop = asyncio.get_running_loop()
+            self._tick: asyncio.TimerHandle = loop.call_later(
+                self._timeout / _TIMEOUT_TICKS, self._count_down, limit, ticks - 1
+            )
 
     async def _exchange(self, commands: list[bytes], replies: list[asyncio.Future[Any]]) -> None:
         connection = await self._pool.get_connection()

@@ -81,7 +81,7 @@ def new_rig() -> Iterator[Rig]:
 
 async def seat_tables(service: Service, forms: Sequence[TableForm]) -> list[Seated]:
     async def seat(form: TableForm) -> Seated:
-        game_id = (await service.desk.create(Caller(), form)).moment.table.id
+        game_id = (await service.desk.create(Caller(), form, "bench")).moment.table.id
         people = range(form.seats.count("human"))
         answers = [await service.desk.join(game_id, Caller(), JoinForm(name=f"Seat {n}")) for n in people]
         return Seated(game_id, [answer.token or "" for answer in answers])

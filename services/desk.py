@@ -44,7 +44,7 @@ class Desk:
         self._table_limits = table_limits
         self._leaves_per_seat = leaves_per_seat
 
-    async def create(self, caller: Caller, form: TableForm, address: str = "") -> Answer:
+    async def create(self, caller: Caller, form: TableForm, address: str) -> Answer:
         key = _checked_key(caller, MIN_PROOF_LENGTH)
         retry, proof = RetryKey.of("create", key, "create", form.model_dump()), key or new_proof()
         game_id = new_game_id()
@@ -85,7 +85,7 @@ class Desk:
     async def come_back(self, game_id: str, caller: Caller) -> Answer:
         return await self._as_seat(game_id, caller, "return", None, lambda _, seat: Return(now_ms(), seat))
 
-    async def rematch(self, game_id: str, caller: Caller, address: str = "") -> Answer:
+    async def rematch(self, game_id: str, caller: Caller, address: str) -> Answer:
         old, seat = await self._ended_game(game_id, caller)
         assert caller.token is not None
         retry = RetryKey.of(str(caller.token_hash), _checked_key(caller), "rematch")

@@ -14,12 +14,12 @@ from domain.table.commands import Command, Create
 from domain.table.decide import create, decide
 from domain.table.events import FORMAT
 from domain.table.evolve import evolve_all
+from domain.table.state import GAME_ID
 from services.cache import LedgerCache
 from services.credentials import RetryKey, fingerprint, new_stamp, token_from
 from services.ledger import Ledger
 from services.logs import request_id
 from services.moments import Moment, compact_json
-from services.store import keys
 from services.store.entries import Entry, Private
 from services.store.indexes import due_changes, index_changes
 from services.store.link import StoreUnavailable
@@ -36,8 +36,8 @@ Plan = Callable[[Ledger], Command | None]
 class Outcome(NamedTuple):
     ledger: Ledger
     moment: Moment
-    # False when there was nothing to do: `moment` is then the game's latest.
-    changed: bool
+    # Otherwise `moment` is the step that the same request made before, or else the latest.
+    appended: bool
 
 
 class Observer:
@@ -57,22 +57,23 @@ class Games:
         # Steps that this process has stored, and steps that it had to decide again.
         self.appends = self.conflicts = 0
         self._cache = LedgerCache(cache_bytes)
+        # For each game that is being read from its start: the ledger that this gives, if any.
+        self._reading: dict[str, asyncio.Future[Ledger | None]] = {}
         # For each game with an append on its way: the error that it ends with, if any.
         self._appending: dict[str, asyncio.Future[StoreUnavailable | None]] = {}
 
     async def load(self, game_id: str) -> Ledger:
         """The game as Redis holds it now. The cache only spares reading it all again."""
-        if not keys.GAME_ID.fullmatch(game_id):
+        if not GAME_ID.fullmatch(game_id):
             raise _no_such_game()
+        ledger = self._cache.get(game_id)
+        if ledger is None and game_id in self._reading:
+            ledger = await asyncio.shield(self._reading[game_id])
         try:
-            ledger = self._cache.get(game_id)
             if ledger is None or not ledger.catch_up(
                 await self.store.read(game_id, ledger.head.table.version)
             ):
-                self._cache.drop(game_id)
-                if not (entries := await self.store.read(game_id)):
-                    raise _no_such_game()
-                ledger = Ledger(game_id, entries)
+                ledger = await self._read_whole(game_id)
         except Unreadable:
             self._cache.drop(game_id)
             raise
@@ -108,30 +109,30 @@ class Games:
         self, game_id: str, plan: Plan, retry: RetryKey | None = None, proof: str | None = None
     ) -> Outcome:
         """Decides and appends one step. With `proof`, the step gives out the token that follows from it."""
-        cached, races = self._cache.get(game_id), 0
+        ledger, races = self._cache.get(game_id), 0
         while races < _MAX_RACES:
-            ledger = cached or await self.load(game_id)
+            # Only an append proves the cache right. Any other outcome is decided again on a fresh load.
+            is_fresh = ledger is None
+            ledger = ledger or await self.load(game_id)
             if game_id in self._appending:
                 await self._wait_for_own_appends(game_id)
-                cached = self._cache.get(game_id)
+                ledger = self._cache.get(game_id)
                 continue
             try:
-                decided = _decide(ledger, plan, retry)
+                earlier = ledger.earlier_answer(retry)
+                events = [] if earlier else _decide(ledger, plan)
             except Refusal:
-                if cached is None:
+                if is_fresh:
                     raise
-            else:
-                if isinstance(decided, list):
-                    if moment := await self._append(ledger, decided, retry, proof):
-                        return Outcome(ledger, moment, changed=True)
-                    races += 1
-                    self.conflicts += 1
-                    if races > 2:
-                        await asyncio.sleep(random.random() * races / 1000)
-                elif cached is None:
-                    return decided
-            # Only an append proves the cache right. Anything else is decided again on what Redis holds.
-            cached = None
+                events = []
+            if events:
+                if moment := await self._append(ledger, events, retry, proof):
+                    return Outcome(ledger, moment, appended=True)
+                races += 1
+                await self._back_off(races)
+            elif is_fresh:
+                return Outcome(ledger, earlier or ledger.head, appended=False)
+            ledger = None
         raise StoreUnavailable("too many requests are changing this game at once")
 
     async def release(self, game_id: str, moment: Moment | None) -> None:
@@ -139,11 +140,30 @@ class Games:
         table, stamp = (None, "") if moment is None else (moment.table, moment.stamp)
         await self.store.append(game_id, stamp, [], due_changes(game_id, table))
 
+    async def _read_whole(self, game_id: str) -> Ledger:
+        """Loads that come meanwhile wait for this one, and then read only the tail."""
+        self._cache.drop(game_id)
+        reading = self._reading[game_id] = asyncio.get_running_loop().create_future()
+        ledger = None
+        try:
+            if not (entries := await self.store.read(game_id)):
+                raise _no_such_game()
+            ledger = Ledger(game_id, entries)
+            return ledger
+        finally:
+            self._reading.pop(game_id, None)
+            reading.set_result(ledger)
+
     async def _wait_for_own_appends(self, game_id: str) -> None:
         """Racing this process's own append could only be lost."""
         while (appending := self._appending.get(game_id)) is not None:
             if (error := await asyncio.shield(appending)) is not None:
-                raise StoreUnavailable(*error.args)
+                raise type(error)(*error.args)
+
+    async def _back_off(self, races: int) -> None:
+        self.conflicts += 1
+        if races > 2:
+            await asyncio.sleep(random.random() * races / 1000)
 
     async def _append(
         self, ledger: Ledger, events: list[Json], retry: RetryKey | None, proof: str | None
@@ -177,13 +197,9 @@ class Games:
         self.observer.on_ledger(ledger)
 
 
-def _decide(ledger: Ledger, plan: Plan, retry: RetryKey | None) -> list[Json] | Outcome:
-    """The events to append, or the outcome if there are none."""
-    if (earlier := ledger.earlier_answer(retry)) is not None:
-        return Outcome(ledger, earlier, changed=True)
+def _decide(ledger: Ledger, plan: Plan) -> list[Json]:
     command = plan(ledger)
-    events = [] if command is None else decide(ledger.head.table, command)
-    return events or Outcome(ledger, ledger.head, changed=False)
+    return [] if command is None else decide(ledger.head.table, command)
 
 
 def _entry(

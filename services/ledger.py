@@ -11,6 +11,7 @@ from domain.errors import Refusal, Unreadable
 from domain.game import Json, Viewer
 from domain.table.events import FORMAT
 from domain.table.evolve import evolve_all, replay
+from domain.table.state import Table
 from services.credentials import RetryKey
 from services.moments import Moment
 from services.store.entries import Entry, Private
@@ -19,6 +20,8 @@ _VERSION = attrgetter("version")
 # Measured overheads in bytes, beyond the JSON itself: of a state with its views, and of a step.
 _BASE_WEIGHT = 20_000
 _STEP_WEIGHT = 550
+# A state is kept this often, so that no past view costs more than replaying so many events.
+_CHECKPOINT_EVENTS = 256
 
 
 class Holder(NamedTuple):
@@ -41,6 +44,7 @@ class Ledger:
         self.request: str | None = None
         self._holders: dict[str, Holder] = {}
         self._receipts: dict[str, tuple[str, int]] = {}
+        self._checkpoints: list[Table] = []
         self._read(entries)
 
     def catch_up(self, entries: Sequence[Entry]) -> bool:
@@ -55,8 +59,17 @@ class Ledger:
         return True
 
     def add(self, entry: Entry, private: Private, moment: Moment) -> None:
-        """Takes in a step that this process has just appended."""
-        self._note(entry, private, moment.events)
+        """Takes in the step that follows the head."""
+        if "token" in private:
+            first = moment.events[0]
+            self._holders[private["token"]] = Holder(first.get("seat"), first["version"])
+        if "key" in private:
+            self._receipts[private["key"]] = (private["body"], entry.version)
+        if not self._checkpoints or entry.version >= self._checkpoints[-1].version + _CHECKPOINT_EVENTS:
+            self._checkpoints.append(moment.table)
+        self.request = private.get("request")
+        self.entries.append(entry)
+        self.weight += len(entry.events) + _STEP_WEIGHT
         self.head = moment
 
     def holds(self, version: int, stamp: str) -> bool:
@@ -77,9 +90,9 @@ class Ledger:
         entry = self.entry_at(version)
         if entry.stamp == self.head.stamp:
             return self.head
-        return Moment(
-            replay(self.id, self.events(limit=entry.version)), orjson.loads(entry.events), entry.stamp
-        )
+        start = self._checkpoints[bisect_left(self._checkpoints, entry.version + 1, key=_VERSION) - 1]
+        table = evolve_all(start, self.events(start.version, entry.version - start.version))
+        return Moment(table, orjson.loads(entry.events), entry.stamp)
 
     def earlier_answer(self, retry: RetryKey | None) -> Moment | None:
         """The step that this same request made before, if it made one."""
@@ -112,32 +125,20 @@ class Ledger:
 
     def _read(self, entries: Sequence[Entry]) -> None:
         try:
-            steps = [orjson.loads(entry.events) for entry in entries]
-            privates: list[Private] = [orjson.loads(entry.private) for entry in entries]
-            events = (event for step in steps for event in step)
-            if self.entries:
-                table = evolve_all(self.head.table, events)
-            elif (stored_format := privates[0].get("format")) == FORMAT:
-                table = replay(self.id, events)
-            else:
-                raise Unreadable(f"unknown format {stored_format!r}: a later release may have written it")
-            if table.version != entries[-1].version:
-                raise Unreadable(
-                    f"its last step is filed under version {entries[-1].version}, not {table.version}"
-                )
-            for entry, private, step in zip(entries, privates, steps, strict=True):
-                self._note(entry, private, step)
+            for entry in entries:
+                events, private = orjson.loads(entry.events), orjson.loads(entry.private)
+                if self.entries:
+                    moment = Moment(evolve_all(self.head.table, events), events, entry.stamp, self.head.stamp)
+                else:
+                    moment = Moment(self._begin(events, private), events, entry.stamp)
+                if moment.table.version != entry.version:
+                    raise Unreadable(f"the step filed under version {entry.version} does not end there")
+                self.add(entry, private, moment)
         except (ValueError, LookupError, TypeError, AttributeError, AssertionError) as error:
             # The error's own words could hold a hidden card.
             raise Unreadable(f"a stored event is damaged ({type(error).__name__})") from None
-        follows = self.entries[-2].stamp if len(self.entries) > 1 else None
-        self.head = Moment(table, steps[-1], entries[-1].stamp, follows)
 
-    def _note(self, entry: Entry, private: Private, events: list[Json]) -> None:
-        if "token" in private:
-            self._holders[private["token"]] = Holder(events[0].get("seat"), events[0]["version"])
-        if "key" in private:
-            self._receipts[private["key"]] = (private["body"], entry.version)
-        self.request = private.get("request")
-        self.entries.append(entry)
-        self.weight += len(entry.events) + _STEP_WEIGHT
+    def _begin(self, events: list[Json], private: Private) -> Table:
+        if (stored_format := private.get("format")) != FORMAT:
+            raise Unreadable(f"unknown format {stored_format!r}: a later release may have written it")
+        return replay(self.id, events)

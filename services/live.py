@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import asynccontextmanager, contextmanager, suppress
 
 from domain.errors import Refusal, Unreadable
 from services.games import Games, Observer
@@ -38,9 +38,13 @@ class Watch:
             self._woken.set_result(None)
 
     def announce(self) -> None:
-        is_idle = self._woken is not None and not self._woken.done()
-        if is_idle and (self.deliver is None or not self.deliver()):
-            self.wake()
+        if self._woken is None or self._woken.done():
+            return
+        # A failure here must be the reader's, which meets it again, and not the mover's.
+        with suppress(Exception):
+            if self.deliver is not None and self.deliver():
+                return
+        self.wake()
 
     def end(self) -> None:
         self.ended = True

@@ -9,11 +9,11 @@ from typing_extensions import TypedDict
 from domain.errors import Refusal, Unreadable, invalid
 from domain.game import Json
 from domain.registry import GAMES
-from domain.table.state import STATUSES, Status
+from domain.table.state import GAME_ID, STATUSES, Status
 from domain.table.views import SeatView, common_view
 from services.games import Games
 
-_CURSOR = re.compile(r"[0-9]{15}\.[A-Za-z0-9_-]{1,64}")
+_CURSOR = re.compile(rf"[0-9]{{15}}\.{GAME_ID.pattern}")
 
 
 class ListedTable(TypedDict):

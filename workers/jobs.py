@@ -81,12 +81,12 @@ class _Shift:
             log.exception("a duty failed", game_id=game_id, queue=self._queue)
 
     async def _do_duties(self, game_id: str) -> None:
-        _, moment, changed = await self._games.commit(game_id, self._plan)
-        if not changed:
+        _, moment, appended = await self._games.commit(game_id, self._plan)
+        if not appended:
             await self._games.release(game_id, moment)
         # Bots with no delay play on at once, rather than cost a job a move.
-        while changed and clocks.due(moment.table).get(self._queue, self._end) <= now_ms() < self._end:
-            _, moment, changed = await self._games.commit(game_id, self._plan)
+        while appended and clocks.due(moment.table).get(self._queue, self._end) <= now_ms() < self._end:
+            _, moment, appended = await self._games.commit(game_id, self._plan)
 
     def _plan(self, ledger: Ledger) -> Command | None:
         request_id.set(ledger.request)

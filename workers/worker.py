@@ -102,15 +102,17 @@ class _RqWorker(rq.SimpleWorker):
     def dequeue_job_and_maintain_ttl(
         self, timeout: int | None, max_idle_time: int | None = None
     ) -> tuple[Job, rq.Queue] | None:
+        # After a job, and on each heartbeat, it also looks for jobs that another worker left in the queues.
+        looks = True
         try:
             while not self._owner.stopping:
-                # On each heartbeat it also looks for jobs that a dead worker enqueued and never took.
-                has_beaten = self._beat_if_due()
+                looks = self._beat_if_due() or looks
                 self._chore()
                 pause = self._dispatcher.dispatch()
                 self._owner.note_outage(None)
-                if (pause is None or has_beaten) and (found := self._dequeue()) is not None:
+                if (pause is None or looks) and (found := self._dequeue()) is not None:
                     return found
+                looks = False
                 time.sleep(pause or 0)
         except (RedisError, StoreUnavailable) as error:
             self._owner.note_outage(error)

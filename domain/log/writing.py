@@ -12,6 +12,11 @@ def log_text(game_id: str, events: Sequence[Json]) -> str:
     return _text(_header(game_id, events), events)
 
 
+def more_log_text(events: Iterable[Json]) -> str:
+    """What follows `log_text` of the events before these."""
+    return "".join(f"{json_line(event)}\n" for event in events)
+
+
 def export_text(game_id: str, events: Sequence[Json], private: Mapping[int, object]) -> str:
     """A log whose header counts its events, and whose steps each end with what the store keeps private."""
     lines = (
@@ -26,4 +31,4 @@ def _header(game_id: str, events: Sequence[Json]) -> Json:
 
 
 def _text(header: Json, events: Iterable[Json]) -> str:
-    return "".join(f"{json_line(line)}\n" for line in (header, *events))
+    return more_log_text((header, *events))

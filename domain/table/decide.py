@@ -24,6 +24,7 @@ from domain.table.state import Table
 from domain.table.step import Step
 
 MAX_MESSAGES = 200
+MAX_EVENTS_BEFORE_START = 3000
 MISSES_UNTIL_AWAY = 2
 
 
@@ -150,6 +151,9 @@ def _act(step: Step, command: Act) -> None:
 def _say(step: Step, seat: int, text: str) -> None:
     if step.table.seats[seat].messages >= MAX_MESSAGES:
         raise illegal("chat_limit", f"A seat may send {MAX_MESSAGES} messages a game, and yours are spent.")
+    # Each new player has messages of their own, so coming and going must not open an endless supply.
+    if step.table.status == "waiting" and step.table.version >= MAX_EVENTS_BEFORE_START:
+        raise illegal("chat_limit", "This table has had all the chat that it can before its start.")
     step.add("player", {"type": "said", "seat": seat, "text": text})
 
 

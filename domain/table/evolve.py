@@ -85,8 +85,7 @@ def _evolve_table(table: Table, event: Json) -> Table:
                 joined=table.version,
             )
         case "seat_freed":
-            old = table.seats[fact["seat"]]
-            free = Seat("human", messages=old.messages, leaves=old.leaves + 1)
+            free = Seat("human", leaves=table.seats[fact["seat"]].leaves + 1)
             return table._replace(seats=put(table.seats, fact["seat"], free))
         case "game_started":
             return _started(table, fact["bots"])
@@ -113,7 +112,10 @@ def _evolve_table(table: Table, event: Json) -> Table:
 
 def _started(table: Table, bots: list[int]) -> Table:
     settings = table.settings
-    seats = tuple(_bot(index, "normal") if index in bots else seat for index, seat in enumerate(table.seats))
+    seats = tuple(
+        _bot(index, "normal") if index in bots else seat._replace(leaves=0)
+        for index, seat in enumerate(table.seats)
+    )
     entropies = [seat.entropy if settings["seed"] is None else "" for seat in seats]
     return table._replace(
         status="playing",

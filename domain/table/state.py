@@ -1,5 +1,6 @@
 """A table as its events have left it."""
 
+import re
 from typing import Any, Literal, NamedTuple, get_args
 
 from domain.chance import Chance
@@ -9,6 +10,7 @@ from domain.tuples import quick_to_copy
 
 Status = Literal["waiting", "playing", "finished", "abandoned"]
 
+GAME_ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
 STATUSES = get_args(Status)
 PEOPLE = ("human", "external")
 
@@ -22,6 +24,7 @@ class Seat(NamedTuple):
     away: bool = False
     misses: int = 0
     messages: int = 0
+    # Before the start, by anyone who sat here; after it, by its player.
     leaves: int = 0
     # The version of its latest answer in a poll.
     answered: int = 0

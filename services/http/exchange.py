@@ -72,7 +72,7 @@ class Exchange:
         return Caller(token, self.header(b"idempotency-key"))
 
     async def read_body(self) -> None:
-        too_large = int(self.headers.get(b"content-length", 0)) > MAX_BODY_BYTES
+        too_large = int(self.headers.get(b"content-length", b"").lstrip(b"0") or 0) > MAX_BODY_BYTES
         while not too_large:
             message = await self.receive()
             if message["type"] == "http.disconnect":

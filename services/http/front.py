@@ -5,6 +5,7 @@ import re
 import orjson
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from domain.errors import Refusal
 from services.http.exchange import JSON, ClientGone, Exchange
 from services.http.problems import problem_for
 from services.http.watching import stream
@@ -40,8 +41,7 @@ class Front:
         hot = _HOT_PATH.fullmatch(exchange.scope["path"])
         if hot and hot[2] == "actions" and exchange.scope["method"] == "POST":
             exchange.route = "POST /v1/games/{id}/actions"
-            moment, seat, _ = await self._service.desk.act(hot[1], exchange.caller(), exchange.json())
-            await exchange.reply(200, [JSON], moment.view_and_events_json(seat))
+            await self._act(exchange, hot[1])
         elif hot and hot[2] == "stream" and exchange.scope["method"] == "GET":
             exchange.route = "GET /v1/games/{id}/stream"
             await stream(self._service, exchange, hot[1])
@@ -50,6 +50,17 @@ class Front:
                 # A copy, so that uvicorn still knows to leave the body out.
                 exchange.scope = {**exchange.scope, "method": "GET"}
             await self._api(_tidied(exchange), _replaying(exchange), exchange.send)
+
+    async def _act(self, exchange: Exchange, game_id: str) -> None:
+        caller = exchange.caller()
+        try:
+            body = exchange.json()
+        except Refusal:
+            # A wrong id or token is the first thing to put right.
+            (await self._service.games.load(game_id)).holder(caller.token_hash)
+            raise
+        moment, seat, _ = await self._service.desk.act(game_id, caller, body)
+        await exchange.reply(200, [JSON], moment.view_and_events_json(seat))
 
 
 def _tidied(exchange: Exchange) -> Scope:

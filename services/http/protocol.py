@@ -7,6 +7,7 @@ from typing import Any, cast
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 PUSH_CHUNK = "push_chunk"
+MAX_HEADER_BYTES = 64 * 1024
 # How long a client may leave its connection too full to write to.
 SLOW_READER_SECONDS = 10
 _FIRST_REQUEST_SECONDS = 0.5
@@ -15,6 +16,7 @@ _UPGRADE = re.compile(rb"\r\n[Uu]pgrade:")
 
 class Protocol(HttpToolsProtocol):
     _dropping: asyncio.TimerHandle | None = None
+    _header_bytes = 0
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
@@ -22,11 +24,25 @@ class Protocol(HttpToolsProtocol):
         self.transport = cast(asyncio.Transport, self._joining)
         # Each request's scope gets a copy of this state.
         self.app_state = {**self.app_state, PUSH_CHUNK: self._push_chunk}
+        self._await_more()
 
     def data_received(self, data: bytes) -> None:
         # The parser drops the body of a request that offers HTTP/2, as Java's client does. We never upgrade,
         # so the header is renamed, to a name of the same length: no byte of the request moves.
         super().data_received(_UPGRADE.sub(b"\r\nIgnored:", data) if b"pgrade:" in data else data)
+        if self.cycle is None or self.cycle.scope is not self.scope:
+            self._header_bytes += len(data)
+            if self._header_bytes > MAX_HEADER_BYTES and not self._joining.is_closing():
+                self.send_400_response("The request's headers are too large.")
+            self._await_more()
+        else:
+            self._header_bytes = 0
+            if self.cycle.more_body:
+                self._await_more()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        super().connection_lost(exc)
+        self._unset_keepalive_if_required()
 
     def on_response_complete(self) -> None:
         self._joining.flush()
@@ -50,6 +66,13 @@ class Protocol(HttpToolsProtocol):
             self.loop.call_later(_FIRST_REQUEST_SECONDS, super().shutdown)
         else:
             super().shutdown()
+
+    def _await_more(self) -> None:
+        """A request that stops half-way is closed like an idle connection. Any data cancels this."""
+        if not self._joining.is_closing():
+            self.timeout_keep_alive_task = self.loop.call_later(
+                self.timeout_keep_alive, self.timeout_keep_alive_handler
+            )
 
     def _push_chunk(self, chunk: bytes) -> bool:
         """Adds to the streamed response at once, or returns False if that would mean waiting."""

@@ -8,6 +8,7 @@ from fastapi import APIRouter, Depends, Path, Request, Response
 
 from domain.errors import invalid
 from domain.game import Json
+from services.desk import MAX_KEY_LENGTH
 from services.http.exchange import Exchange
 from services.http.problems import CODES, MEDIA_TYPE
 from services.wiring import Service
@@ -53,7 +54,7 @@ def retry_key_parameter(shortest: int = 1) -> Json:
         "name": "Idempotency-Key",
         "in": "header",
         "description": "The same key and body again gives the first answer again, and changes nothing.",
-        "schema": {"type": "string", "minLength": shortest, "maxLength": 255},
+        "schema": {"type": "string", "minLength": shortest, "maxLength": MAX_KEY_LENGTH},
     }
 
 

@@ -14,6 +14,7 @@ from services.http.protocol import PUSH_CHUNK
 from services.ledger import Ledger
 from services.limits.watchers import Kind
 from services.live import Watch
+from services.moments import Moment
 from services.wiring import Service
 
 _STREAM_HEADERS = [
@@ -22,8 +23,8 @@ _STREAM_HEADERS = [
     # Asks nginx not to hold events back.
     (b"x-accel-buffering", b"no"),
 ]
-# Tells a reader that the history it has is not the one that Redis holds.
-_RESET = b',"reset":true'
+# A reader that is far behind gets about this many events a message.
+PAGE_EVENTS = 1000
 
 
 async def stream(service: Service, exchange: Exchange, game_id: str) -> None:
@@ -35,6 +36,8 @@ async def stream(service: Service, exchange: Exchange, game_id: str) -> None:
 
 
 class _Stream:
+    """One reader's place in a log. It keeps no message once that is sent."""
+
     def __init__(self, exchange: Exchange, watch: Watch, viewer: Viewer, token_hash: str | None) -> None:
         self._exchange = exchange
         self._watch = watch
@@ -45,18 +48,18 @@ class _Stream:
 
     async def run(self, resume_after: int | None) -> None:
         exchange, watch = self._exchange, self._watch
-        first = self._catch_up(self._sent.table.version if resume_after is None else resume_after)
         await exchange.send({"type": "http.response.start", "status": 200, "headers": _STREAM_HEADERS})
-        await exchange.send_chunk(first)
+        await exchange.send_chunk(
+            self._page(self._sent.table.version if resume_after is None else resume_after)
+        )
         watch.deliver = self._push if self._push_chunk else None
         # A refusal from here on means that the token has ended: the stream ends with it.
         with suppress(Refusal):
             while not self._sent.table.has_ended and not watch.ended:
-                if watch.ledger.head.stamp == self._sent.stamp:
-                    await watch.woken()
+                is_behind = watch.ledger.head.stamp != self._sent.stamp
+                await (asyncio.sleep(0) if is_behind else watch.woken())
                 watch.ledger.viewer(self._token_hash)
-                chunk, self._sent = self._news(), watch.ledger.head
-                await exchange.send_chunk(chunk)
+                await exchange.send_chunk(self._news())
         await exchange.send_chunk(b"", more=False)
 
     def _push(self) -> bool:
@@ -64,7 +67,7 @@ class _Stream:
         head = self._watch.ledger.head
         if head.follows != self._sent.stamp or head.table.status != "playing":
             return False
-        if not self._push_chunk(self._message(head.events_json(self._viewer))):
+        if not self._push_chunk(self._message(head, head.events_json(self._viewer))):
             return False
         self._sent = head
         return True
@@ -73,19 +76,26 @@ class _Stream:
         ledger, sent = self._watch.ledger, self._sent
         if ledger.head.stamp == sent.stamp:
             return b": still here\n\n"
-        if ledger.holds(sent.table.version, sent.stamp):
-            return self._catch_up(sent.table.version)
-        return self._message(b"[]", _RESET)
+        return (
+            self._page(sent.table.version) if ledger.holds(sent.table.version, sent.stamp) else self._reset()
+        )
 
-    def _catch_up(self, after: int) -> bytes:
+    def _page(self, after: int) -> bytes:
         ledger = self._watch.ledger
-        events = events_for(ledger.head.table.game, ledger.events(after), self._viewer)
-        return self._message(orjson.dumps(events), _RESET if after > ledger.head.table.version else b"")
+        if after > ledger.head.table.version:
+            return self._reset()
+        self._sent = moment = ledger.moment_at(min(after + PAGE_EVENTS, ledger.head.table.version))
+        events = ledger.events(after, moment.table.version - after)
+        return self._message(moment, orjson.dumps(events_for(moment.table.game, events, self._viewer)))
 
-    def _message(self, events: bytes, reset: bytes = b"") -> bytes:
-        head = self._watch.ledger.head
-        view = head.view_json(self._viewer)
-        return b'id: %d\ndata: {"events":%b,"view":%b%b}\n\n' % (head.table.version, events, view, reset)
+    def _reset(self) -> bytes:
+        """Tells a reader that the history it has is not the one that Redis holds."""
+        self._sent = self._watch.ledger.head
+        return self._message(self._sent, b"[]", b',"reset":true')
+
+    def _message(self, moment: Moment, events: bytes, more: bytes = b"") -> bytes:
+        view = moment.view_json(self._viewer)
+        return b'id: %d\ndata: {"events":%b,"view":%b%b}\n\n' % (moment.table.version, events, view, more)
 
 
 async def wait_for_version(

@@ -1,4 +1,5 @@
--- The only writer of games: adds steps to a stream, with all that follows from them, or does nothing.
+-- The only script that adds to a game: it writes steps with all that follows from them, or nothing.
+-- With no steps, it sets the due entries again, which ends a lease.
 -- KEYS: the stream, the attempts hash, a create's claim (or the stream again), then the sorted sets.
 -- ARGV: game id, expected stamp ('' for no game), claim lifetime in ms (0 for none), channel, notice;
 --       then a member and a score ('' removes it) for each sorted set;

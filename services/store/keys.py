@@ -1,9 +1,5 @@
 """Every Redis key that Tablée writes. RQ keeps its own under `rq:`, and none of those matters."""
 
-import re
-
-GAME_ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
-
 # Hash: for each game, the leases taken since its last append.
 ATTEMPTS = "tablee:attempts"
 # Channel: "<game id> <origin>" for each change to a stream.

@@ -39,7 +39,7 @@ async def listen(store: Store, on_change: Callable[[str], None], on_connect: Cal
 
 
 async def _relay(connection: AbstractConnection, store: Store, on_change: Callable[[str], None]) -> None:
-    own, patience = store.origin.encode(), _PING_SECONDS + store.source.timeout
+    patience = _PING_SECONDS + store.source.timeout
     loop = asyncio.get_running_loop()
     pinger = loop.create_task(_keep_pinging(connection))
     try:
@@ -48,9 +48,9 @@ async def _relay(connection: AbstractConnection, store: Store, on_change: Callab
             while True:
                 reply = await connection.read_response(timeout=math.inf)
                 if isinstance(reply, list) and reply[0] == b"message":
-                    game_id, _, origin = reply[2].partition(b" ")
-                    if origin != own:
-                        on_change(game_id.decode(errors="replace"))
+                    game_id, _, origin = reply[2].decode(errors="replace").partition(" ")
+                    if origin != store.origin:
+                        on_change(game_id)
                 else:
                     silence.reschedule(loop.time() + patience)
     finally:

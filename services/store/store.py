@@ -9,7 +9,7 @@ from domain.errors import Unreadable
 from services.store import keys
 from services.store.entries import Entry
 from services.store.indexes import IndexChange
-from services.store.link import Argument, CommandRefused, Link, Script
+from services.store.link import Argument, CommandRefused, Link, Script, StoreUnavailable
 from services.store.source import RedisSource
 
 _APPEND = Script("append.lua")
@@ -74,6 +74,10 @@ class Store:
         except CommandRefused:
             # Raises Unreadable if the stream itself is what Redis objects to.
             await self.read(game_id)
+            raise
+        except StoreUnavailable:
+            # The write may yet land, and this process must then hear of it like any other.
+            self.origin = secrets.token_hex(4)
             raise
         if isinstance(reply, bytes):
             raise AlreadyClaimed(reply.decode())

@@ -5,7 +5,6 @@ from collections.abc import AsyncIterator
 from enum import Enum
 from itertools import groupby, product
 from operator import itemgetter
-from typing import get_args
 
 import orjson
 
@@ -19,7 +18,7 @@ from domain.registry import GAMES
 from domain.table.clocks import DAY_MS, QUEUES
 from domain.table.events import FORMAT
 from domain.table.evolve import new_table
-from domain.table.state import Status
+from domain.table.state import GAME_ID, STATUSES
 from services.credentials import new_stamp
 from services.store import keys
 from services.store.entries import Entry, Private
@@ -49,12 +48,12 @@ async def game_ids(store: Store) -> list[str]:
     """From the streams themselves, so that a backup does not depend on any index."""
     prefix = keys.stream("")
     found = {key.removeprefix(prefix) async for key in _scan(store, ["SCAN"], f"{prefix}*")}
-    return sorted(filter(keys.GAME_ID.fullmatch, found))
+    return sorted(filter(GAME_ID.fullmatch, found))
 
 
 async def read_game(store: Store, game_id: str) -> Log | None:
     """A game as one moment saw it, private fields included. Its rules need not be known."""
-    if not keys.GAME_ID.fullmatch(game_id) or not (entries := await store.read(game_id)):
+    if not GAME_ID.fullmatch(game_id) or not (entries := await store.read(game_id)):
         return None
     try:
         events = [event for entry in entries for event in orjson.loads(entry.events)]
@@ -72,7 +71,7 @@ async def read_game(store: Store, game_id: str) -> Log | None:
 
 async def import_game(store: Store, log: Log, now: int) -> Arrival:
     """Adds a game that passes `verify`, in one append: all of it, or nothing."""
-    if not keys.GAME_ID.fullmatch(log.id):
+    if not GAME_ID.fullmatch(log.id):
         raise Unreadable(f"{quoted(log.id)} is not a game's id")
     table = verify(log)
     entries = [_entry(log, list(step)) for _, step in groupby(log.events, itemgetter("step"))]
@@ -91,21 +90,20 @@ async def import_game(store: Store, log: Log, now: int) -> Arrival:
 
 async def delete_game(store: Store, game_id: str) -> bool:
     """Removes a game and every trace of it, even a damaged one. False if there was no such game."""
-    if not keys.GAME_ID.fullmatch(game_id):
+    if not GAME_ID.fullmatch(game_id):
         return False
-    statuses = get_args(Status)
-    members = [(key, game_id) for key in (*map(keys.due, QUEUES), *map(keys.by_status, statuses))]
+    members = [(key, game_id) for key in (*map(keys.due, QUEUES), *map(keys.by_status, STATUSES))]
     stream = claim = keys.stream(game_id)
     try:
         [(_, fields)] = await store.link.call("XRANGE", stream, "-", "+", "COUNT", 1)
         created, private = orjson.loads(fields[3])[0], orjson.loads(fields[5])
         position = lobby_position(new_table(game_id, created))
         # Every status, since the game may move on before the script runs.
-        members += [(keys.lobby(created["game"], status), position) for status in statuses]
+        members += [(keys.lobby(created["game"], status), position) for status in STATUSES]
         claim = keys.claim(private["key"]) if "key" in private else stream
     except (*_DAMAGE, CommandRefused, Unreadable):
         # The stream cannot say where the lobby lists it.
-        for key in (keys.lobby(*shelf) for shelf in product(GAMES, statuses)):
+        for key in (keys.lobby(*shelf) for shelf in product(GAMES, STATUSES)):
             members += [(key, found) async for found in _scan(store, ["ZSCAN", key], f"*.{game_id}", step=2)]
     script_keys = [stream, keys.ATTEMPTS, claim, *(key for key, _ in members)]
     # No origin in the notice: this process's own cache and streams must hear of it too.

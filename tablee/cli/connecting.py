@@ -1,9 +1,9 @@
 """What the commands that use the store share: their settings, and finding Redis."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
@@ -12,6 +12,9 @@ from tablee.cli.failure import fail, wrong_call
 if TYPE_CHECKING:
     from services.settings import Settings
     from services.store.source import RedisSource
+    from services.store.store import Store
+
+T = TypeVar("T")
 
 Data = Annotated[
     Path | None,
@@ -59,19 +62,46 @@ def configured_redis(settings: "Settings") -> "RedisSource | None":
         )
 
 
+def has_redis(settings: "Settings") -> bool:
+    return configured_redis(settings) is not None or (settings.data / SOCKET_NAME).exists()
+
+
 def find_redis(settings: "Settings") -> "RedisSource":
     """The Redis in the settings, else that of a `tablee serve` on the data folder. It has answered."""
     from services.store.source import at_url
 
     source = configured_redis(settings)
     if source is None:
-        if not (settings.data / SOCKET_NAME).exists():
+        if not has_redis(settings):
             fail(
                 f"No Redis to use. Set TABLEE_REDIS_URL, or run `tablee serve --data {settings.data}` first."
             )
         source = at_url(socket_url(settings.data), settings.redis_timeout_seconds)
     await_redis(source)
     return source
+
+
+def with_store(data: Path | None, work: Callable[["Store"], Awaitable[T]]) -> T:
+    import asyncio
+
+    from services.store.link import StoreFull, StoreUnavailable
+    from services.store.store import Store
+
+    source = find_redis(read_settings(data))
+
+    async def run() -> T:
+        store = Store(source)
+        try:
+            return await work(store)
+        finally:
+            await store.close()
+
+    try:
+        return asyncio.run(run())
+    except StoreFull:
+        fail(f"Redis at {source.name} is full. Make room, then run this again.")
+    except StoreUnavailable as error:
+        fail(f"Redis at {source.name} failed: {error}. It is safe to run this again.")
 
 
 def socket_url(data: Path) -> str:

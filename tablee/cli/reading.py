@@ -11,6 +11,7 @@ import typer
 
 from domain.errors import Unreadable
 from domain.log.text import printable
+from tablee.cli.connecting import has_redis, read_settings, with_store
 from tablee.cli.failure import fail
 
 if TYPE_CHECKING:
@@ -31,7 +32,7 @@ def is_url(source: str) -> bool:
 
 
 def read_source(source: str, data: Path | None) -> "Log":
-    from tablee.logs.files import GAME_ID
+    from domain.table.state import GAME_ID
 
     if is_url(source):
         from tablee.logs.remote import fetch_log
@@ -74,11 +75,8 @@ def show(lines: Iterable[str]) -> None:
 
 def _read_stored(game_id: str, data: Path | None) -> "Log":
     from services.store.transfer import read_game
-    from tablee.cli.connecting import SOCKET_NAME, read_settings
-    from tablee.cli.transfer import with_store
 
-    settings = read_settings(data)
-    if settings.redis_url is None and not (settings.data / SOCKET_NAME).exists():
+    if not has_redis(read_settings(data)):
         raise Unreadable(
             "no such file, and no store in which to look for an id: set TABLEE_REDIS_URL or --data"
         )

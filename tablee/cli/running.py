@@ -69,7 +69,8 @@ def _listen(host: str, port: int) -> socket.socket:
     _allow_many_connections()
     try:
         family = min(info[0] for info in socket.getaddrinfo(host, port, type=socket.SOCK_STREAM))
-        return socket.create_server((host, port), family=family, backlog=2048)
+        both = host == "::" and socket.has_dualstack_ipv6()
+        return socket.create_server((host, port), family=family, backlog=2048, dualstack_ipv6=both)
     except (socket.gaierror, UnicodeError):
         wrong_call(f"--host {host} is not an address of this computer.")
     except OSError as error:
@@ -99,3 +100,6 @@ def _exit_on_signals() -> None:
 
     for stop_signal in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop_signal, leave)
+    # Closing the terminal stops it as SIGTERM does, unless it runs under nohup.
+    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+        signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM))

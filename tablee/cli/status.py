@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from tablee.cli.connecting import Data, find_redis, read_settings
-from tablee.cli.failure import fail
+from tablee.cli.connecting import Data, read_settings, with_store
 
 if TYPE_CHECKING:
     from services.monitoring.figures import Figures
     from services.store.source import RedisSource
+    from services.store.store import Store
 
 
 def status(
@@ -20,37 +20,20 @@ def status(
     import json
 
     from domain.log.text import printable
+    from services.monitoring.figures import read_figures
     from services.monitoring.warnings import warnings_about
 
-    settings = read_settings(data)
-    source = find_redis(settings)
-    figures = _read(source)
-    warnings = warnings_about(figures, settings)
+    async def read(store: "Store") -> tuple["Figures", "RedisSource"]:
+        return await read_figures(store.link), store.source
+
+    figures, source = with_store(data, read)
+    warnings = warnings_about(figures, read_settings(data))
     if as_json:
         print(json.dumps({**_report(figures, source), "warnings": [each._asdict() for each in warnings]}))
         return
     verdict = [f"Warning: {each.detail}" for each in warnings] or ["All is well."]
     for line in (*_lines(figures, source), "", *verdict):
         print(printable(line))
-
-
-def _read(source: "RedisSource") -> "Figures":
-    import asyncio
-
-    from services.monitoring.figures import read_figures
-    from services.store.link import Link, StoreUnavailable
-
-    async def read() -> "Figures":
-        link = Link(source)
-        try:
-            return await read_figures(link)
-        finally:
-            await link.close()
-
-    try:
-        return asyncio.run(read())
-    except StoreUnavailable as error:
-        fail(f"Cannot read from Redis at {source.name}: {error}")
 
 
 def _report(figures: "Figures", source: "RedisSource") -> dict[str, Any]:

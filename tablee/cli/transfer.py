@@ -3,20 +3,19 @@
 import sys
 from collections.abc import Awaitable, Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, TypeVar
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from domain.errors import Unreadable
 from domain.log.text import printable
-from tablee.cli.connecting import Data, find_redis, read_settings
+from tablee.cli.connecting import Data, with_store
 from tablee.cli.failure import fail, wrong_call
 from tablee.cli.reading import complaint, read_file, reading, show
 
 if TYPE_CHECKING:
     from services.store.store import Store
 
-T = TypeVar("T")
 
 _NO_SUCH_GAME = "there is no game with this id in the store"
 
@@ -100,29 +99,6 @@ def delete(
         return "deleted"
 
     with_store(data, lambda store: _for_each(store, ids, delete_one))
-
-
-def with_store(data: Path | None, work: Callable[["Store"], Awaitable[T]]) -> T:
-    import asyncio
-
-    from services.store.link import StoreFull, StoreUnavailable
-    from services.store.store import Store
-
-    source = find_redis(read_settings(data))
-
-    async def run() -> T:
-        store = Store(source)
-        try:
-            return await work(store)
-        finally:
-            await store.close()
-
-    try:
-        return asyncio.run(run())
-    except StoreFull:
-        fail(f"Redis at {source.name} is full. Make room, then run this again.")
-    except StoreUnavailable as error:
-        fail(f"Redis at {source.name} failed: {error}. It is safe to run this again.")
 
 
 async def _for_each(

@@ -1,6 +1,5 @@
 """Reading a log file."""
 
-import re
 from pathlib import Path
 from typing import IO
 
@@ -8,10 +7,10 @@ from domain.game import Json
 from domain.log.model import Log
 from domain.log.text import quoted
 from domain.table.events import FORMAT
+from domain.table.state import GAME_ID
 from tablee.logs.lines import bad_line, json_lines
 
 # An id becomes part of a file's name and of Redis keys.
-GAME_ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
 
 
 def read_log(path: Path | str) -> Log:

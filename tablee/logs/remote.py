@@ -13,7 +13,8 @@ from domain.errors import Unreadable
 from domain.game import Json
 from domain.log.model import MISFITS, Log
 from domain.log.text import quoted
-from tablee.logs.files import GAME_ID, parse_log
+from domain.table.state import GAME_ID
+from tablee.logs.files import parse_log
 from tablee.logs.lines import MAX_LOG_BYTES
 
 _TIMEOUT_SECONDS = 30

@@ -3,6 +3,8 @@
 import asyncio
 
 import pytest
+import rq
+from rq.serializers import JSONSerializer
 
 from domain.instants import to_ms
 from domain.table.clocks import DAY_MS
@@ -10,6 +12,8 @@ from services.clock import now_ms
 from tests.support.seeding import seed_game, stored_events
 from tests.support.servers import PATIENCE, wait_until
 from tests.support.tables import HttpTable, ok, refusal, table_at_vote
+from workers import worker
+from workers.jobs import attend
 
 
 def test_with_no_worker_all_waits_and_each_worker_does_only_its_own_queue(lone_http, empty_redis, working):
@@ -102,6 +106,17 @@ async def test_a_busy_bots_queue_lets_each_deadline_through_after_at_most_one_de
     decisions = [to_ms(event["at"]) for event in events if event["by"] == "bot"]
     for deadline, timeout in zip(deadlines.values(), fired, strict=True):
         assert sum(deadline < decision < timeout for decision in decisions) <= 1
+
+
+def test_jobs_that_a_dead_worker_left_are_all_run_without_waiting_for_a_heartbeat(
+    empty_redis, working, monkeypatch
+):
+    monkeypatch.setattr(worker, "_HEARTBEAT_SECONDS", 10 * PATIENCE)
+    queue = rq.Queue("timers", connection=empty_redis.client, serializer=JSONSerializer)
+    for _ in range(3):
+        queue.enqueue(attend, "timers", ["gone"])
+    with working():
+        wait_until(lambda: queue.count == 0, "the stray jobs to be run")
 
 
 async def first_time_of(games, game_id, by, since):

@@ -1,12 +1,13 @@
 """Routes that read games."""
 
+import asyncio
 from typing import Annotated
 
 from fastapi import Query, Response
 
 from domain.errors import invalid
 from domain.game import Viewer
-from domain.log.writing import log_text
+from domain.log.writing import log_text, more_log_text
 from domain.table.forms import GameName
 from domain.table.state import STATUSES
 from domain.table.views import events_for
@@ -106,9 +107,12 @@ async def get_log(id: GameId, service: TheService, exchange: TheExchange) -> Res
     ledger.viewer(exchange.caller().token_hash)
     require_ended(ledger.head.table, "The log holds every secret: ask for it")
     saved_as = f'attachment; filename="{ledger.head.table.game.name}-{id}.jsonl"'
-    return Response(
-        log_text(id, ledger.events()), headers={"content-disposition": saved_as}, media_type=_LOG_TYPE
-    )
+    text = [log_text(id, ledger.events(limit=MAX_EVENTS))]
+    for after in range(MAX_EVENTS, ledger.head.table.version, MAX_EVENTS):
+        # Other requests are served between the pages of a long log.
+        await asyncio.sleep(0)
+        text.append(more_log_text(ledger.events(after, MAX_EVENTS)))
+    return Response("".join(text), headers={"content-disposition": saved_as}, media_type=_LOG_TYPE)
 
 
 def _viewer(ledger: Ledger, exchange: Exchange, seat: int | None) -> Viewer:

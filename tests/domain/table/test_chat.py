@@ -37,3 +37,26 @@ def test_chat_stops_at_the_games_end():
     game = Nambarz("3", "3")
     game.play("3")
     assert game.refusal(0, {"type": "say", "text": "gg"}) == "game_over"
+
+
+def test_a_newcomer_has_200_messages_whatever_the_seats_last_player_said():
+    game, say = Driver("mazad", ["human"] * 3), {"type": "say", "text": "hi"}
+    game.join()
+    for _ in range(200):
+        game.act(0, say)
+    game.send(Leave, 0)
+    game.join()
+    assert types(game.act(0, say)) == ["said"]
+
+
+def test_coming_and_going_gives_no_endless_chat_and_the_start_opens_it_again():
+    game, say = Driver("mazad", ["human"] * 3), {"type": "say", "text": "hi"}
+    game.join()
+    for _ in range(15):
+        for _ in range(198):
+            game.act(0, say)
+        game.send(Leave, 0)
+        game.join()
+    assert game.refusal(0, say) == "chat_limit"
+    assert types(game.fill().act(0, say)) == ["said"]
+    assert [seat.leaves for seat in game.table.seats] == [0, 0, 0]

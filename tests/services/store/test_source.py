@@ -9,7 +9,7 @@ from services.store.link import Link
 from services.store.source import through_sentinels
 from tablee.cli.connecting import configured_redis, find_redis
 from tests.support.commands import is_one_line
-from tests.support.servers import RedisServer, free_port, program
+from tests.support.servers import RedisServer, free_port, program, run_tablee
 
 PASSWORD, ENCODED = "hunter/2@#", "hunter%2F2%40%23"
 
@@ -117,6 +117,7 @@ def test_sentinels_lead_to_the_master_past_a_dead_and_a_silent_one(guarded, tmp_
         with silent.frozen():
             others = f"127.0.0.1:{free_port()},127.0.0.1:{silent.port},"
             assert_works(**good | {"sentinels": others + good["sentinels"]})
+        assert "no game with this id" in run_tablee("replay", "someid", **good).stderr
         assert "other" in complaint(capsys, 1, **good, sentinel_master="other")
         assert "password" in complaint(capsys, 1, **good | {"sentinel_password": "hunter4"})
         assert "password" in complaint(capsys, 1, **good | {"redis_password": "hunter5"})

@@ -79,8 +79,8 @@ def test_with_no_redis_at_all_it_plays_in_memory_and_says_so(tmp_path):
 
 @pytest.mark.parametrize(
     ("how", "folder"),
-    [(signal.SIGTERM, "très long 100% #1?/" * 15), (signal.SIGKILL, "d")],
-    ids=["stopped, on a very long path", "killed"],
+    [(signal.SIGTERM, "très long 100% #1?/" * 15), (signal.SIGHUP, "d"), (signal.SIGKILL, "d")],
+    ids=["stopped, on a very long path", "its terminal closed", "killed"],
 )
 def test_nothing_is_left_running_and_started_again_every_game_goes_on(tmp_path, how, folder):
     with Serve("--data", tmp_path / folder) as serve:
@@ -91,7 +91,7 @@ def test_nothing_is_left_running_and_started_again_every_game_goes_on(tmp_path, 
         bots = HttpTable(serve.http, seats=["easy", "easy"], bot_delay_ms=1000)
         timed = HttpTable(serve.http, seats=["human"] * 12, turn_seconds=1)
         deadline = to_ms(timed.view()["deadline"])
-        assert serve.stop(how) == (0 if how == signal.SIGTERM else -how)
+        assert serve.stop(how) == (-how if how == signal.SIGKILL else 0)
         wait_until(lambda: not children & living_processes().keys(), "its children to end")
         wait_until(lambda: now_ms() > deadline)
 

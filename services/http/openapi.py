@@ -19,6 +19,8 @@ from services.http.routes import hot
 from services.http.schemas import named_shapes
 
 _SCHEMAS = "#/components/schemas/"
+# In the order that a new client needs them: create, sit, look, move, follow.
+_FIRST_PATHS = [f"/v1/games{rest}" for rest in ("", "/{id}/join", "/{id}", "/{id}/actions", "/{id}/stream")]
 _EXAMPLE_TIME = 1_767_607_200_000
 
 
@@ -29,6 +31,8 @@ def describe(app: FastAPI) -> Json:
         description=app.description,
         routes=[*app.routes, *hot.router.routes],
     )
+    paths = document["paths"]
+    document["paths"] = {path: paths[path] for path in _FIRST_PATHS} | paths
     components = document["components"]
     _, answers = TypeAdapter.json_schemas(
         [(index, "validation", TypeAdapter(shape)) for index, shape in enumerate(named_shapes())],

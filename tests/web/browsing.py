@@ -8,7 +8,8 @@ from playwright.sync_api import expect
 from tests.support.servers import PATIENCE
 
 HOME_NETWORK = "tablee.test"
-PHONE = {"width": 360, "height": 700}
+PHONE = {"width": 360, "height": 660}
+SIDEWAYS = {"width": 660, "height": 340}
 DESKTOP = {"width": 1280, "height": 800}
 MARKUP = "<img src=x onerror=alert(1)>"
 
@@ -17,6 +18,14 @@ _AUDIT = """async () => {
   await Promise.allSettled(document.getAnimations().map((animation) => animation.finished));
   const { violations } = await axe.run({ preload: false, resultTypes: ["violations"] });
   return violations.flatMap(({ id, nodes }) => nodes.map((node) => [id, node.html, node.failureSummary]));
+}"""
+_OUT_OF_REACH = """(elements) => {
+  scrollTo(0, 0);
+  return elements.filter((element) => {
+    const { x, width, top, bottom } = element.getBoundingClientRect();
+    const isHidden = (y) => !element.contains(document.elementFromPoint(x + width / 2, y));
+    return top < 0 || [(top + bottom) / 2, bottom - 1].some(isHidden);
+  }).map((element) => element.outerHTML.slice(0, 120));
 }"""
 
 
@@ -82,6 +91,12 @@ class Visitor:
         with self.page.expect_response("**/actions") as answer:
             control.click()
         assert answer.value.ok, answer.value.text()
+
+    def reaches(self, selector):
+        """Checks that each of these can be seen and tapped without a scroll."""
+        assert self.find(selector).count() > 0
+        hidden = self.find(selector).evaluate_all(_OUT_OF_REACH)
+        assert not hidden, hidden
 
     def audit(self):
         """Checks the screen with axe-core, and that it is no wider than the window."""

@@ -1,9 +1,12 @@
+import time
+
 from playwright.sync_api import expect
 
+from tests.support.servers import PATIENCE
 from tests.web.browsing import DESKTOP, MARKUP
 
 
-def test_a_game_against_bots_takes_two_taps_and_under_150_kb(visitor):
+def test_a_game_against_bots_takes_two_taps_and_under_150_kb(visitor, tables):
     child = visitor().open()
     child.sees("Open tables")
     loaded = child.page.evaluate(
@@ -22,6 +25,11 @@ def test_a_game_against_bots_takes_two_taps_and_under_150_kb(visitor):
     child.follow("Tablée, home")
     child.sees("Your turn", ".table-link:has-text('Player')")
     child.audit()
+    child.button("Play the bots").first.click()
+    child.page.get_by_label("With a coach").click()
+    child.tap("Easy")
+    expect(child.find(".held")).to_have_count(7)
+    assert tables.of(child).view()["options"]["referee"] == "coach"
 
 
 def test_a_host_sets_a_table_up_and_a_friend_sits_down_by_its_link(visitor, tables):
@@ -59,6 +67,44 @@ def test_a_host_sets_a_table_up_and_a_friend_sits_down_by_its_link(visitor, tabl
     friend.sees("Bot 3", ".seats")
     host.sees(MARKUP, ".seats")
     expect(host.find("main img")).to_have_count(0)
+
+
+def test_bots_of_mixed_levels_and_points_for_each_place_that_the_table_has(visitor, tables):
+    host = visitor().open("#/new/nambarz")
+
+    def group(name):
+        return host.page.get_by_role("group", name=name, exact=True)
+
+    host.page.get_by_label("Your name").fill("Ada")
+    for name in ["Bots"] * 3 + ["Places that score"] * 3:
+        group(name).get_by_label("More").click()
+    group("Bots").get_by_label("Fewer").click()
+    host.page.get_by_label("Mixed").click()
+    group("Bot 4").get_by_label("Hard").click()
+    host.page.get_by_label("Points, place 1").fill("50")
+    host.page.keyboard.press("Enter")
+    host.sees("50, 20, 10 points")
+    view = tables.of(host).view()
+    assert [seat["player"] for seat in view["seats"]] == ["human", "human", "easy", "hard"]
+    assert view["options"]["place_points"] == [50, 20, 10]
+
+
+def test_the_last_to_sit_down_is_never_shown_as_a_spectator(visitor, tables):
+    table = tables.lay("nambarz", ["Ada"], ["human"])
+    friend = visitor()
+    with friend.page.expect_response("**/stream") as stream:
+        friend.open(f"#/games/{table.id}")
+    held = []
+    friend.page.route("**/join", lambda route: held.append(route))
+    friend.page.get_by_label("Your name").fill("Bob")
+    # The stream would bring the start of the game, through a spectator's eyes, before the join's answer.
+    with friend.page.expect_event("requestfailed", lambda request: request == stream.value.request):
+        friend.tap("Sit down")
+    deadline = time.monotonic() + PATIENCE
+    while not held and time.monotonic() < deadline:
+        friend.page.wait_for_timeout(10)
+    held[0].continue_()
+    expect(friend.find(".held")).to_have_count(7)
 
 
 def test_an_invitation_from_localhost_says_that_it_works_only_there(visitor, tables, site):
@@ -101,6 +147,7 @@ def test_the_reference_shows_every_route_and_its_links_lead_somewhere(visitor, s
     reader = visitor(viewport=DESKTOP).open("docs")
     paths = site.http.get("/openapi.json").json()["paths"]
     expect(reader.find("article .badge + code")).to_have_text([path for path in paths for _ in paths[path]])
+    assert [path.rsplit("/")[-1] for path in paths][:5] == ["games", "join", "{id}", "actions", "stream"]
     reader.sees("turn_seconds", "#schema-TableForm dl")
     dead = """[...document.querySelectorAll('a[href^="#"]')].map((link) => link.hash.slice(1))
         .filter((id) => !document.getElementById(id))"""

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.web.browsing import DESKTOP, MARKUP
+from tests.web.browsing import DESKTOP, MARKUP, PHONE, SIDEWAYS
 from tests.web.clicks import click_through, play_by_clicking
 
 TRICKS = {"peek_any": 2, "swap_slots": 1, "spy_tokens": 1, "move_own": 2, "move_rival": 2, "extra_bet": 1}
@@ -43,7 +43,8 @@ def test_ballots_are_live_beside_the_chat_and_walking_out_asks_twice(visitor, ta
     expect(ada.find(".advice")).to_have_count(0)
     expect(ada.find(".chat li")).to_be_in_viewport()
     click_through(ada, {"type": "vote", "choice": 0})
-    expect(ada.button("Confirm")).to_be_disabled()
+    ada.button("Confirm").click(force=True)
+    ada.sees("Wait until everyone has voted.", ".toast")
     table.act(2, {"type": "vote", "choice": 2})
     click_through(ada, {"type": "confirm"})
     assert table.view()["state"]["vote"]["confirmed"] == [True, False, False]
@@ -54,6 +55,25 @@ def test_ballots_are_live_beside_the_chat_and_walking_out_asks_twice(visitor, ta
     ada.tap("Walk out…")
     ada.moves(ada.button("Yes, walk out"))
     assert table.view()["state"]["eliminated"] == [0]
+    table.play()
+    expect(ada.find(".standings li:has(.badge)")).to_contain_text("Ada")
+
+
+def test_a_turn_and_a_vote_fit_a_phone_either_way_up_and_an_idle_trick_says_why(visitor, tables):
+    table = tables.lay("mazad", ["Ada", "Bob", "Cleo"], options={"tricks": {"move_own": 9}})
+    table.play(until=lambda view: view["you"] == 0)
+    ada = visitor(locale="fr").sit(table)
+    for screen in (PHONE, SIDEWAYS):
+        ada.page.set_viewport_size(screen)
+        ada.reaches(".slot, .stall, .token, .trick")
+    ada.find(".trick").first.click(force=True)
+    ada.sees("aucun jeton à déplacer", ".toast")
+    ada.find(".token").first.click()
+    table.play(until=lambda view: view["state"]["vote"])
+    ada.catch_up(table)
+    for screen in (PHONE, SIDEWAYS):
+        ada.page.set_viewport_size(screen)
+        ada.reaches(".vote button")
 
 
 def test_an_event_lets_a_player_move_a_token_and_take_one_back(visitor, tables):

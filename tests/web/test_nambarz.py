@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.browsing import DESKTOP, MARKUP
+from tests.web.browsing import DESKTOP, MARKUP, PHONE, SIDEWAYS
 from tests.web.clicks import build, click_through, pick_card, play_by_clicking
 
 # With two seats, the first is to play on a 5-zebra, and holds the symbols 1, 2, 3, 7, 10 and a 4-elephant.
@@ -63,8 +63,15 @@ def test_a_penalty_is_explained_with_the_players_own_numbers(visitor, tables):
         (
             ON_A_FIVE,
             [
-                (calculate("1 4-elephant", "+"), "Not like the first card: 4 elephant."),
+                (calculate("1 4-elephant", "+"), "goes on with dots, not with 4 elephant."),
                 (calculate("3 2 1", "+*"), "The result is right, but fewer cards do it"),
+            ],
+        ),
+        (
+            ON_A_FIVE,
+            [
+                (calculate("3 7", "/"), "3 ÷ 7 does not come out even."),
+                (calculate("3 7 2", "-/"), "3 − 7 goes below zero."),
             ],
         ),
         (
@@ -97,12 +104,35 @@ def test_jokers_a_refusal_in_words_and_a_draw_then_a_pass(visitor, tables):
     pick_card(child, "2-turtle")
     child.tap("Play")
     child.sees("Alone, a card needs the top card’s number or its animal.", ".toast")
+    child.tap("Start again")
+    assert child.find(".toast").count() == 0
     click_through(child, {"type": "change", "joker": "change-picture", "card": "4-frog", "replay": True})
     child.sees("Your turn again!", ".status")
     child.button("Draw").dblclick(delay=200)
     expect(child.find(".held.drawn")).to_have_attribute("data-card", table.view(0)["state"]["drawn"])
     click_through(child, {"type": "pass"})
     assert table.view()["waiting_for"] == [1]
+
+
+def test_play_says_what_a_move_lacks_and_a_calculation_stays_with_its_result(visitor, tables):
+    child = visitor().sit(tables.lay("nambarz", seed=WITH_JOKERS))
+
+    def is_told(words):
+        child.button("Play").click(force=True)
+        child.sees(words, ".toast")
+
+    child.sees("Lay another 3 or the same animal", ".tray")
+    is_told("First tap a card")
+    pick_card(child, "replay")
+    is_told("A joker is never played alone")
+    child.sit(tables.lay("nambarz", seed=ON_A_FIVE))
+    pick_card(child, "3-symbol")
+    pick_card(child, "2-symbol")
+    is_told("A sign is missing")
+    child.tap("plus", "times")
+    is_told("A card is missing")
+    child.tap("times: take it back", "Play")
+    expect(child.find(".past .goal")).to_have_text("= 5")
 
 
 def test_a_hint_shows_the_cards_then_the_move_all_by_keyboard(visitor, tables):
@@ -123,7 +153,7 @@ def test_a_hint_shows_the_cards_then_the_move_all_by_keyboard(visitor, tables):
     assert len(table.events("move_played")) == 1
 
 
-def test_a_challenge_catches_a_wrong_move(visitor, tables):
+def test_a_challenge_catches_a_wrong_move_and_one_that_slips_by_is_not_shown_as_true(visitor, tables):
     table = tables.lay("nambarz", seed=ON_A_FIVE, options={"referee": "players", "challenge_seconds": 60})
     table.act(0, WRONG)
     bob = visitor().sit(table, 1)
@@ -132,6 +162,11 @@ def test_a_challenge_catches_a_wrong_move(visitor, tables):
     click_through(bob, {"type": "challenge"})
     bob.sees("that makes 14, not 5", ".story")
     assert table.view()["state"]["hand_sizes"] == [10, 7]
+
+    table = tables.lay("nambarz", seed=ON_A_FIVE, options={"referee": "players", "challenge_seconds": 60})
+    table.act(0, WRONG)
+    table.act(1, {"type": "accept"})
+    expect(bob.sit(table, 0).find(".past .goal")).to_have_text("= 5?")
 
 
 def test_the_scores_are_shown_between_rounds(visitor, tables):
@@ -149,9 +184,16 @@ def test_twelve_seats_and_a_long_hand_fit_a_phone(visitor, tables):
     child = visitor(locale="fr").sit(crowded)
     expect(child.find(".seat")).to_have_count(12)
     child.audit()
+    child.reaches(".seat, .held, .console button")
     long = tables.lay("nambarz", seed=ON_A_FIVE)
-    long.play(until=lambda view: len(view["state"]["hand"]) == 25, pick=lambda view: view["legal"][-1])
-    child.sit(long)
-    expect(child.find(".held")).to_have_count(25)
-    expect(child.find(".held").last).to_be_in_viewport(ratio=1)
+    for cards, screens in ((8, [PHONE, SIDEWAYS]), (21, [PHONE, SIDEWAYS]), (25, [PHONE])):
+        long.play(
+            until=lambda view, cards=cards: view["you"] == 0 and len(view["state"]["hand"]) == cards,
+            pick=lambda view: view["legal"][-1],
+        )
+        child.sit(long)
+        for screen in screens:
+            child.page.set_viewport_size(screen)
+            child.reaches(".status, .tray, .held, .console button")
+            assert child.find(".held").first.bounding_box()["width"] >= 42
     child.audit()

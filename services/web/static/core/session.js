@@ -71,8 +71,9 @@ export class Session {
 
   async #deliver(request) {
     this.#update({ busy: true });
-    // Leaving ends the token, and the stream would take that for a fault.
-    if (request.freesSeat) this.#hangUp();
+    // The stream would take a token that has ended for a fault, and show a newcomer as a spectator.
+    const changesSeat = request.freesSeat || !request.token;
+    if (changesSeat) this.#hangUp();
     let accepted = true;
     try {
       const answer = await insist(() => post(request), () => {
@@ -88,7 +89,7 @@ export class Session {
       this.onRefusal(refusal);
     }
     if (recall(this.id).unanswered?.key === request.key) remember(this.id, { unanswered: null });
-    const mustReconnect = request.freesSeat || this.state.value.reconnecting || this.#seatChanged();
+    const mustReconnect = changesSeat || this.state.value.reconnecting || this.#seatChanged();
     if (mustReconnect) this.#connect();
     this.#update({ busy: false });
     return accepted;

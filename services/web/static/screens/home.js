@@ -1,13 +1,13 @@
 import { get } from "../core/api.js";
 import { dateOf } from "../core/language.js";
-import { myTables } from "../core/memory.js";
+import { device, myTables } from "../core/memory.js";
 import { go, links } from "../core/routes.js";
 import { createTable, hasEnded, note } from "../core/tables.js";
 import { GAMES } from "../games/index.js";
 import { Button, Dialog, useName } from "../ui/controls.js";
 import { Icon } from "../ui/icons.js";
 import { Page, RulesButton } from "../ui/page.js";
-import { by, htm, useLoaded, useState, useTick } from "../ui/view.js";
+import { by, htm, useKept, useLoaded, useState, useTick } from "../ui/view.js";
 import { LEVELS, T } from "../words/common.js";
 import { inWords } from "../words/refusals.js";
 
@@ -33,13 +33,16 @@ function QuickGame({ game, onClose }) {
   const [name, nameField] = useName(false);
   const [refusal, setRefusal] = useState(null);
   const [isBusy, create] = useCreation(setRefusal);
+  const [options, setOptions] = useKept(`quick.${game.name}`, "", {}, device);
   const play = (level) => {
     const seats = ["human", ...Array(game.usualSeats - 1).fill(level)];
-    create({ game: game.name, seats, turn_seconds: null, bot_delay_ms: game.botDelayMs }, name || T.guest);
+    const form = { game: game.name, seats, options, turn_seconds: null, bot_delay_ms: game.botDelayMs };
+    create(form, name || T.guest);
   };
   return htm`
     <${Dialog} title=${T.againstBots(game.title)} onClose=${onClose}>
       ${nameField}
+      ${game.QuickOptions && htm`<${game.QuickOptions} options=${options} onChange=${setOptions} />`}
       <div class="levels">
         ${LEVELS.map((level, index) => htm`
           <${Button} off=${isBusy} onClick=${() => play(level)} data-first=${index === 0 ? "" : null}>

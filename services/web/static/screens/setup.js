@@ -2,11 +2,21 @@ import { duration } from "../core/language.js";
 import { Button, Choice, Stepper, submitting, Switch, useName } from "../ui/controls.js";
 import { Page } from "../ui/page.js";
 import { tellRefusal } from "../ui/toast.js";
-import { htm, useKept } from "../ui/view.js";
+import { htm, range, useKept } from "../ui/view.js";
 import { LEVELS, T } from "../words/common.js";
 import { useCreation } from "./home.js";
 
 const CLOCKS = [30, 60, 180, 86400];
+
+function BotLevels({ form, levels, bind }) {
+  const choices = LEVELS.map((level) => [level, T[level]]);
+  const setLevel = (bot, level) => bind("mix").onChange(levels.map((old, each) => each === bot ? level : old));
+  return htm`
+    <${Choice} legend=${T.botLevel} choices=${[...choices, ["mixed", T.mixed]]} ...${bind("level")} />
+    ${form.level === "mixed" && levels.map((level, bot) => htm`
+      <${Choice} legend=${`Bot ${form.people + bot + 1}`} choices=${choices} value=${level}
+        onChange=${(chosen) => setLevel(bot, chosen)} />`)}`;
+}
 
 export function Setup({ game }) {
   const [fewest, most] = game.seats;
@@ -14,18 +24,23 @@ export function Setup({ game }) {
     people: fewest,
     bots: 0,
     level: "normal",
+    mix: [],
     clock: null,
     listed: false,
     plays: true,
     options: game.usualOptions,
   });
-  const { people, bots, options } = form;
+  const { people, bots } = form;
+  const options = game.fitOptions?.(form.options, people + bots) ?? form.options;
+  const levels = range(bots).map((bot) =>
+    form.level === "mixed" ? form.mix[bot] ?? LEVELS[bot % LEVELS.length] : form.level
+  );
   const [name, nameField] = useName(true);
   const [isBusy, create] = useCreation((refusal) => tellRefusal(refusal, game));
   const bind = (key) => ({ value: form[key], onChange: (value) => setForm({ ...form, [key]: value }) });
   const bindOption = (key) => ({
     value: options[key],
-    onChange: (value) => setForm({ ...form, options: { ...options, [key]: value } }),
+    onChange: (value) => setForm({ ...form, options: { ...form.options, [key]: value } }),
   });
   // Bots make up the numbers, and give way to people.
   const setPeople = (number) =>
@@ -33,7 +48,7 @@ export function Setup({ game }) {
   const submit = () =>
     create({
       game: game.name,
-      seats: [...Array(people).fill("human"), ...Array(bots).fill(form.level)],
+      seats: [...Array(people).fill("human"), ...levels],
       options,
       turn_seconds: form.clock,
       bot_delay_ms: game.botDelayMs,
@@ -53,16 +68,14 @@ export function Setup({ game }) {
             <${Stepper} label=${T.people} value=${people} min=${1} max=${most} onChange=${setPeople} />
             <${Stepper} label=${T.bots} min=${Math.max(0, fewest - people)} max=${most - people}
               ...${bind("bots")} />
-            ${bots > 0 && htm`
-              <${Choice} legend=${T.botLevel} choices=${LEVELS.map((level) => [level, T[level]])}
-                ...${bind("level")} />`}
+            ${bots > 0 && htm`<${BotLevels} form=${form} levels=${levels} bind=${bind} />`}
             <${Choice} legend=${T.timePerTurn} choices=${clocks} ...${bind("clock")} />
             <${Switch} label=${T.iPlay} ...${bind("plays")} />
             <${Switch} label=${T.listIt} ...${bind("listed")} />
           </section>
           <section class="panel stack loose">
             <h2>${T.theGame}</h2>
-            <${game.Options} options=${options} bind=${bindOption} />
+            <${game.Options} options=${options} seats=${people + bots} bind=${bindOption} />
           </section>
         </div>
         <div class="launch">

@@ -16,7 +16,7 @@ import { inWords } from "../words/refusals.js";
 
 const REMATCH_POLL_MS = 3000;
 
-export function Standings({ view, scores, winners }) {
+export function Standings({ view, scores, winners, remark = (_seat) => "" }) {
   const wins = (seat) => winners.includes(seat);
   const order = range(scores.length).sort((one, other) =>
     wins(other) - wins(one) || scores[other] - scores[one]
@@ -27,6 +27,7 @@ export function Standings({ view, scores, winners }) {
         <li class=${wins(seat) ? "winner" : ""}>
           <${Person} view=${view} seat=${seat} />
           ${wins(seat) && htm`<${Icon} name="trophy" />`}
+          ${remark(seat) && htm`<span class="badge">${remark(seat)}</span>`}
           <strong>${count(scores[seat], "point")}</strong>
         </li>`)}
     </ol>`;
@@ -38,10 +39,10 @@ function Rematch({ view }) {
   const others = value?.asked.filter((seat) => seat !== view.you) ?? [];
   const ask = () => askRematch(view.id).then((id) => go(links.table(id)), tellRefusal);
   return htm`
-    <${Button} class="button primary large" icon="undo" onClick=${ask}>${T.rematch}<//>
     <p class="asked" role="status">
       ${others.length > 0 && T.wantRematch(listOf(others.map((seat) => nameOf(view, seat))), others.length)}
-    </p>`;
+    </p>
+    <${Button} class="button primary large" icon="undo" onClick=${ask}>${T.rematch}<//>`;
 }
 
 function Fairness({ game, view }) {

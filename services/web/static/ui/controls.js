@@ -5,9 +5,13 @@ import { focus } from "./motion.js";
 import { tell } from "./toast.js";
 import { htm, useLayoutEffect, useRef, useState } from "./view.js";
 
-/** A button that is `off` keeps the keyboard's focus, which a disabled one would drop. */
-export function Button({ off, onClick, icon, label, children, ...rest }) {
-  const press = (event) => off ? event.preventDefault() : onClick?.(event);
+/** A button that is `off` keeps the keyboard's focus, which a disabled one would drop, and can say `why`. */
+export function Button({ off, why, onClick, icon, label, children, ...rest }) {
+  const press = (event) => {
+    if (!off) return onClick?.(event);
+    event.preventDefault();
+    if (why) tell(why);
+  };
   return htm`
     <button type="button" class="button" aria-disabled=${off ? "true" : null} aria-label=${label}
       title=${label} onClick=${press} ...${rest}>

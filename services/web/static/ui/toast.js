@@ -1,6 +1,6 @@
 import { signal } from "../core/signal.js";
 import { inWords } from "../words/refusals.js";
-import { htm, useEffect, useSignal } from "./view.js";
+import { htm, useLayoutEffect, useSignal } from "./view.js";
 
 const SHOWN_MS = 6000;
 const message = signal(null);
@@ -10,9 +10,16 @@ export const tellRefusal = (refusal, game) => tell(inWords(refusal, game));
 
 export function Toast() {
   const shown = useSignal(message);
-  useEffect(() => {
-    const timer = shown && setTimeout(() => message.set(null), SHOWN_MS);
-    return () => clearTimeout(timer);
+  useLayoutEffect(() => {
+    if (!shown) return;
+    // It covers part of the table, so it goes as soon as the player does something else.
+    const clear = () => message.value === shown && message.set(null);
+    const timer = setTimeout(clear, SHOWN_MS);
+    addEventListener("click", clear, true);
+    return () => {
+      clearTimeout(timer);
+      removeEventListener("click", clear, true);
+    };
   }, [shown]);
   return htm`<div class="toast-place" role="alert">${shown && htm`<p class="toast">${shown.text}</p>`}</div>`;
 }

@@ -56,6 +56,7 @@ export const T = texts({
   people: ["People", "Personnes"],
   bots: ["Bots", "Bots"],
   botLevel: ["Level of the bots", "Niveau des bots"],
+  mixed: ["Mixed", "Variés"],
   timePerTurn: ["Time for a turn", "Temps par tour"],
   noClock: ["No clock", "Sans chrono"],
   noClockMeans: ["Everyone takes their time.", "Chacun prend son temps."],

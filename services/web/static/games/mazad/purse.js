@@ -6,7 +6,7 @@ import { Icon } from "../../ui/icons.js";
 import { classes, htm } from "../../ui/view.js";
 import { ROUNDS, TRICKS } from "./box.js";
 import { effectOf, titleOf } from "./cards.js";
-import { M } from "./words.js";
+import { M, refusals } from "./words.js";
 
 function advice({ state }, { chosen, next, allows }) {
   if (!chosen) {
@@ -21,6 +21,16 @@ function advice({ state }, { chosen, next, allows }) {
   if (next === "slot") return chosen.card === "swap_slots" ? M.pickSwap : M.pickSlot;
   if (next === "bet") return chosen.card === "move_rival" ? M.pickRival : M[`pick_${chosen.type}`];
   return next ? M.pickSpice : effectOf(chosen.card);
+}
+
+/** Why a trick cannot be played in its holder's own turn. */
+function whyNot({ state, you }, card) {
+  if (state.round === ROUNDS) return refusals.no_tricks_last_round;
+  if (state.effect === "no_tricks") return refusals.no_tricks;
+  if (card === "move_own" && !state.bets.some((bet) => bet.seat === you)) return M.noOwnBet;
+  if (card === "move_rival" && state.bets.every((bet) => bet.seat === you)) return M.noRivalBet;
+  if (card === "extra_bet" && state.tokens.length <= state.bets_due) return refusals.no_spare_token;
+  return refusals.trick_after_bet;
 }
 
 function Prompt({ view, choice, busy, act }) {
@@ -45,6 +55,7 @@ export function Purse(props) {
     const isChosen = choice.chosen?.[field] === part[field];
     return htm`
       <${Button} class=${look} ...${{ [`data-${field}`]: part[field] }} off=${!choice.allows(part)}
+        why=${part.type === "trick" && choice.allows({ type: "bet" }) && whyNot(view, part.card)}
         aria-pressed=${isChosen && all.indexOf(part[field]) === index}
         onClick=${() => choice.begin(isChosen ? null : part)}>${face}<//>`;
   };

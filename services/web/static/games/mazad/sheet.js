@@ -23,7 +23,8 @@ export function Scores({ view, sheet, scores, winners }) {
     return htm`<td>${minus(row.points[seat])}<small>${row.stakes[seat]}×${minus(row.value)}</small></td>`;
   };
   return htm`
-    <${Standings} view=${view} scores=${scores} winners=${winners} />
+    <${Standings} view=${view} scores=${scores} winners=${winners}
+      remark=${(seat) => view.state.eliminated.includes(seat) && M.walkedOut} />
     <table class="sheet">
       <caption>${M.sheetMeans}</caption>
       <thead>

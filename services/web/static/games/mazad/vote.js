@@ -6,7 +6,7 @@ import { htm, range, useState } from "../../ui/view.js";
 import { SpiceArt } from "./art.js";
 import { EVENTS, priceEvent } from "./box.js";
 import { effectOf, titleOf } from "./cards.js";
-import { M } from "./words.js";
+import { M, refusals, THE } from "./words.js";
 
 export function EventArt({ card }) {
   const price = priceEvent(card);
@@ -78,7 +78,9 @@ export function Vote(props) {
   const confirm = { type: "confirm", tally: vote.tally };
   return htm`
     <section class="panel vote" aria-label=${M.theVote}>
-      <p class="shown"><${SpiceArt} spice=${board[round - 1]} />${M.slotHolds(round, M[board[round - 1]])}</p>
+      <p class="shown">
+        <${SpiceArt} spice=${board[round - 1]} />${M.justShown(round, THE[board[round - 1]])}
+      </p>
       <div class="offers">
         ${vote.offered.map((_, index) => htm`<${Offer} index=${index} ...${props} />`)}
       </div>
@@ -87,6 +89,7 @@ export function Vote(props) {
         ${takesPart && htm`
           <${WalkOut} busy=${busy} act=${act} />
           <${Button} class="button primary" icon="check" off=${busy || !choice.allows(confirm)}
+            why=${!busy && (vote.confirmed[view.you] ? refusals.already_confirmed : refusals.ballots_missing)}
             onClick=${() => act(confirm)}>
             ${vote.confirmed[view.you] ? M.confirmed : M.confirm}
           <//>`}

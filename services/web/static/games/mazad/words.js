@@ -33,6 +33,10 @@ export const M = texts({
   ],
   roundOf: [(round, rounds) => `Round ${round}/${rounds}`, (round, rounds) => `Manche ${round}/${rounds}`],
   slotHolds: [(slot, spice) => `Slot ${slot}: ${spice}`, (slot, spice) => `Case ${slot} : ${spice}`],
+  justShown: [
+    (slot, spice) => `Slot ${slot} turns out to be ${spice}.`,
+    (slot, spice) => `La case ${slot} cachait ${spice}.`,
+  ],
   unseen: ["not seen", "pas vue"],
   value: ["Value", "Valeur"],
   closed: ["Closed", "Fermé"],
@@ -45,6 +49,7 @@ export const M = texts({
   trickCount: [(tricks) => count(tricks, "trick"), (tricks) => count(tricks, "ruse")],
   firstPlayer: ["Plays first in this round", "Commence cette manche"],
   gone: ["out", "parti"],
+  walkedOut: ["walked out", "a claqué la porte"],
 
   myStall: ["Behind the stall", "Derrière l’étal"],
   tokens: ["Tokens", "Jetons"],
@@ -79,6 +84,8 @@ export const M = texts({
     "Tap one of your bets to take it back, or pass.",
     "Touche une de tes mises pour la reprendre, ou passe.",
   ],
+  noOwnBet: ["You have no token on the table to move.", "Tu n’as aucun jeton à déplacer sur la table."],
+  noRivalBet: ["No rival has a token on the table.", "Aucun adversaire n’a de jeton sur la table."],
   playIt: ["Play it", "La jouer"],
   cancel: ["Cancel", "Annuler"],
   pass: ["Pass", "Passer"],

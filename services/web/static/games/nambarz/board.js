@@ -21,12 +21,14 @@ export function SeatFacts({ view, seat }) {
       <${Figure} icon="star" label=${count(scores[seat], "point")}>${scores[seat]}<//>`}`;
 }
 
+function laidThisRound(events) {
+  const dealt = events.findLastIndex((event) => event.type === "round_dealt");
+  return events.slice(dealt).flatMap((event) => event.type === "round_dealt" ? [event.top] : event.laid ?? []);
+}
+
 /** The last few cards of the pile, which everyone saw being laid. */
 function pileOf({ state }, events) {
-  const dealt = events.findLastIndex((event) => event.type === "round_dealt");
-  const laid = events.slice(dealt).flatMap((event) =>
-    event.type === "round_dealt" ? [event.top] : event.laid ?? []
-  );
+  const laid = laidThisRound(events);
   return laid.at(-1) === state.top ? laid.slice(-Math.min(state.pile, CARDS_UNDER + 1)) : [state.top];
 }
 
@@ -42,7 +44,7 @@ function animate(view, { type, seat, laid, card, cards }) {
 }
 
 /** The latest move, unless the top card says it all. */
-function LastMove({ events, isLive }) {
+function LastMove({ view, events, isLive }) {
   const last = events.findLast(({ type }) =>
     /^(move_played|fault_called|fault_explained|round_dealt)$/.test(type)
   );
@@ -50,7 +52,12 @@ function LastMove({ events, isLive }) {
   if (last.fault && !isLive && last.step === events.length) {
     return htm`<${MoveSum} move=${last.action} /><p>${explain(last.fault)}</p>`;
   }
-  return !last.fault && htm`<div class="past"><${MoveSum} move=${last.action} /></div>`;
+  if (last.fault) return null;
+  // Among players who referee, a move that nobody challenged may be wrong, and keeps its question mark.
+  const isSettled = view.options.referee !== "players" ||
+    events.some(({ type, step }) => type === "move_challenged" && step === last.step);
+  const covered = laidThisRound(events).at(-1 - last.laid.length);
+  return htm`<div class="past"><${MoveSum} move=${last.action} top=${covered} isSettled=${isSettled} /></div>`;
 }
 
 export function Board({ view, events, isLive, busy, act, latest }) {
@@ -73,7 +80,7 @@ export function Board({ view, events, isLive, busy, act, latest }) {
       <div class="tray" aria-live=${isMyMove ? "polite" : null}>
         ${isMyMove || state.pending
           ? htm`<${Tray} ...${mine} />`
-          : htm`<${LastMove} events=${events} isLive=${isLive} />`}
+          : htm`<${LastMove} view=${view} events=${events} isLive=${isLive} />`}
       </div>
       ${latest}
     </section>

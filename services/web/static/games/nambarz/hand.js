@@ -5,7 +5,7 @@ import { Button, Switch } from "../../ui/controls.js";
 import { tell } from "../../ui/toast.js";
 import { by, classes, htm, useKept } from "../../ui/view.js";
 import { Card } from "./card.js";
-import { cardsOf, isJoker, numberOf, SIGNS } from "./deck.js";
+import { cardsOf, faceOf, isJoker, numberOf, SIGNS } from "./deck.js";
 import {
   EMPTY,
   fromAction,
@@ -19,13 +19,16 @@ import {
 import { MoveSum, Sum } from "./sum.js";
 import { N } from "./words.js";
 
-/** Seven cards a row, and up to nine rather than a fourth row. */
-const rowsOnPhone = (cards) => Math.max(1, Math.min(Math.ceil(cards / 7), 3), Math.ceil(cards / 9));
-
 /** The easiest move to see: one that spends no joker, with the fewest cards. */
 function easiestMove(legal) {
   const cost = (move) => cardsOf(move).length + 10 * cardsOf(move).filter(isJoker).length;
   return legal.filter((move) => move.card || move.cards).sort(by(cost))[0];
+}
+
+/** Why a draft cannot be played yet. */
+function whatIsMissing(draft) {
+  if (!draft.picks.length) return placesIn(draft).length ? N.needsCardAfterJoker : N.needsCard;
+  return draft.ops.includes(null) ? N.needsSign : N.needsLastCard;
 }
 
 export function useDraft(view) {
@@ -41,7 +44,10 @@ export function Tray({ view, isMyMove, draft, setDraft }) {
   const { hand, top, pending, drawn } = view.state;
   if (pending) return htm`<${MoveSum} move=${pending.action} top=${top} />`;
   if (!isMyMove) return null;
-  if (!placesIn(draft).length) return htm`<p>${drawn ? N.useDrawn : N.howToPlay(numberOf(top))}</p>`;
+  if (!placesIn(draft).length) {
+    const orAnimal = faceOf(top) === "symbol" ? "" : N.orAnimal;
+    return htm`<p>${drawn ? N.useDrawn : N.howToPlay(numberOf(top), orAnimal)}</p>`;
+  }
   const cardsAt = (places) => places.filter((place) => place !== null).map((place) => hand[place]);
   return htm`
     <${Sum} jokers=${cardsAt([draft.joker, draft.replay])} cards=${cardsAt(draft.picks)} ops=${draft.ops}
@@ -73,6 +79,7 @@ function Keys({ view, isMyMove, draft, setDraft }) {
     <div class="keys" role="group" aria-label=${N.signs}>
       ${Object.keys(SIGNS).filter((op) => operations.includes(op)).map((op) => htm`
         <${Button} label=${N[op]} off=${!isMyMove || !takesSign(draft)}
+          why=${isMyMove && !draft.picks.length && N.needsCard}
           onClick=${() => setDraft(withSign(draft, op, maxCards))}>${SIGNS[op]}<//>`)}
       <${Button} class="button bare" icon="undo" label=${N.startAgain}
         off=${!isMyMove || !placesIn(draft).length}
@@ -95,7 +102,8 @@ function Actions({ view, isMyMove, draft, busy, act }) {
   return htm`
     <div class="actions">
       ${allows("pass") ? send("pass", "button", N.pass) : send("draw", "button", N.draw)}
-      <${Button} class="button primary" off=${busy || !move} onClick=${() => act(move)}>${N.play}<//>
+      <${Button} class="button primary" off=${busy || !move} why=${isMyMove && !move && whatIsMissing(draft)}
+        onClick=${() => act(move)}>${N.play}<//>
     </div>`;
 }
 
@@ -121,8 +129,7 @@ export function Hand(props) {
       <//>`;
   };
   return htm`
-    <div class="hand" role="group" aria-label=${N.hand}
-      style=${{ "--held": hand.length, "--phone-rows": rowsOnPhone(hand.length) }}>
+    <div class="hand" role="group" aria-label=${N.hand} style=${{ "--held": hand.length }}>
       ${hand.map(card)}
     </div>
     ${isLive && htm`

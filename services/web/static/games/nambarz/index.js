@@ -2,7 +2,7 @@ import { htm } from "../../ui/view.js";
 import { Board, SeatFacts } from "./board.js";
 import { Cards } from "./card.js";
 import { isDealtBy } from "./deck.js";
-import { Options, summary, usualOptions } from "./options.js";
+import { fitOptions, Options, QuickOptions, summary, usualOptions } from "./options.js";
 import { Report } from "./report.js";
 import { Rules } from "./rules.js";
 import { describe, headline } from "./story.js";
@@ -18,7 +18,9 @@ export const nambarz = {
   words: N,
   refusals,
   usualOptions,
+  fitOptions,
   Options,
+  QuickOptions,
   summary,
   Rules,
   Board,

@@ -5,14 +5,16 @@ import { Standings } from "../../table/ending.js";
 import { Button, Dialog } from "../../ui/controls.js";
 import { htm, range, useKept } from "../../ui/view.js";
 import { T } from "../../words/common.js";
-import { faceOf, numberOf, worked, written } from "./deck.js";
+import { faceOf, numberOf, SIGNS, worked, written } from "./deck.js";
 import { MoveSum } from "./sum.js";
 import { cardName, N } from "./words.js";
 
 /** Why a move was a fault, with the player's own numbers. */
 export function explain({ name, top, target, cards, result, shorter, reason }) {
   if (name === "wrong_result") return N.givesInstead(minus(result), target);
-  if (name === "mixed_kinds") return N.otherKind(listOf(cards.map(cardName)));
+  if (name === "mixed_kinds") {
+    return N[faceOf(cards[0]) === "symbol" ? "onlyAnimals" : "onlyDots"](listOf(cards.map(cardName)));
+  }
   if (name === "too_many_cards") return N.shorterWay(written(shorter), target);
   const card = name === "matching_card" ? cards[0] : cards[1];
   if (reason === "wrong_kind") return N[`${cards[0]} needs`];
@@ -25,13 +27,21 @@ function consequence({ type, laid, penalty, tries_left: triesLeft }) {
   return `${laid.length ? N.laidAnyway(listOf(laid.map(cardName))) : N.cardsComeBack} ${N.youDraw(penalty)}`;
 }
 
+/** A young child has met neither fractions nor negative numbers, so the first of them is put in words. */
+function surpriseIn(steps) {
+  const step = steps.find(({ result }) => /[-/]/.test(result));
+  if (!step) return null;
+  const sum = `${step.left} ${SIGNS[step.op]} ${step.right}`;
+  return step.op === "/" ? N.notWhole(sum) : N.belowZero(sum);
+}
+
 function FaultNotice({ event }) {
   const { action, fault } = event;
   return htm`
     <div class="felt nambarz"><${MoveSum} move=${action} /></div>
     ${fault.name === "wrong_result" && htm`
       <ol class="workings">${fault.steps.map((step) => htm`<li>${worked(step)}</li>`)}</ol>`}
-    <p class="lesson">${explain(fault)}</p>
+    <p class="lesson">${fault.name === "wrong_result" && surpriseIn(fault.steps)} ${explain(fault)}</p>
     <p>${consequence(event)}</p>`;
 }
 

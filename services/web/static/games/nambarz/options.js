@@ -1,5 +1,5 @@
 import { count, duration, texts } from "../../core/language.js";
-import { Choice } from "../../ui/controls.js";
+import { Choice, Stepper, Switch } from "../../ui/controls.js";
 import { htm } from "../../ui/view.js";
 import { JOKER_COPIES, SIGNS } from "./deck.js";
 
@@ -29,6 +29,14 @@ const O = texts({
   expert: ["Expert", "Expert"],
   rounds: ["Rounds", "Manches"],
   roundCount: [(rounds) => count(rounds, "round"), (rounds) => count(rounds, "manche")],
+  withCoach: ["With a coach: no penalties", "Avec un coach : sans pénalité"],
+  places: ["Places that score", "Places qui marquent"],
+  placesMean: [
+    (places) => `A round ends once ${count(places, "player has", "players have")} no cards left.`,
+    (places) => `La manche finit avec ${count(places, "joueur")} sans cartes.`,
+  ],
+  pointsFor: [(place) => `Points, place ${place}`, (place) => `Points, place ${place}`],
+  worth: [(points) => `${points} points for going out`, (points) => `${points} points pour qui finit`],
 });
 
 export const usualOptions = {
@@ -40,7 +48,38 @@ export const usualOptions = {
   rounds: 1,
 };
 
-export function Options({ options, bind }) {
+/** No more places can score than the table has seats, less one. */
+export function fitOptions(options, seats) {
+  const usual = [30, 20, 10].slice(0, seats <= 5 ? 1 : seats <= 8 ? 2 : 3);
+  return { ...options, place_points: (options.place_points ?? usual).slice(0, seats - 1) };
+}
+
+function PlacePoints({ seats, value: points, onChange }) {
+  const next = Math.max(points.at(-1) - 10, Math.floor(points.at(-1) / 2));
+  const resize = (places) => onChange([...points, next].slice(0, places));
+  // Read when the field is left, so that it can be emptied on the way to another number.
+  const change = (place) => ({ target }) =>
+    onChange(points.map((old, each) => each === place ? Number(target.value) : old));
+  return htm`
+    <div class="stack">
+      ${seats > 2 && htm`
+        <${Stepper} label=${O.places} value=${points.length} min=${1} max=${seats - 1} onChange=${resize} />`}
+      <div class="numbers">
+        ${points.map((value, place) => htm`
+          <label class="field">
+            <span>${O.pointsFor(place + 1)}</span>
+            <input type="number" min="0" max="1000" required value=${value} onChange=${change(place)} />
+          </label>`)}
+      </div>
+      <p class="aside">${O.placesMean(points.length)}</p>
+    </div>`;
+}
+
+export const QuickOptions = ({ options, onChange }) =>
+  htm`<${Switch} label=${O.withCoach} value=${options.referee === "coach"}
+    onChange=${(isOn) => onChange(isOn ? { referee: "coach" } : {})} />`;
+
+export function Options({ options, seats, bind }) {
   const plain = (values) => values.map((value) => [value, value]);
   const variants = Object.entries(JOKER_COPIES)
     .map(([variant, copies]) => [variant, O[variant], O.jokerCount(4 * copies)]);
@@ -53,12 +92,14 @@ export function Options({ options, bind }) {
     <${Choice} many legend=${O.operations} choices=${Object.entries(SIGNS)} ...${bind("operations")} />
     <${Choice} legend=${O.maxCards} choices=${plain([2, 3, 4, 5])} ...${bind("max_cards")} />
     <${Choice} legend=${O.level} ...${bind("variant")} choices=${variants} />
-    <${Choice} legend=${O.rounds} choices=${plain([1, 3, 5])} ...${bind("rounds")} />`;
+    <${Choice} legend=${O.rounds} choices=${plain([1, 3, 5])} ...${bind("rounds")} />
+    <${PlacePoints} seats=${seats} ...${bind("place_points")} />`;
 }
 
 export const summary = (options) => [
   O.roundCount(options.rounds),
   options.operations.map((op) => SIGNS[op]).join("\u00a0"),
   O.upTo(options.max_cards),
+  O.worth(options.place_points.join(", ")),
   O.spottedBy(O[options.referee].toLowerCase()),
 ];

@@ -18,7 +18,7 @@ function Sign({ op, onClick }) {
 }
 
 /** After a last sign comes a gap for the card that is still to be chosen. */
-export function Sum({ jokers = [], cards, ops = [], top, onSign }) {
+export function Sum({ jokers = [], cards, ops = [], top, isSettled, onSign }) {
   const terms = Math.max(cards.length, ops.length + 1);
   return htm`
     <div class="sum" style=${{ "--terms": terms + jokers.length * 0.7 }}>
@@ -30,11 +30,12 @@ export function Sum({ jokers = [], cards, ops = [], top, onSign }) {
           ? htm`<${Card} key=${cards[index] + index} card=${cards[index]} />`
           : htm`<span class="card gap" />`}
         ${index > 0 && index < terms - 1 && bracket(")")}`)}
-      ${terms > 1 && top && htm`<span class="goal">= ${numberOf(top)}<small>?</small></span>`}
+      ${terms > 1 && top && htm`
+        <span class="goal">= ${numberOf(top)}${!isSettled && htm`<small>?</small>`}</span>`}
     </div>`;
 }
 
-export function MoveSum({ move, top }) {
+export function MoveSum({ move, ...goal }) {
   const jokers = [move.joker, move.replay && "replay"].filter(Boolean);
-  return htm`<${Sum} jokers=${jokers} cards=${move.cards ?? [move.card]} ops=${move.ops} top=${top} />`;
+  return htm`<${Sum} jokers=${jokers} cards=${move.cards ?? [move.card]} ops=${move.ops} ...${goal} />`;
 }

@@ -46,9 +46,20 @@ export const N = texts({
     "Plus personne ne peut jouer : le moins de cartes l’emporte.",
   ],
   howToPlay: [
-    (target) => `Tap a card that matches, or make ${target} with several cards.`,
-    (target) => `Touche une carte qui va dessus, ou fais ${target} avec plusieurs cartes.`,
+    (target, orAnimal) => `Lay another ${target}${orAnimal}, or make ${target} with a calculation.`,
+    (target, orAnimal) => `Pose un ${target}${orAnimal}, ou fais ${target} avec un calcul.`,
   ],
+  orAnimal: [" or the same animal", " ou le même animal"],
+  needsCard: ["First tap a card in your hand.", "Touche d’abord une carte de ta main."],
+  needsCardAfterJoker: [
+    "A joker is never played alone: tap a number card too.",
+    "Un joker ne se joue pas seul : touche aussi une carte avec un nombre.",
+  ],
+  needsSign: [
+    "A sign is missing: tap one under your cards.",
+    "Il manque un signe : touche-le sous tes cartes.",
+  ],
+  needsLastCard: ["A card is missing after the last sign.", "Il manque une carte après le dernier signe."],
   useDrawn: [
     "Play the card you drew, alone or in a calculation. Or pass.",
     "Joue la carte piochée, seule ou dans un calcul. Sinon, passe.",
@@ -82,10 +93,17 @@ export const N = texts({
     (result, target) => `That makes ${result}, but you needed ${target}.`,
     (result, target) => `Ça fait ${result}, mais il fallait faire ${target}.`,
   ],
-  otherKind: [
-    (cards) => `Use only dot cards, or only animal cards. Not like the first card: ${cards}.`,
+  notWhole: [(sum) => `${sum} does not come out even.`, (sum) => `${sum} ne tombe pas juste.`],
+  belowZero: [(sum) => `${sum} goes below zero.`, (sum) => `${sum} descend sous zéro.`],
+  onlyDots: [
+    (cards) => `A calculation that starts with dots goes on with dots, not with ${cards}.`,
+    (cards) => `Un calcul commencé avec des points continue avec des points, pas avec ${cards}.`,
+  ],
+  onlyAnimals: [
     (cards) =>
-      `Prends seulement des points, ou seulement des animaux. Pas comme la première carte : ${cards}.`,
+      `A calculation that starts with an animal goes on with animals, not with the dots of ${cards}.`,
+    (cards) =>
+      `Un calcul commencé avec un animal continue avec des animaux, pas avec les points de ${cards}.`,
   ],
   shorterWay: [
     (sum, target) => `The result is right, but fewer cards do it: ${sum}\u00a0=\u00a0${target}.`,
@@ -159,6 +177,10 @@ export const refusals = texts({
     "Seuls les autres joueurs de la manche répondent.",
   ],
   "options.operations": ["Choose at least one operation.", "Choisis au moins une opération."],
+  "options.place_points": [
+    "Points are whole numbers from 0 to 1000.",
+    "Les points sont des nombres entiers de 0 à 1000.",
+  ],
   "options.variant": [
     "There are not enough cards for so many players. Choose an easier level.",
     "Il n’y a pas assez de cartes pour autant de joueurs. Choisis un niveau plus facile.",

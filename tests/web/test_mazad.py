@@ -63,7 +63,7 @@ def test_a_turn_and_a_vote_fit_a_phone_either_way_up_and_an_idle_trick_says_why(
     table = tables.lay("mazad", ["Ada", "Bob", "Cleo"], options={"tricks": {"move_own": 9}})
     table.play(until=lambda view: view["you"] == 0)
     ada = visitor(locale="fr").sit(table)
-    for screen in (PHONE, SIDEWAYS):
+    for screen in ({"width": 1280, "height": 650}, PHONE, SIDEWAYS):
         ada.page.set_viewport_size(screen)
         ada.reaches(".slot, .stall, .token, .trick")
     ada.find(".trick").first.click(force=True)
@@ -74,6 +74,12 @@ def test_a_turn_and_a_vote_fit_a_phone_either_way_up_and_an_idle_trick_says_why(
     for screen in (PHONE, SIDEWAYS):
         ada.page.set_viewport_size(screen)
         ada.reaches(".vote button")
+
+
+def test_the_story_names_the_spice_of_a_bribe(visitor, tables):
+    table = tables.lay("mazad", ["Ada", "Bob", "Cleo"], options={"tricks": {"bribe": 9}})
+    table.act(table.view()["waiting_for"][0], {"type": "trick", "card": "bribe", "spice": "cumin"})
+    visitor().sit(table).sees("Cumin is worth 1 more.", ".latest")
 
 
 def test_an_event_lets_a_player_move_a_token_and_take_one_back(visitor, tables):

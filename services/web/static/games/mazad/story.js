@@ -83,7 +83,9 @@ export function describe(event, who, view, past) {
     case "bet_moved":
       return S.moves(who, THE[event.origin], spice);
     case "price_changed":
-      return event.by !== "rules" && M.worth(spice, event.change);
+      // An event card's own words have said so already.
+      return past.some(({ type, step }) => type === "trick_played" && step === event.step) &&
+        M.worth(spice, event.change);
     case "slot_revealed":
       return S.revealed(slot, spice);
     case "ballot_cast": {

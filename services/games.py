@@ -9,7 +9,7 @@ import structlog
 
 from domain.errors import Refusal, Unreadable
 from domain.game import Json
-from domain.table.clocks import DAY_MS
+from domain.table.clocks import DAY_MS, QUEUES
 from domain.table.commands import Command, Create
 from domain.table.decide import create, decide
 from domain.table.events import FORMAT
@@ -21,7 +21,7 @@ from services.ledger import Ledger
 from services.logs import request_id
 from services.moments import Moment, compact_json
 from services.store.entries import Entry, Private
-from services.store.indexes import due_changes, index_changes
+from services.store.indexes import due_changes, first_entries, status_changes
 from services.store.link import StoreUnavailable
 from services.store.store import AlreadyClaimed, Claim, Store
 
@@ -95,7 +95,7 @@ class Games:
         ledger = Ledger(game_id, [entry])
         claim = None if retry is None else Claim(retry.key, DAY_MS)
         try:
-            if await self.store.append(game_id, "", [entry], index_changes(None, ledger.head.table), claim):
+            if await self.store.append(game_id, "", [entry], first_entries(ledger.head.table), claim):
                 self.appends += 1
                 self._keep(ledger)
                 log.info("table created", game_id=game_id, game=command.form.game)
@@ -137,8 +137,8 @@ class Games:
 
     async def release(self, game_id: str, moment: Moment | None) -> None:
         """Ends a lease that appended nothing, unless a newer step has already set what is due."""
-        table, stamp = (None, "") if moment is None else (moment.table, moment.stamp)
-        await self.store.append(game_id, stamp, [], due_changes(game_id, table))
+        due, stamp = ({}, "") if moment is None else (moment.due, moment.stamp)
+        await self.store.append(game_id, stamp, [], due_changes(game_id, due, QUEUES))
 
     async def _read_whole(self, game_id: str) -> Ledger:
         """Loads that come meanwhile wait for this one, and then read only the tail."""
@@ -171,7 +171,9 @@ class Games:
         before = ledger.head
         entry, private = _entry(events, {}, retry, proof)
         moment = Moment(evolve_all(before.table, events), events, entry.stamp, before.stamp)
-        changes = index_changes(before.table, moment.table)
+        changes = due_changes(ledger.id, moment.due, before.due | moment.due)
+        if has_new_status := moment.table.status != before.table.status:
+            changes += status_changes(before.table, moment.table)
         appending = self._appending[ledger.id] = asyncio.get_running_loop().create_future()
         failure = None
         try:
@@ -188,7 +190,7 @@ class Games:
         if ledger.head is before:
             ledger.add(entry, private, moment)
         self._keep(ledger)
-        if moment.table.status != before.table.status:
+        if has_new_status:
             log.info(f"game {moment.table.status}", game_id=ledger.id)
         return moment
 

@@ -3,12 +3,13 @@
 import orjson
 
 from domain.game import Json, Viewer
+from domain.table import clocks
 from domain.table.state import Table
 from domain.table.views import common_view, events_for, own_view
 
 
 class Moment:
-    __slots__ = ("_common", "_events_json", "_views", "events", "follows", "stamp", "table")
+    __slots__ = ("_common", "_due", "_events_json", "_views", "events", "follows", "stamp", "table")
 
     def __init__(self, table: Table, events: list[Json], stamp: str, follows: str | None = None) -> None:
         self.table = table
@@ -16,9 +17,16 @@ class Moment:
         self.stamp = stamp
         # The stamp of the step before, where that is at hand.
         self.follows = follows
+        self._due: dict[clocks.Queue, int] | None = None
         self._common = b""
         self._events_json = b""
         self._views: dict[Viewer, bytes] = {}
+
+    @property
+    def due(self) -> dict[clocks.Queue, int]:
+        if self._due is None:
+            self._due = clocks.due(self.table)
+        return self._due
 
     def view_json(self, viewer: Viewer) -> bytes:
         if (view := self._views.get(viewer)) is None:

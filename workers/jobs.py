@@ -7,7 +7,6 @@ from typing import NamedTuple
 import structlog
 
 from domain.errors import Refusal, Unreadable
-from domain.table import clocks
 from domain.table.clocks import Queue
 from domain.table.commands import Command
 from domain.table.duties import duty
@@ -85,7 +84,7 @@ class _Shift:
         if not appended:
             await self._games.release(game_id, moment)
         # Bots with no delay play on at once, rather than cost a job a move.
-        while appended and clocks.due(moment.table).get(self._queue, self._end) <= now_ms() < self._end:
+        while appended and moment.due.get(self._queue, self._end) <= now_ms() < self._end:
             _, moment, appended = await self._games.commit(game_id, self._plan)
 
     def _plan(self, ledger: Ledger) -> Command | None:

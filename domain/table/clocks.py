@@ -33,6 +33,12 @@ def deadline(table: Table) -> int | None:
     return _deadline(table, prompt(table))
 
 
+def expectation(table: Table) -> tuple[tuple[int, ...], int | None]:
+    """`waiting_for` and `deadline` together."""
+    asked = prompt(table)
+    return _seats(asked), _deadline(table, asked)
+
+
 def abandonment(table: Table) -> int:
     if table.status == "waiting":
         return to_ms(table.created_at) + DAY_MS

@@ -65,7 +65,7 @@ def view_for(table: Table, viewer: Viewer, *, as_bot: bool = False) -> Json:
 
 def common_view(table: Table) -> Json:
     """The part of a `View` that is the same for everyone."""
-    settings, deadline = table.settings, clocks.deadline(table)
+    settings, (waiting_for, deadline) = table.settings, clocks.expectation(table)
     return {
         "id": table.id,
         "game": table.game.name,
@@ -78,7 +78,7 @@ def common_view(table: Table) -> Json:
         "rematch": settings["rematch"],
         "created_at": table.created_at,
         "seats": [{"name": seat.name, "player": seat.player, "away": seat.away} for seat in table.seats],
-        "waiting_for": list(clocks.waiting_for(table)),
+        "waiting_for": list(waiting_for),
         "deadline": None if deadline is None else to_instant(deadline),
         "result": table.result,
         "fairness": {

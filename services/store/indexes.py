@@ -1,7 +1,10 @@
 """The sorted sets that a table is in: all follow from its state."""
 
+from collections.abc import Iterable, Mapping
+
 from domain.instants import to_ms
 from domain.table import clocks
+from domain.table.clocks import Queue
 from domain.table.state import Table
 from services.store import keys
 
@@ -11,18 +14,16 @@ IndexChange = tuple[str, str, int | None]
 _DUE_KEYS = {queue: keys.due(queue) for queue in clocks.QUEUES}
 
 
-def index_changes(before: Table | None, after: Table) -> list[IndexChange]:
-    changes = due_changes(after.id, after)
-    if before is None or before.status != after.status:
-        if before is not None:
-            changes += [(key, member, None) for key, member, _ in status_entries(before)]
-        changes += status_entries(after)
-    return changes
+def first_entries(table: Table) -> list[IndexChange]:
+    return due_changes(table.id, clocks.due(table), clocks.QUEUES) + status_entries(table)
 
 
-def due_changes(game_id: str, table: Table | None) -> list[IndexChange]:
-    due = {} if table is None else clocks.due(table)
-    return [(key, game_id, due.get(queue)) for queue, key in _DUE_KEYS.items()]
+def due_changes(game_id: str, due: Mapping[Queue, int], queues: Iterable[Queue]) -> list[IndexChange]:
+    return [(_DUE_KEYS[queue], game_id, due.get(queue)) for queue in queues]
+
+
+def status_changes(before: Table, after: Table) -> list[IndexChange]:
+    return [*((key, member, None) for key, member, _ in status_entries(before)), *status_entries(after)]
 
 
 def status_entries(table: Table) -> list[IndexChange]:

@@ -22,7 +22,7 @@ from domain.table.state import GAME_ID, STATUSES
 from services.credentials import new_stamp
 from services.store import keys
 from services.store.entries import Entry, Private
-from services.store.indexes import index_changes, lobby_position
+from services.store.indexes import first_entries, lobby_position
 from services.store.link import Argument, CommandRefused, Script
 from services.store.store import AlreadyClaimed, Claim, Store
 
@@ -75,7 +75,7 @@ async def import_game(store: Store, log: Log, now: int) -> Arrival:
         raise Unreadable(f"{quoted(log.id)} is not a game's id")
     table = verify(log)
     entries = [_entry(log, list(step)) for _, step in groupby(log.events, itemgetter("step"))]
-    changes, claim = index_changes(None, table), _claim(entries[0], to_ms(table.created_at), now)
+    changes, claim = first_entries(table), _claim(entries[0], to_ms(table.created_at), now)
     while True:
         try:
             if await store.append(log.id, "", entries, changes, claim):

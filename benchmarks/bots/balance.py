@@ -111,7 +111,7 @@ def mazad_events(games):
         print(f"{card} changes the winners in {rate(upsets[card])}")
 
 
-def main(games=10_000):
+def main(games=5000):
     nambarz(games)
     mazad(games)
     mazad_events(games // 10)

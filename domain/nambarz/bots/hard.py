@@ -1,7 +1,7 @@
 """Searches: tries every way to end its turn against many guesses at the hidden hands.
 
 In each guess the rivals play one turn by the rules of thumb, and then the race is judged by the prospects
-of each hand. That does better than playing the guesses to the end, whose luck drowns small differences.
+of each hand. Playing the guesses to the end costs far more, and wins no more: see docs/bots.md.
 """
 
 from collections import Counter

@@ -2,9 +2,11 @@
 
 import asyncio
 import re
-from typing import Any, cast
+from typing import cast
 
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+
+from services.http.outbox import GatheringTransport
 
 PUSH_CHUNK = "push_chunk"
 MAX_HEADER_BYTES = 64 * 1024
@@ -20,8 +22,7 @@ class Protocol(HttpToolsProtocol):
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
-        self._joining = _JoiningTransport(transport)
-        self.transport = cast(asyncio.Transport, self._joining)
+        self.transport = cast(asyncio.Transport, GatheringTransport(transport, self.loop))
         # Each request's scope gets a copy of this state.
         self.app_state = {**self.app_state, PUSH_CHUNK: self._push_chunk}
         self._await_more()
@@ -32,7 +33,7 @@ class Protocol(HttpToolsProtocol):
         super().data_received(_UPGRADE.sub(b"\r\nIgnored:", data) if b"pgrade:" in data else data)
         if self.cycle is None or self.cycle.scope is not self.scope:
             self._header_bytes += len(data)
-            if self._header_bytes > MAX_HEADER_BYTES and not self._joining.is_closing():
+            if self._header_bytes > MAX_HEADER_BYTES and not self.transport.is_closing():
                 self.send_400_response("The request's headers are too large.")
             self._await_more()
         else:
@@ -43,10 +44,6 @@ class Protocol(HttpToolsProtocol):
     def connection_lost(self, exc: Exception | None) -> None:
         super().connection_lost(exc)
         self._unset_keepalive_if_required()
-
-    def on_response_complete(self) -> None:
-        self._joining.flush()
-        super().on_response_complete()
 
     def pause_writing(self) -> None:
         super().pause_writing()
@@ -69,42 +66,14 @@ class Protocol(HttpToolsProtocol):
 
     def _await_more(self) -> None:
         """A request that stops half-way is closed like an idle connection. Any data cancels this."""
-        if not self._joining.is_closing():
+        if not self.transport.is_closing():
             self.timeout_keep_alive_task = self.loop.call_later(
                 self.timeout_keep_alive, self.timeout_keep_alive_handler
             )
 
     def _push_chunk(self, chunk: bytes) -> bool:
         """Adds to the streamed response at once, or returns False if that would mean waiting."""
-        if not self.cycle.chunked_encoding or self.flow.write_paused or self._joining.is_closing():
+        if not self.cycle.chunked_encoding or self.flow.write_paused or self.transport.is_closing():
             return False
-        self._joining.write(b"%x\r\n%b\r\n" % (len(chunk), chunk))
+        self.transport.write(b"%x\r\n%b\r\n" % (len(chunk), chunk))
         return True
-
-
-class _JoiningTransport:
-    """Sends a 200's head with the start of its body: a write to a socket is the dearest part of a move."""
-
-    def __init__(self, transport: asyncio.Transport) -> None:
-        self._transport = transport
-        self._head = b""
-        self.is_closing = transport.is_closing
-
-    def write(self, data: bytes) -> None:
-        if self._head:
-            self._head, data = b"", self._head + data
-        elif data.startswith(b"HTTP/1.1 200 "):
-            self._head = data
-            return
-        self._transport.write(data)
-
-    def flush(self) -> None:
-        if self._head and not self.is_closing():
-            self.write(b"")
-
-    def close(self) -> None:
-        self.flush()
-        self._transport.close()
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._transport, name)

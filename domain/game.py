@@ -131,11 +131,19 @@ class Story(Generic[State, Fact]):
     """The facts that one decision has produced so far, and the state that they lead to."""
 
     def __init__(self, state: State, evolve: Callable[[State, Fact], State], chance: Chance) -> None:
-        self.state = state
         self.chance = chance
         self.facts: list[Fact] = []
+        self._state = state
         self._evolve = evolve
+        self._applied = 0
+
+    @property
+    def state(self) -> State:
+        """Worked out on demand: a decision seldom needs the state after its last fact."""
+        while self._applied < len(self.facts):
+            self._state = self._evolve(self._state, self.facts[self._applied])
+            self._applied += 1
+        return self._state
 
     def tell(self, fact: Fact) -> None:
         self.facts.append(fact)
-        self.state = self._evolve(self.state, fact)

@@ -17,9 +17,9 @@ class LedgerCache:
         return None if found is None else found[0]
 
     def put(self, ledger: Ledger) -> None:
-        self.drop(ledger.id)
+        _, old_weight = self._ledgers.pop(ledger.id, (None, 0))
         self._ledgers[ledger.id] = (ledger, ledger.weight)
-        self._weight += ledger.weight
+        self._weight += ledger.weight - old_weight
         while self._weight > self._budget:
             self.drop(next(iter(self._ledgers)))
 

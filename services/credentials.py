@@ -2,13 +2,16 @@
 
 import hmac
 import secrets
-from base64 import b32encode, urlsafe_b64encode
+from base64 import b32encode
+from binascii import b2a_base64
 from hashlib import sha256
 from typing import NamedTuple
 
 import orjson
 
 from domain.errors import Refusal
+
+_URL_SAFE = bytes.maketrans(b"+/", b"-_")
 
 
 def new_game_id() -> str:
@@ -21,7 +24,7 @@ def follow_up_id(first_stamp: str) -> str:
 
 
 def new_stamp() -> str:
-    return secrets.token_urlsafe(12)
+    return _as_text(secrets.token_bytes(12))
 
 
 def new_proof() -> str:
@@ -36,7 +39,7 @@ def token_from(proof: str, stamp: str) -> str:
 
 def fingerprint(text: str | bytes) -> str:
     digest = sha256(text.encode() if isinstance(text, str) else text).digest()
-    return urlsafe_b64encode(digest[:15]).decode()
+    return _as_text(digest[:15])
 
 
 class RetryKey(NamedTuple):
@@ -58,6 +61,10 @@ class RetryKey(NamedTuple):
                 "idempotency_key_reused",
                 "This Idempotency-Key was used for another request. Send a new key with each new request.",
             )
+
+
+def _as_text(data: bytes) -> str:
+    return b2a_base64(data, newline=False).translate(_URL_SAFE).decode()
 
 
 def _as_id(random: bytes) -> str:

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Iterator
-from contextlib import asynccontextmanager, contextmanager, suppress
+from contextlib import asynccontextmanager, contextmanager
 
 from domain.errors import Refusal, Unreadable
 from services.games import Games, Observer
@@ -40,11 +40,12 @@ class Watch:
     def announce(self) -> None:
         if self._woken is None or self._woken.done():
             return
-        # A failure here must be the reader's, which meets it again, and not the mover's.
-        with suppress(Exception):
-            if self.deliver is not None and self.deliver():
-                return
-        self.wake()
+        try:
+            if self.deliver is None or not self.deliver():
+                self.wake()
+        except Exception:
+            # This failure is the reader's, which meets it again, and not the mover's.
+            self.wake()
 
     def end(self) -> None:
         self.ended = True

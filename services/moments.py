@@ -19,7 +19,8 @@ class Moment:
         self.follows = follows
         self._due: dict[clocks.Queue, int] | None = None
         self._common = b""
-        self._events_json = b""
+        # Empty where the step holds a secret, so that each viewer needs its own.
+        self._events_json: bytes | None = None
         self._views: dict[Viewer, bytes] = {}
 
     @property
@@ -43,13 +44,10 @@ class Moment:
 
     def events_json(self, viewer: Viewer) -> bytes:
         """The step's events as this viewer may see them."""
-        if self._events_json:
-            return self._events_json
-        game = self.table.game
-        if game.public.issuperset([event["type"] for event in self.events]):
-            self._events_json = compact_json(self.events)
-            return self._events_json
-        return orjson.dumps(events_for(game, self.events, viewer))
+        if self._events_json is None:
+            is_public = self.table.game.public.issuperset([event["type"] for event in self.events])
+            self._events_json = compact_json(self.events) if is_public else b""
+        return self._events_json or orjson.dumps(events_for(self.table.game, self.events, viewer))
 
 
 def compact_json(value: object) -> bytes:

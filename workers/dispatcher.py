@@ -12,8 +12,11 @@ from workers.jobs import Workshop, attend
 
 log = structlog.get_logger()
 
-# How often an idle worker looks for work that has come up since it last looked.
-_POLL_MS = 20
+# How often a worker looks for work that has come up since it last looked: soon after a job, and when idle.
+# Both are well under the shortest clock, so it knows of every deadline before it falls.
+_BUSY_POLL_MS = 10
+_IDLE_POLL_MS = 50
+_BUSY_FOR_MS = 1000
 _JOB_TIMEOUT_SECONDS = 20
 _JOB_LIFETIME_SECONDS = 300
 
@@ -22,6 +25,7 @@ class Dispatcher:
     def __init__(self, workshop: Workshop, queues: Mapping[str, rq.Queue], lease_seconds: float) -> None:
         self._workshop = workshop
         self._queues = queues
+        self._last_job = 0
         self._lease_ms = round(lease_seconds * 1000)
 
     def dispatch(self) -> float | None:
@@ -29,8 +33,10 @@ class Dispatcher:
         loop, games, names = self._workshop
         leased = loop.run_until_complete(lease(games.store.link, names, now_ms(), self._lease_ms))
         if isinstance(leased, NothingDue):
-            wait = _POLL_MS if leased.next_due is None else leased.next_due - now_ms()
-            return max(0, min(wait, _POLL_MS)) / 1000
+            now = now_ms()
+            poll = _BUSY_POLL_MS if 0 <= now - self._last_job < _BUSY_FOR_MS else _IDLE_POLL_MS
+            return max(0, poll if leased.next_due is None else min(leased.next_due - now, poll)) / 1000
+        self._last_job = now_ms()
         if leased.attempt >= FAILING_ATTEMPTS:
             log.warning(
                 "a game keeps failing", game_id=leased.game_ids[0], queue=leased.queue, attempt=leased.attempt

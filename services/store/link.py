@@ -85,6 +85,10 @@ class Link:
                     if not reply.done():
                         reply.set_exception(StoreUnavailable(reason))
                 self._commands, self._replies = [], []
+            # One turn of the loop for callers to answer their clients, and one for what those send next:
+            # fewer, fuller pipelines cost less.
+            await asyncio.sleep(0)
+            await asyncio.sleep(0)
         self._sender = None
 
     def _count_down(self, limit: asyncio.Timeout, ticks: int) -> None:

@@ -11,8 +11,8 @@ import typer
 
 from domain.errors import Unreadable
 from domain.log.text import printable
-from tablee.cli.connecting import has_redis, read_settings, with_store
-from tablee.cli.failure import fail
+from tablee.connecting import has_redis, read_settings, with_store
+from tablee.failure import fail
 
 if TYPE_CHECKING:
     from domain.log.model import Log

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tablee.cli.connecting import Data
-from tablee.cli.failure import fail, wrong_call
 from tablee.cli.reading import Source, is_url, read_source, reading, show
+from tablee.connecting import Data
+from tablee.failure import fail, wrong_call
 
 if TYPE_CHECKING:
     from domain.log.model import Log

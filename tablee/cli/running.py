@@ -9,8 +9,8 @@ from typing import Annotated
 
 import typer
 
-from tablee.cli.connecting import Data, find_redis, read_settings
-from tablee.cli.failure import fail, wrong_call
+from tablee.connecting import Data, find_redis, read_settings
+from tablee.failure import fail, wrong_call
 
 Host = Annotated[str, typer.Option(help="The address to listen on; 0.0.0.0 lets other devices in.")]
 Port = Annotated[int, typer.Option(min=0, max=65535, help="The port to listen on; 0 takes any free one.")]

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tablee.cli.failure import fail, wrong_call
+from tablee.failure import fail, wrong_call
 
 if TYPE_CHECKING:
     from domain.game import Json

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from tablee.cli.connecting import Data, read_settings, with_store
+from tablee.connecting import Data, read_settings, with_store
 
 if TYPE_CHECKING:
     from services.monitoring.figures import Figures

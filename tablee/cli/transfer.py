@@ -9,9 +9,9 @@ import typer
 
 from domain.errors import Unreadable
 from domain.log.text import printable
-from tablee.cli.connecting import Data, with_store
-from tablee.cli.failure import fail, wrong_call
 from tablee.cli.reading import complaint, read_file, reading, show
+from tablee.connecting import Data, with_store
+from tablee.failure import fail, wrong_call
 
 if TYPE_CHECKING:
     from services.store.store import Store

@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
-from tablee.cli.connecting import Data
-from tablee.cli.failure import wrong_call
 from tablee.cli.reading import Source, read_source, reading, show
+from tablee.connecting import Data
+from tablee.failure import wrong_call
 
 
 def verify(

@@ -12,8 +12,8 @@ import structlog
 from services.logs import configure_logging
 from services.settings import Settings
 from services.store.source import RedisSource, at_url, in_memory
-from tablee.cli.connecting import await_redis, configured_redis, socket_url
-from tablee.cli.failure import fail
+from tablee.connecting import await_redis, configured_redis, socket_url
+from tablee.failure import fail
 from tablee.serving.addresses import how_others_get_in, url_of
 from tablee.serving.children import Child
 from tablee.serving.own_redis import LOG_NAME, find_program, own_redis

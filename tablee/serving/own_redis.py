@@ -10,8 +10,8 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO
 
-from tablee.cli.connecting import SOCKET_NAME
-from tablee.cli.failure import fail
+from tablee.connecting import SOCKET_NAME
+from tablee.failure import fail
 from tablee.serving.children import Child
 
 LOG_NAME = "redis.log"

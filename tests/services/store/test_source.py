@@ -7,7 +7,7 @@ import pytest
 from services.settings import Settings
 from services.store.link import Link
 from services.store.source import through_sentinels
-from tablee.cli.connecting import configured_redis, find_redis
+from tablee.connecting import configured_redis, find_redis
 from tests.support.commands import is_one_line
 from tests.support.servers import RedisServer, free_port, program, run_tablee
 

@@ -1,12 +1,12 @@
 """Running the application under uvicorn."""
 
-import gc
 import socket
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 import uvicorn
 
+from services.collector import collect_rarely
 from services.http.app import create_app
 from services.http.protocol import Protocol
 from services.wiring import Service
@@ -40,9 +40,7 @@ class ApiServer(uvicorn.Server):
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
-        # A move makes many short-lived objects and hardly a cycle, so collections can be small and rare.
-        gc.freeze()
-        gc.set_threshold(10_000)
+        collect_rarely()
         self._on_ready()
 
     async def on_tick(self, counter: int) -> bool:

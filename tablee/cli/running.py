@@ -50,6 +50,7 @@ def worker(
 ) -> None:
     """Run one worker, which fires deadlines, counts votes and plays bots."""
     from domain.table.clocks import QUEUES
+    from services.collector import collect_rarely
     from services.logs import configure_logging
     from workers.worker import Worker
 
@@ -62,6 +63,7 @@ def worker(
     configure_logging(settings.log_level)
     for stop_signal in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop_signal, lambda *_: running.stop())
+    collect_rarely()
     running.run()
 
 

@@ -1,11 +1,20 @@
 """Servers that tests share, started when first asked for. A test that harms one starts its own."""
 
+import signal
 from contextlib import ExitStack
 from typing import NamedTuple
 
 import pytest
 
 from tests.support.servers import Api, RedisServer, Worker, start_together
+
+
+def pytest_configure():
+    """Under nohup or in the background these are ignored, and the processes under test would inherit that."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    if signal.getsignal(signal.SIGHUP) == signal.SIG_IGN:
+        # A child does not inherit a handler.
+        signal.signal(signal.SIGHUP, lambda *_: None)
 
 
 class Cluster(NamedTuple):

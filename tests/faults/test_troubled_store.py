@@ -45,16 +45,19 @@ def test_nothing_depends_on_the_keys_of_rq(parts):
     def wipe():
         return redis.delete("rq:workers", *redis.keys("rq:*"))
 
+    wiped_in_jobs = 0
     with Crowd(parts.apis) as crowd:
         for _ in range(3):
             # In the middle of a job, and then wherever the worker happens to be.
             with worker.relay.withholding("answer", then="deliver"):
-                assert wipe() > 0
+                wiped_in_jobs += wipe()
             for _ in range(5):
                 crowd.await_more(3)
                 wipe()
         crowd.finish()
 
+    # A later job's keys may have gone with the wipe just before it, but the first one's were there.
+    assert wiped_in_jobs > 0
     assert Audit(crowd, stored_logs(parts.redis.url)).faults == {}
     wait_until(lambda: redis.scard("rq:workers") == 1, "the worker to register again")
 

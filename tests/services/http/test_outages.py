@@ -58,6 +58,8 @@ def test_a_move_that_a_frozen_redis_stores_late_reaches_the_stream_and_its_retry
     table, key = HttpTable(api.http), new_key()
     with table.stream() as messages:
         version = next(messages)["id"]
+        # Behind a read that the new stream is still making, the move would never be sent at all.
+        table.view()
         with redis.frozen():
             assert refusal(table.act(0, HELLO, key)) == (503, "store_unavailable")
         late = next(messages)["events"]

@@ -5,6 +5,7 @@ import random
 from collections.abc import Awaitable, Callable
 from typing import NamedTuple
 
+import orjson
 import structlog
 
 from domain.errors import Refusal, Unreadable
@@ -19,7 +20,7 @@ from services.cache import LedgerCache
 from services.credentials import RetryKey, fingerprint, new_stamp, token_from
 from services.ledger import Ledger
 from services.logs import request_id
-from services.moments import Moment, compact_json
+from services.moments import Moment
 from services.store.entries import Entry, Private
 from services.store.indexes import due_changes, first_entries, status_changes
 from services.store.link import StoreUnavailable
@@ -170,7 +171,7 @@ class Games:
     ) -> Moment | None:
         before = ledger.head
         entry, private = _entry(events, {}, retry, proof)
-        moment = Moment(evolve_all(before.table, events), events, entry.stamp, before.stamp)
+        moment = Moment(evolve_all(before.table, events), events, entry, before.stamp)
         changes = due_changes(ledger.id, moment.due, before.due | moment.due)
         if has_new_status := moment.table.status != before.table.status:
             changes += status_changes(before.table, moment.table)
@@ -214,7 +215,12 @@ def _entry(
         private["token"] = fingerprint(token_from(proof, stamp))
     if (request := request_id.get()) is not None:
         private["request"] = request
-    return Entry(events[-1]["version"], stamp, compact_json(events), compact_json(private)), private
+    return Entry(events[-1]["version"], stamp, _compact_json(events), _compact_json(private)), private
+
+
+def _compact_json(value: object) -> bytes:
+    """Ledgers keep these, and orjson's own result holds on to its whole working buffer."""
+    return bytes(memoryview(orjson.dumps(value)))
 
 
 def _no_such_game() -> Refusal:

@@ -92,7 +92,7 @@ class Ledger:
             return self.head
         start = self._checkpoints[bisect_left(self._checkpoints, entry.version + 1, key=_VERSION) - 1]
         table = evolve_all(start, self.events(start.version, entry.version - start.version))
-        return Moment(table, orjson.loads(entry.events), entry.stamp)
+        return Moment(table, orjson.loads(entry.events), entry)
 
     def earlier_answer(self, retry: RetryKey | None) -> Moment | None:
         """The step that this same request made before, if it made one."""
@@ -128,9 +128,9 @@ class Ledger:
             for entry in entries:
                 events, private = orjson.loads(entry.events), orjson.loads(entry.private)
                 if self.entries:
-                    moment = Moment(evolve_all(self.head.table, events), events, entry.stamp, self.head.stamp)
+                    moment = Moment(evolve_all(self.head.table, events), events, entry, self.head.stamp)
                 else:
-                    moment = Moment(self._begin(events, private), events, entry.stamp)
+                    moment = Moment(self._begin(events, private), events, entry)
                 if moment.table.version != entry.version:
                     raise Unreadable(f"the step filed under version {entry.version} does not end there")
                 self.add(entry, private, moment)

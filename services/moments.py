@@ -6,21 +6,32 @@ from domain.game import Json, Viewer
 from domain.table import clocks
 from domain.table.state import Table
 from domain.table.views import common_view, events_for, own_view
+from services.store.entries import Entry
 
 
 class Moment:
-    __slots__ = ("_common", "_due", "_events_json", "_views", "events", "follows", "stamp", "table")
+    __slots__ = (
+        "_common",
+        "_due",
+        "_is_public",
+        "_stored_events",
+        "_views",
+        "events",
+        "follows",
+        "stamp",
+        "table",
+    )
 
-    def __init__(self, table: Table, events: list[Json], stamp: str, follows: str | None = None) -> None:
+    def __init__(self, table: Table, events: list[Json], entry: Entry, follows: str | None = None) -> None:
         self.table = table
         self.events = events
-        self.stamp = stamp
+        self.stamp = entry.stamp
         # The stamp of the step before, where that is at hand.
         self.follows = follows
         self._due: dict[clocks.Queue, int] | None = None
         self._common = b""
-        # Empty where the step holds a secret, so that each viewer needs its own.
-        self._events_json: bytes | None = None
+        self._stored_events = entry.events
+        self._is_public: bool | None = None
         self._views: dict[Viewer, bytes] = {}
 
     @property
@@ -44,12 +55,7 @@ class Moment:
 
     def events_json(self, viewer: Viewer) -> bytes:
         """The step's events as this viewer may see them."""
-        if self._events_json is None:
-            is_public = self.table.game.public.issuperset([event["type"] for event in self.events])
-            self._events_json = compact_json(self.events) if is_public else b""
-        return self._events_json or orjson.dumps(events_for(self.table.game, self.events, viewer))
-
-
-def compact_json(value: object) -> bytes:
-    """For JSON that is kept: orjson's own result holds on to its whole working buffer."""
-    return bytes(memoryview(orjson.dumps(value)))
+        game = self.table.game
+        if self._is_public is None:
+            self._is_public = game.public.issuperset([event["type"] for event in self.events])
+        return self._stored_events if self._is_public else orjson.dumps(events_for(game, self.events, viewer))

@@ -27,7 +27,6 @@ class Clues:
     def __init__(self, view: Json, events: Sequence[Json]) -> None:
         state = view["state"]
         self._limits = Limits.of(view["options"])
-        self._sizes: list[int] = state["hand_sizes"]
         # For each card of each hand, oldest first: the tops on which its holder has since found no move.
         self._stuck: list[list[Tops]] = []
         self._pile: list[str] = []

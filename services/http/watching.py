@@ -49,21 +49,20 @@ class _Stream:
     async def run(self, resume_after: int | None) -> None:
         exchange, watch = self._exchange, self._watch
         await exchange.send({"type": "http.response.start", "status": 200, "headers": _STREAM_HEADERS})
-        await exchange.send_chunk(
-            self._page(self._sent.table.version if resume_after is None else resume_after)
-        )
-        watch.deliver = self._push if self._push_chunk else None
         # A refusal from here on means that the token has ended: the stream ends with it.
         with suppress(Refusal):
+            await exchange.send_chunk(
+                self._page(self._sent.table.version if resume_after is None else resume_after)
+            )
+            watch.deliver = self._push if self._push_chunk else None
             while not self._sent.table.has_ended and not watch.ended:
                 is_behind = watch.ledger.head.stamp != self._sent.stamp
                 await (asyncio.sleep(0) if is_behind else watch.woken())
-                watch.ledger.viewer(self._token_hash)
                 await exchange.send_chunk(self._news())
         await exchange.send_chunk(b"", more=False)
 
     def _push(self) -> bool:
-        """The usual case: the very next step of a game in play, which can end neither token nor stream."""
+        """The usual case: the very next step of a game in play."""
         head = self._watch.ledger.head
         if head.follows != self._sent.stamp or head.table.status != "playing":
             return False
@@ -94,6 +93,8 @@ class _Stream:
         return self._message(self._sent, b"[]", b',"reset":true')
 
     def _message(self, moment: Moment, events: bytes, more: bytes = b"") -> bytes:
+        # Any wait since the last check, even that for the headers, may have ended the token.
+        self._watch.ledger.viewer(self._token_hash)
         view = moment.view_json(self._viewer)
         return b'id: %d\ndata: {"events":%b,"view":%b%b}\n\n' % (moment.table.version, events, view, more)
 

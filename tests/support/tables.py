@@ -68,6 +68,13 @@ class HttpTable:
         for _ in range(list(seats).count("human") if join else 0):
             self.join()
 
+    @classmethod
+    def existing(cls, http, game_id, tokens):
+        table = cls.__new__(cls)
+        table.http, table.id, table.path = http, game_id, f"/v1/games/{game_id}"
+        table.tokens = {None: None, **tokens}
+        return table
+
     def through(self, http):
         """The same table and tokens, on another API process."""
         twin = copy.copy(self)
@@ -76,10 +83,7 @@ class HttpTable:
 
     def following(self, *answers):
         """The table that these answers to `rematch` give seats at."""
-        table = copy.copy(self)
-        table.id, table.path = answers[0]["id"], f"/v1/games/{answers[0]['id']}"
-        table.tokens = {None: None} | {answer["you"]: answer["token"] for answer in answers}
-        return table
+        return self.existing(self.http, answers[0]["id"], {each["you"]: each["token"] for each in answers})
 
     @property
     def version(self):

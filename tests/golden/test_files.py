@@ -1,7 +1,6 @@
 """Files as releases wrote them. They are never edited or made again: docs/logs.md says how to add more."""
 
 import json
-from pathlib import Path
 
 import pytest
 
@@ -10,10 +9,11 @@ from domain.table.events import TableFact
 from domain.wire import members
 from tablee.logs.files import read_log
 from tests.support.commands import tablee
+from tests.support.golden import GOLDEN, facts_of
 from tests.support.servers import Api, RedisServer
 from tests.support.tables import headers, ok
 
-FILES = sorted(Path(__file__).parent.glob("format-*/*/*.jsonl"))
+FILES = sorted(GOLDEN.glob("format-*/*/*.jsonl"))
 LOGS = [path for path in FILES if path.parent.name == "logs"]
 EXPORTS = [path for path in FILES if path.parent.name == "exports"]
 
@@ -24,15 +24,6 @@ def each(paths):
 
 def final_views(path):
     return json.loads((path.parents[1] / "views" / f"{path.stem}.json").read_bytes())
-
-
-def facts_of(found, expected):
-    """What is found, without the fields that later releases have added."""
-    if isinstance(found, dict) and isinstance(expected, dict):
-        return {name: facts_of(found[name], expected[name]) for name in expected if name in found}
-    if isinstance(found, list) and isinstance(expected, list) and len(found) == len(expected):
-        return list(map(facts_of, found, expected))
-    return found
 
 
 @pytest.fixture(scope="module")

@@ -7,9 +7,8 @@ import time
 from benchmarks.rig import Figures, new_rig, seat_tables
 from domain.table import clocks
 from domain.table.commands import Act, CountVotes, Create
-from domain.table.decide import create, decide
-from domain.table.evolve import evolve_all, replay
 from domain.table.forms import TableForm
+from domain.table.in_memory import InMemoryTable
 from services.games import Games
 from services.store import keys
 from workers.jobs import attend_games
@@ -22,14 +21,14 @@ async def self_play(game: str) -> Figures:
     chooser, steps, seconds = random.Random(1), 0, 0.0
     while seconds < _SELF_PLAY_SECONDS:
         form = TableForm(game=game, seats=["normal"] * 4, seed=str(steps))
-        table = replay("bench", create(Create(0, form, secret="")))
+        played = InMemoryTable(Create(0, form, secret=""))
         start = time.process_time()
-        while not table.has_ended:
+        while not (table := played.table).has_ended:
             if seats := clocks.waiting_for(table):
-                action = chooser.choice(table.game.legal(table.state, seats[0]).actions)
-                table = evolve_all(table, decide(table, Act(0, seats[0], action, "bot")))
+                action = chooser.choice(table.ruleset.legal(table.state, seats[0]).actions)
+                played.run(Act(0, seats[0], action, "bot"))
             else:
-                table = evolve_all(table, decide(table, CountVotes(0)))
+                played.run(CountVotes(0))
             steps += 1
         seconds += time.process_time() - start
     return {"step_us": seconds / steps * 1e6}

@@ -11,17 +11,16 @@ import tracemalloc
 from collections.abc import Callable
 from pathlib import Path
 
-from domain.game import Json
 from domain.log.replaying import replay_log
 from domain.log.verifying import verify
 from domain.log.writing import log_text
+from domain.ruleset import Json
 from domain.table import clocks
 from domain.table.commands import Act, Create
-from domain.table.decide import create, decide
-from domain.table.evolve import evolve_all, replay
 from domain.table.forms import TableForm
-from tablee.logs.files import read_log
-from tablee.logs.telling import tell
+from domain.table.in_memory import InMemoryTable
+from tablee.gamelogs.files import read_log
+from tablee.gamelogs.narration import narrate
 
 USUAL_EVENTS = 150
 RUNS = 15
@@ -30,22 +29,18 @@ RUNS = 15
 def game_of(length: int) -> list[Json]:
     """Four seats at Nambarz, who put off going out until the log is nearly this long."""
     dice = random.Random(1)
-    events = create(Create(0, TableForm(game="nambarz", seats=["normal"] * 4, seed="replay"), ""))
-    table = replay("benchmark", events)
-    while not table.has_ended:
+    game = InMemoryTable(Create(0, TableForm(game="nambarz", seats=["normal"] * 4, seed="replay"), ""))
+    while not (table := game.table).has_ended:
         [seat] = clocks.waiting_for(table)
-        legal = table.game.legal(table.state, seat).actions
-        stalls = len(events) < length - 15 and len(table.state.hands[seat]) < 6
-        action = legal[-1] if stalls else dice.choice(legal[:3])
-        step = decide(table, Act(len(events) * 500, seat, action, "bot"))
-        table = evolve_all(table, step)
-        events += step
-    return events
+        legal = table.ruleset.legal(table.state, seat).actions
+        stalls = table.version < length - 15 and len(table.state.hands[seat]) < 6
+        game.run(Act(table.version * 500, seat, legal[-1] if stalls else dice.choice(legal[:3]), "bot"))
+    return game.events
 
 
-def tell_file(path: Path) -> list[str]:
+def narrate_file(path: Path) -> list[str]:
     replay_log(log := read_log(path))
-    return list(tell(log))
+    return list(narrate(log))
 
 
 def median_ms(work: Callable[[], object]) -> float:
@@ -81,8 +76,9 @@ def measure(path: Path, events: list[Json]) -> str:
     wall, cpu = command_seconds(path)
     return (
         f"| {len(events):,} | {path.stat().st_size / 1000:.0f} kB "
-        f"| {median_ms(lambda: tell_file(path)):.1f} ms "
-        f"| {peak_mb(lambda: tell_file(path)):.2f} MB | {median_ms(lambda: verify(read_log(path))):.1f} ms "
+        f"| {median_ms(lambda: narrate_file(path)):.1f} ms "
+        f"| {peak_mb(lambda: narrate_file(path)):.2f} MB "
+        f"| {median_ms(lambda: verify(read_log(path))):.1f} ms "
         f"| {wall:.2f} s ({cpu:.2f} s of CPU) |"
     )
 

@@ -3,6 +3,8 @@
 from datetime import datetime, timedelta
 from functools import lru_cache
 
+DAY_MS = 86_400_000
+
 _EPOCH = datetime(1970, 1, 1)
 _MILLISECOND = timedelta(milliseconds=1)
 

@@ -1,18 +1,18 @@
 """The games on offer, and every revision of their rules that a stored game may name."""
 
 from domain.errors import Unreadable
-from domain.game import AnyGame
-from domain.mazad.game import MAZAD
-from domain.nambarz.game import NAMBARZ
+from domain.mazad.ruleset import MAZAD
+from domain.nambarz.ruleset import NAMBARZ
+from domain.ruleset import AnyRuleset
 
 # Oldest revision first: new tables get the last one listed for their game.
-REVISIONS: tuple[AnyGame, ...] = (NAMBARZ, MAZAD)
+REVISIONS: tuple[AnyRuleset, ...] = (NAMBARZ, MAZAD)
 
-GAMES = {game.name: game for game in REVISIONS}
+RULESETS = {ruleset.name: ruleset for ruleset in REVISIONS}
 
 
-def rules_of(name: str, revision: int) -> AnyGame:
-    for game in REVISIONS:
-        if (game.name, game.revision) == (name, revision):
-            return game
+def find_ruleset(name: str, revision: int) -> AnyRuleset:
+    for ruleset in REVISIONS:
+        if (ruleset.name, ruleset.revision) == (name, revision):
+            return ruleset
     raise Unreadable(f"unknown rules {name!r}, revision {revision!r}: a later release may have written them")

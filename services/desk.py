@@ -6,7 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from domain.errors import Refusal, invalid
-from domain.game import Viewer
+from domain.ruleset import Viewer
 from domain.table.commands import Act, Command, Create, Join, Leave, Return, Start
 from domain.table.forms import JoinForm, TableForm, read_action
 from domain.table.state import PEOPLE, Table
@@ -70,7 +70,7 @@ class Desk:
 
     async def act(self, game_id: str, caller: Caller, body: object) -> Answer:
         def command(table: Table, seat: int) -> Command:
-            return Act(now_ms(), seat, read_action(table.game, body))
+            return Act(now_ms(), seat, read_action(table.ruleset, body))
 
         return await self._as_seat(game_id, caller, "actions", body, command)
 

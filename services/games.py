@@ -9,8 +9,9 @@ import orjson
 import structlog
 
 from domain.errors import Refusal, Unreadable
-from domain.game import Json
-from domain.table.clocks import DAY_MS, QUEUES
+from domain.instants import DAY_MS
+from domain.ruleset import Json
+from domain.table.clocks import QUEUES
 from domain.table.commands import Command, Create
 from domain.table.decide import create, decide
 from domain.table.events import FORMAT

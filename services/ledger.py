@@ -8,7 +8,7 @@ from typing import NamedTuple
 import orjson
 
 from domain.errors import Refusal, Unreadable
-from domain.game import Json, Viewer
+from domain.ruleset import Json, Viewer
 from domain.table.events import FORMAT
 from domain.table.evolve import evolve_all, replay
 from domain.table.state import Table

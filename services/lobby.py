@@ -7,8 +7,8 @@ from itertools import product
 from typing_extensions import TypedDict
 
 from domain.errors import Refusal, Unreadable, invalid
-from domain.game import Json
-from domain.registry import GAMES
+from domain.registry import RULESETS
+from domain.ruleset import Json
 from domain.table.state import GAME_ID, STATUSES, Status
 from domain.table.views import SeatView, common_view
 from services.games import Games
@@ -42,7 +42,7 @@ async def lobby_page(
 ) -> Json:
     if cursor is not None and not _CURSOR.fullmatch(cursor):
         raise invalid("cursor", "send the `next` of the page before, unchanged.")
-    shelves = product([game] if game else GAMES, [status] if status else STATUSES)
+    shelves = product([game] if game else RULESETS, [status] if status else STATUSES)
     positions = await games.store.listed(shelves, cursor, limit + 1)
     tables = await asyncio.gather(
         *(_listed(games, position.partition(".")[2]) for position in positions[:limit])

@@ -2,7 +2,7 @@
 
 import orjson
 
-from domain.game import Json, Viewer
+from domain.ruleset import Json, Viewer
 from domain.table import clocks
 from domain.table.state import Table
 from domain.table.views import common_view, events_for, own_view
@@ -55,7 +55,9 @@ class Moment:
 
     def events_json(self, viewer: Viewer) -> bytes:
         """The step's events as this viewer may see them."""
-        game = self.table.game
+        ruleset = self.table.ruleset
         if self._is_public is None:
-            self._is_public = game.public.issuperset([event["type"] for event in self.events])
-        return self._stored_events if self._is_public else orjson.dumps(events_for(game, self.events, viewer))
+            self._is_public = ruleset.public.issuperset([event["type"] for event in self.events])
+        return (
+            self._stored_events if self._is_public else orjson.dumps(events_for(ruleset, self.events, viewer))
+        )

@@ -12,7 +12,7 @@ from domain.table import clocks
 from domain.table.forms import read_action
 from domain.table.state import Table
 from domain.table.views import events_for, view_for
-from tablee.logs.files import read_log
+from tablee.gamelogs.files import read_log
 from tablee.offline import OfflineTable, as_sent, table_form
 
 __all__ = ["Game", "Position", "Refusal", "Unreadable", "replay", "start"]
@@ -53,7 +53,7 @@ class Position:
         return self._shown(self._events, seat)
 
     def _shown(self, events: Sequence[dict[str, Any]], seat: int | None) -> list[dict[str, Any]]:
-        shown: list[dict[str, Any]] = as_sent(events_for(self._table.game, events, seat))
+        shown: list[dict[str, Any]] = as_sent(events_for(self._table.ruleset, events, seat))
         return shown
 
     def _check_viewer(self, seat: int | None) -> None:
@@ -83,7 +83,7 @@ class Game(Position):
         if self._table.seats[seat].is_played_by_bot:
             raise Refusal("not_allowed", f'A bot plays seat {seat}. Start it as "human" to play it yourself.')
         before = len(self._events)
-        self._offline.act(seat, read_action(self._table.game, action))
+        self._offline.act(seat, read_action(self._table.ruleset, action))
         self._let_bots_play()
         return self._shown(self._events[before:], seat)
 

@@ -1,4 +1,4 @@
-"""A table that lives in this process, with no store, worker or clock. Internal."""
+"""The table behind `tablee.start` and `tablee simulate`: it has no clock. Internal."""
 
 import secrets
 from collections.abc import Mapping, Sequence
@@ -8,14 +8,14 @@ from typing import Any
 import orjson
 from pydantic import TypeAdapter
 
-from domain.game import Counting, Json
 from domain.instants import to_ms
+from domain.ruleset import Counting, Json
 from domain.table import clocks
-from domain.table.commands import Act, Command, CountVotes, Create, Join
-from domain.table.decide import create, decide
-from domain.table.duties import bot_action
-from domain.table.evolve import evolve_all, replay
+from domain.table.commands import Act, CountVotes, Create, Join
+from domain.table.due_commands import bot_action
+from domain.table.events import By
 from domain.table.forms import JoinForm, TableForm
+from domain.table.in_memory import InMemoryTable
 from domain.wire import read
 
 # Time stands still, so that a seed gives the same log byte for byte.
@@ -33,27 +33,20 @@ def as_sent(value: object) -> Any:
     return orjson.loads(orjson.dumps(value))
 
 
-class OfflineTable:
-    """Starts at once. With `external`, the seats that the caller plays show as programs."""
+class OfflineTable(InMemoryTable):
+    """Starts at once, and counts its own votes. With `external`, the caller's seats show as programs."""
 
     def __init__(self, form: TableForm, *, external: bool = False) -> None:
-        self.events = create(Create(_NOW, form, secrets.token_hex(32)))
-        self.table = replay(sha256(orjson.dumps(self.events[0])).hexdigest()[:16], self.events)
+        super().__init__(Create(_NOW, form, secrets.token_hex(32)))
+        self.table = self.table._replace(id=sha256(orjson.dumps(self.events[0])).hexdigest()[:16])
         for seat, player in enumerate(form.seats):
             if player == "human":
-                self._run(
-                    Join(_NOW, JoinForm.model_validate({"name": f"Player {seat + 1}", "bot": external}))
-                )
+                self.run(Join(_NOW, JoinForm.model_validate({"name": f"Player {seat + 1}", "bot": external})))
 
-    def act(self, seat: int, action: Json) -> None:
-        self._run(Act(_NOW, seat, action))
+    def act(self, seat: int, action: Json, by: By = "player") -> None:
+        self.run(Act(_NOW, seat, action, by))
+        while isinstance(clocks.prompt(self.table), Counting):
+            self.run(CountVotes(_NOW))
 
     def play_bot(self, seat: int) -> None:
-        self._run(Act(_NOW, seat, bot_action(self.table, seat, lambda: self.events), by="bot"))
-
-    def _run(self, command: Command) -> None:
-        step = decide(self.table, command)
-        self.events += step
-        self.table = evolve_all(self.table, step)
-        if isinstance(clocks.prompt(self.table), Counting):
-            self._run(CountVotes(_NOW))
+        self.act(seat, bot_action(self.table, seat, lambda: self.events), by="bot")

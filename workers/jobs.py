@@ -9,7 +9,7 @@ import structlog
 from domain.errors import Refusal, Unreadable
 from domain.table.clocks import Queue
 from domain.table.commands import Command
-from domain.table.duties import duty
+from domain.table.due_commands import due_command
 from services.clock import now_ms
 from services.games import Games
 from services.ledger import Ledger
@@ -92,7 +92,7 @@ class _Shift:
         now = now_ms()
         if self._queue == "bots" and self._has_decided and now >= self._end:
             return None
-        command = duty(ledger.head.table, self._queue, now, ledger.events)
+        command = due_command(ledger.head.table, self._queue, now, ledger.events)
         if command is not None:
             self._has_decided = True
             log.debug("duty", game_id=ledger.id, queue=self._queue, command=type(command).__name__)

@@ -5,7 +5,7 @@ import time
 
 import structlog
 
-from domain.table.clocks import DAY_MS
+from domain.instants import DAY_MS
 from services.clock import now_ms
 from services.store import keys
 from services.store.store import Store

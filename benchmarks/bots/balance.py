@@ -11,7 +11,7 @@ from statistics import median
 from domain.chance import Dice
 from domain.mazad.cards import EVENTS, PRICE_EVENTS, TRICKS
 from domain.table import clocks
-from domain.table.duties import sight
+from domain.table.due_commands import observe
 from tablee.offline import OfflineTable, table_form
 from tablee.simulation.figures import interval
 from tablee.simulation.plan import make_plan
@@ -84,7 +84,7 @@ def play_on(offline, until_vote=None):
         if table.state.vote and table.state.round == until_vote:
             break
         dice = Dice(f"{table.id}/{seat}/{table.state.round}".encode())
-        offline.act(seat, table.game.bots["normal"](sight(table, seat, list)._replace(dice=dice)))
+        offline.act(seat, table.ruleset.bots["normal"](observe(table, seat, list)._replace(dice=dice)))
     return offline
 
 

@@ -1,6 +1,6 @@
 """How far Nambarz's `hard` should play each guess: one turn of the rivals, as it does, or to the end.
 
-python benchmarks/bots/searches.py [GAMES]
+python benchmarks/bots/searches.py [RULESETS]
 """
 
 import sys
@@ -18,10 +18,10 @@ MOST_TURNS = 30
 class ToTheEnd(hard._Search):
     """For two seats, which both follow the rules of thumb."""
 
-    def __init__(self, sight):
-        super().__init__(sight)
+    def __init__(self, observation):
+        super().__init__(observation)
         unseen = list(self._unseen.elements())
-        self._stocks = [sight.dice.shuffled(unseen) for _ in self._guesses]
+        self._stocks = [observation.dice.shuffled(unseen) for _ in self._guesses]
 
     def _ending(self, hand, top):
         if (hand, top) not in self._chances:

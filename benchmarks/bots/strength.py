@@ -1,15 +1,15 @@
 """The matches of docs/bots.md, and the CPU time of `hard`'s decisions, in one process.
 
-python benchmarks/bots/strength.py [GAMES]
+python benchmarks/bots/strength.py [RULESETS]
 
-The shares are those of `tablee simulate GAME --seats SEATS --games GAMES --seed strength`.
+The shares are those of `tablee simulate GAME --seats SEATS --games RULESETS --seed strength`.
 """
 
 import sys
 import time
 from statistics import mean
 
-from domain.registry import GAMES
+from domain.registry import RULESETS
 from tablee.simulation.figures import Tally
 from tablee.simulation.plan import make_plan
 from tablee.simulation.running import outcomes
@@ -33,9 +33,9 @@ HEAVY = [
 def timed(bot, times):
     """Leaves out decisions that offer no choice, which would flatter the mean."""
 
-    def choose(sight):
-        started, legal = time.process_time(), sight.view["legal"]
-        action = bot(sight)
+    def choose(observation):
+        started, legal = time.process_time(), observation.view["legal"]
+        action = bot(observation)
         if len(legal) > 1 and legal[0]["type"] != "confirm":
             times.append(1000 * (time.process_time() - started))
         return action
@@ -63,7 +63,7 @@ def cost(times):
 
 def main(games=2000):
     times = []
-    for rules in GAMES.values():
+    for rules in RULESETS.values():
         rules.bots["hard"] = timed(rules.bots["hard"], times)
     for game, seats in MATCHES:
         print(f"{game:8} {seats:26} {share(game, seats, games)}  {cost(times)}", flush=True)

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from pydantic import ValidationError
 
 from domain.errors import Refusal
-from domain.game import Counting, Json, Turn
 from domain.instants import to_ms
 from domain.log.form import table_form
+from domain.ruleset import Counting, Json, Turn
 from domain.table import clocks
 from domain.table.commands import (
     Abandon,
@@ -25,6 +25,7 @@ from domain.table.commands import (
 from domain.table.decide import decide, goes_on
 from domain.table.evolve import evolve_all
 from domain.table.forms import JoinForm, read_action
+from domain.table.rules import rules_of
 from domain.table.state import PEOPLE, Table
 from domain.wire import explain
 
@@ -44,7 +45,8 @@ class Reading(NamedTuple):
 
 
 def creation(event: Json) -> Create:
-    return Create(to_ms(event["at"]), table_form(event), event["secret"], event["rematch"], event["rules"])
+    form, rules = table_form(event), rules_of(event)
+    return Create(to_ms(event["at"]), form, event["secret"], event["rematch"], event["rules"], rules)
 
 
 def read_step(table: Table, step: Sequence[Json]) -> Reading:
@@ -72,7 +74,7 @@ def refused(version: int, refusal: Refusal) -> Objection:
 def _request(table: Table, event: Json, at: int) -> Command:
     match event["type"]:
         case "seat_joined":
-            return Join(at, _join_form(event), event["seat"] if table.settings["rematch"] else None)
+            return Join(at, _join_form(table, event), event["seat"] if table.settings["rematch"] else None)
         case "game_started":
             return Start(at)
         case "seat_freed" | "seat_away":
@@ -80,17 +82,19 @@ def _request(table: Table, event: Json, at: int) -> Command:
         case "seat_returned":
             return Return(at, _token_holder(table, event))
         case "said":
-            say = read_action(table.game, {"type": "say", "text": event["text"]})
+            say = read_action(table.ruleset, {"type": "say", "text": event["text"]}, table.rules.say)
             return Act(at, _token_holder(table, event), say)
-    action = table.game.action_of(event)
+    action = table.ruleset.action_of(event)
     if action is None or event["by"] not in ("player", "bot"):
         raise Refusal("not_allowed", f"No step can start with {event['type']} by {event['by']} here.")
-    return Act(at, event["seat"], read_action(table.game, action), event["by"])
+    return Act(at, event["seat"], read_action(table.ruleset, action), event["by"])
 
 
-def _join_form(event: Json) -> JoinForm:
+def _join_form(table: Table, event: Json) -> JoinForm:
     try:
-        return JoinForm(name=event["name"], entropy=event["entropy"], bot=event["player"] == "external")
+        return table.rules.join_form(
+            name=event["name"], entropy=event["entropy"], bot=event["player"] == "external"
+        )
     except ValidationError as error:
         raise explain(error.errors()) from None
 
@@ -107,15 +111,15 @@ def _time_out(table: Table, step: Sequence[Json], at: int) -> Reading:
     turn, version = clocks.prompt(table), step[0]["version"]
     if not isinstance(turn, Turn):
         return Reading(TimeOut(at), version)
-    game, objection = table.game, None
-    recorded = (event for event in step if event["by"] == "clock" and game.action_of(event) is not None)
+    ruleset, objection = table.ruleset, None
+    recorded = (event for event in step if event["by"] == "clock" and ruleset.action_of(event) is not None)
     actions: list[Json] = []
     while goes_on(table, turn):
         # Where the log fails, any legal way to finish the turn lets the events before that be compared.
         event = None if objection else next(recorded, None)
         try:
-            action = game.action_of(event) if event else game.legal(table.state, turn.seat).actions[0]
-            action = read_action(game, action)
+            action = ruleset.action_of(event) if event else ruleset.legal(table.state, turn.seat).actions[0]
+            action = read_action(ruleset, action)
             table = evolve_all(table, decide(table, Act(at, turn.seat, action, "clock")))
             actions.append(action)
         except Refusal as refusal:

@@ -8,14 +8,15 @@ from pydantic import TypeAdapter, ValidationError
 from typing_extensions import TypedDict
 
 from domain.errors import Refusal, Unreadable, unknown_event
-from domain.game import AnyGame, Json
 from domain.instants import to_ms
 from domain.log.differences import difference
 from domain.log.model import BadEvent, Log
 from domain.log.text import quoted
-from domain.registry import rules_of
-from domain.table.events import Envelope, TableCreated, TableFact
+from domain.registry import find_ruleset
+from domain.ruleset import AnyRuleset, Json
+from domain.table.events import Envelope, TableFact
 from domain.table.forms import TableForm
+from domain.table.rules import rules_of
 from domain.wire import explain, members
 
 _ENVELOPE = tuple(Envelope.__annotations__)
@@ -32,10 +33,10 @@ def first_malformed(log: Log) -> BadEvent | None:
         for version, event in enumerate(events, 1):
             _check_envelope(event, version)
             if version == 1:
-                game = _check_creation(event)
+                ruleset = _check_creation(event)
             else:
                 _check_succession(events[version - 2], event)
-                _check_fact(game, len(events[0]["seats"]), event)
+                _check_fact(ruleset, len(events[0]["seats"]), event)
     except Unreadable as error:
         return BadEvent(log, version, str(error))
     except Refusal as refusal:
@@ -45,10 +46,9 @@ def first_malformed(log: Log) -> BadEvent | None:
 
 def table_form(created: Json) -> TableForm:
     """The request that the first event answered."""
+    form = rules_of(created).table_form
     try:
-        return TableForm.model_validate(
-            {name: created[name] for name in created.keys() & TableForm.model_fields}
-        )
+        return form.model_validate({name: created[name] for name in created.keys() & form.model_fields})
     except ValidationError as error:
         raise explain(error.errors()) from None
 
@@ -97,26 +97,26 @@ def _check_succession(before: Json, event: Json) -> None:
         raise Unreadable(f"at is {event['at']}, earlier than event {before['version']}")
 
 
-def _check_creation(event: Json) -> AnyGame:
+def _check_creation(event: Json) -> AnyRuleset:
     if event.get("type") != "table_created":
         raise Unreadable(f"the first event must be table_created, not {quoted(event.get('type'))}")
     # A later revision may have other fields, and is the likelier cause of them.
     if isinstance(event.get("game"), str) and type(event.get("rules")) is int:
-        rules_of(event["game"][:60], event["rules"])
-    _check_type(TableCreated, _fact(event))
-    game, form = rules_of(event["game"], event["rules"]), table_form(event)
-    if len(form.seats) not in game.seats:
-        raise Unreadable(f"{game.title} takes {game.seats[0]} to {game.seats[-1]} seats")
+        find_ruleset(event["game"][:60], event["rules"])
+    _check_type(rules_of(event).created, _fact(event))
+    ruleset, form = find_ruleset(event["game"], event["rules"]), table_form(event)
+    if len(form.seats) not in ruleset.seats:
+        raise Unreadable(f"{ruleset.title} takes {ruleset.seats[0]} to {ruleset.seats[-1]} seats")
     if not _SECRET.fullmatch(event["secret"]):
         raise Unreadable("the secret is not 64 hexadecimal digits")
-    options = game.settle_options(form.options, len(form.seats), form.turn_seconds)
+    options = ruleset.settle_options(form.options, len(form.seats), form.turn_seconds)
     if cause := difference(event, {**event, "seats": form.seats, "options": options}):
         raise Unreadable(cause)
-    return game
+    return ruleset
 
 
-def _check_fact(game: AnyGame, seats: int, event: Json) -> None:
-    kind, shapes = event.get("type"), _shapes(game)
+def _check_fact(ruleset: AnyRuleset, seats: int, event: Json) -> None:
+    kind, shapes = event.get("type"), _shapes(ruleset)
     if not isinstance(kind, str):
         raise Unreadable("it has no type")
     if kind not in shapes:
@@ -156,10 +156,10 @@ def _complaint(error: ValidationError) -> str:
 
 
 @cache
-def _shapes(game: AnyGame) -> dict[str, Any]:
-    fields = {"type": Literal["game_finished"], "result": game.shapes.result}
+def _shapes(ruleset: AnyRuleset) -> dict[str, Any]:
+    fields = {"type": Literal["game_finished"], "result": ruleset.shapes.result}
     finished = TypedDict("finished", fields)  # type: ignore[misc]
-    return {**members(TableFact | game.shapes.fact), "game_finished": finished}
+    return {**members(TableFact | ruleset.shapes.fact), "game_finished": finished}
 
 
 @cache

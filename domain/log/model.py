@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from domain.errors import Refusal, Unreadable
-from domain.game import Json
+from domain.ruleset import Json
 
 # What code written for a real game raises when it is given an impossible one.
 MISFITS = (LookupError, ValueError, TypeError, AttributeError, ArithmeticError, AssertionError, Refusal)

@@ -5,11 +5,11 @@ from itertools import takewhile
 
 from domain.chance import commitment_to
 from domain.errors import Refusal
-from domain.game import Json
 from domain.log.commands import Objection, creation, read_step, refused
 from domain.log.differences import difference
 from domain.log.form import first_malformed
 from domain.log.model import BadEvent, Log
+from domain.ruleset import Json
 from domain.table.decide import create, decide
 from domain.table.evolve import evolve_all, replay
 from domain.table.state import Table

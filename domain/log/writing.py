@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from domain.game import Json
 from domain.log.text import json_line
+from domain.ruleset import Json
 from domain.table.events import FORMAT
 
 

@@ -2,7 +2,6 @@
 
 from domain.chance import Chance
 from domain.errors import illegal, not_your_turn
-from domain.game import Counting, Poll, Prompt, Story, Turn
 from domain.mazad.actions import Action
 from domain.mazad.event_cards import answer, resolve_vote
 from domain.mazad.events import Fact
@@ -11,6 +10,7 @@ from domain.mazad.rounds import open_market
 from domain.mazad.state import Phase, State
 from domain.mazad.turns import place_bet, play_trick
 from domain.mazad.votes import take_part, unconfirmed, without_ballot
+from domain.ruleset import Counting, EventBuffer, Poll, Prompt, Turn
 
 
 def prompt(state: State) -> Prompt:
@@ -23,39 +23,39 @@ def prompt(state: State) -> Prompt:
 
 
 def start(state: State, chance: Chance) -> list[Fact]:
-    play = Story(state, evolve, chance)
-    open_market(play)
-    return play.facts
+    buffer = EventBuffer(state, evolve, chance)
+    open_market(buffer)
+    return buffer.facts
 
 
 def decide(state: State, seat: int, action: Action, chance: Chance) -> list[Fact]:
     if seat in state.eliminated:
         raise illegal("eliminated", "You walked out of this game. You can still watch and chat.")
-    play = Story(state, evolve, chance)
+    buffer = EventBuffer(state, evolve, chance)
     match action["type"]:
         case "vote" | "confirm" | "walk_out":
-            take_part(play, seat, action)
+            take_part(buffer, seat, action)
         case "bet":
             _require_turn(state, seat, "turn")
-            place_bet(play, seat, action)
+            place_bet(buffer, seat, action)
         case "trick":
             _require_turn(state, seat, "turn")
-            play_trick(play, seat, action)
+            play_trick(buffer, seat, action)
         case "move" | "take_back" | "pass":
             _require_turn(state, seat, "event")
-            answer(play, seat, action)
-    return play.facts
+            answer(buffer, seat, action)
+    return buffer.facts
 
 
 def proceed(state: State, chance: Chance) -> list[Fact]:
     """Closes a vote whose time has run out, or counts a closed one."""
     assert state.vote is not None
-    play = Story(state, evolve, chance)
+    buffer = EventBuffer(state, evolve, chance)
     if state.phase == "vote":
-        play.tell({"type": "vote_closed", "reason": "time"})
+        buffer.add({"type": "vote_closed", "reason": "time"})
     else:
-        resolve_vote(play, state.vote)
-    return play.facts
+        resolve_vote(buffer, state.vote)
+    return buffer.facts
 
 
 def action_of(fact: Fact) -> Action | None:

@@ -5,7 +5,7 @@ from domain.errors import illegal
 from domain.mazad.actions import MoveToken, TakeBack
 from domain.mazad.cards import PRICE_EVENTS, SLOTS, SPICES
 from domain.mazad.events import Look, VoteCounted
-from domain.mazad.rounds import Play, next_round, seats_to_come
+from domain.mazad.rounds import Buffer, next_round, seats_to_come
 from domain.mazad.state import Ballots, State
 from domain.mazad.turns import find_bet, move_bet
 from domain.mazad.votes import count_ballots
@@ -15,11 +15,11 @@ from domain.wire import Pass
 ANSWERED_WITH = {"move_token": "move", "take_back": "take_back"}
 
 
-def resolve_vote(play: Play, vote: Ballots) -> None:
-    state = play.state
+def resolve_vote(buffer: Buffer, vote: Ballots) -> None:
+    state = buffer.state
     counts, choice = count_ballots(state, vote)
     card = state.pile[0] if choice is None else vote.offered[choice]
-    lot = play.chance.dice(f"lot/{state.round}")
+    lot = buffer.chance.dice(f"lot/{state.round}")
     counted: VoteCounted = {
         "type": "vote_counted",
         "round": state.round,
@@ -31,42 +31,42 @@ def resolve_vote(play: Play, vote: Ballots) -> None:
         counted["spice"] = lot.choice(SPICES)
     elif card == "sandstorm":
         counted["slot"] = lot.choice(SLOTS[:-1])
-    play.tell(counted)
-    _take_effect(play, counted)
-    _ask_next_seat(play)
+    buffer.add(counted)
+    _take_effect(buffer, counted)
+    _ask_next_seat(buffer)
 
 
-def answer(play: Play, seat: int, action: MoveToken | TakeBack | Pass) -> None:
-    state = play.state
+def answer(buffer: Buffer, seat: int, action: MoveToken | TakeBack | Pass) -> None:
+    state = buffer.state
     card = state.history[-1]["event"]
     if action["type"] == "pass":
-        play.tell({"type": "event_declined", "seat": seat})
+        buffer.add({"type": "event_declined", "seat": seat})
     elif action["type"] != ANSWERED_WITH[card]:
         raise illegal("wrong_answer", f"The event is {card}. Send {ANSWERED_WITH[card]} or pass.")
     elif action["type"] == "move":
-        move_bet(play, seat, find_bet(state, seat, action["bet"], own=True), action["spice"])
+        move_bet(buffer, seat, find_bet(state, seat, action["bet"], own=True), action["spice"])
     else:
         bet = find_bet(state, seat, action["bet"], own=True)
-        play.tell(
+        buffer.add(
             {"type": "bet_taken_back", "seat": seat, "bet": bet.id, "spice": bet.spice, "value": bet.value}
         )
-    _ask_next_seat(play)
+    _ask_next_seat(buffer)
 
 
-def _take_effect(play: Play, counted: VoteCounted) -> None:
-    state, card = play.state, counted["event"]
+def _take_effect(buffer: Buffer, counted: VoteCounted) -> None:
+    state, card = buffer.state, counted["event"]
     if card in PRICE_EVENTS:
         spice, change = PRICE_EVENTS[card]
-        play.tell({"type": "price_changed", "spice": spice, "change": change})
+        buffer.add({"type": "price_changed", "spice": spice, "change": change})
     elif card == "inspection":
         spice = counted["spice"]
-        play.tell({"type": "tokens_revealed", "spice": spice, "tokens": state.tokens_on(spice)})
+        buffer.add({"type": "tokens_revealed", "spice": spice, "tokens": state.tokens_on(spice)})
     elif card == "sandstorm":
-        play.tell({"type": "slots_swapped", "slot": counted["slot"]})
+        buffer.add({"type": "slots_swapped", "slot": counted["slot"]})
     elif card == "rumour":
         # One event for all: an event a look would tell who has already seen the whole board.
-        dice = [play.chance.dice(f"rumour/{state.round}/{seat}") for seat in range(state.seats)]
-        play.tell({"type": "rumour_spread", "looks": [_rumour(state, *each) for each in enumerate(dice)]})
+        dice = [buffer.chance.dice(f"rumour/{state.round}/{seat}") for seat in range(state.seats)]
+        buffer.add({"type": "rumour_spread", "looks": [_rumour(state, *each) for each in enumerate(dice)]})
 
 
 def _rumour(state: State, seat: int, dice: Dice) -> Look | None:
@@ -77,13 +77,13 @@ def _rumour(state: State, seat: int, dice: Dice) -> Look | None:
     return {"slot": slot, "spice": state.board[slot - 1]}
 
 
-def _ask_next_seat(play: Play) -> None:
+def _ask_next_seat(buffer: Buffer) -> None:
     """Starts the next round once no seat is left to answer the card."""
-    state = play.state
+    state = buffer.state
     card = state.history[-1]["event"]
     if card in ANSWERED_WITH:
         for seat in seats_to_come(state, state.turn):
             if seat not in state.eliminated and any(bet.seat == seat for bet in state.bets):
-                play.tell({"type": "answer_due", "seat": seat, "event": card})
+                buffer.add({"type": "answer_due", "seat": seat, "event": card})
                 return
-    next_round(play)
+    next_round(buffer)

@@ -4,9 +4,9 @@ from typing import Literal, NotRequired
 
 from typing_extensions import TypedDict
 
-from domain.game import GameFinished
 from domain.mazad.actions import Trick
 from domain.mazad.cards import EventCard, Slot, Spice, Token, TrickCard
+from domain.ruleset import GameFinished
 
 
 class SeenToken(TypedDict):

@@ -3,10 +3,10 @@
 from typing import TypeVar
 
 from domain.errors import unknown_event
-from domain.game import Viewer
 from domain.mazad.cards import SPICES
 from domain.mazad.events import BallotCast, BallotsConfirmed, Fact, SeenToken, WalkedOut
 from domain.mazad.state import Ballots, Placed, State
+from domain.ruleset import Viewer
 from domain.tuples import put, without
 
 T = TypeVar("T")

@@ -1,10 +1,10 @@
 """Every action that a seat could send now, except walking out."""
 
-from domain.game import Json, Legal
 from domain.mazad.cards import SPICES, TRICK_SLOTS
 from domain.mazad.state import Ballots, State
 from domain.mazad.turns import ban_on_tricks, has_spare_token
 from domain.mazad.votes import MAX_BALLOTS, without_ballot
+from domain.ruleset import Json, Legal
 
 
 def legal(state: State, seat: int) -> Legal:

@@ -5,8 +5,8 @@ from typing import Annotated
 from pydantic import Field, TypeAdapter
 
 from domain.errors import invalid
-from domain.game import Json
 from domain.mazad.cards import EVENTS, TRICKS, TRICKS_A_SEAT, EventCard, TrickCard
+from domain.ruleset import Json
 from domain.wire import WEEK_SECONDS, Form, OneOf, Seconds, read
 
 # Five votes that each turn up three cards, then a fourth for want of a majority.

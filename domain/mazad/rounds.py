@@ -1,20 +1,20 @@
 """How rounds of Mazad begin, pass from seat to seat and end."""
 
-from domain.game import Story
 from domain.mazad.cards import EVENTS, ROUND_EFFECTS, ROUNDS, SPICES, TOKENS, TRICKS, TRICKS_A_SEAT, deck
 from domain.mazad.events import Fact
 from domain.mazad.scoring import score
 from domain.mazad.state import State
+from domain.ruleset import EventBuffer
 
 CARDS_OFFERED = 3
 
-Play = Story[State, Fact]
+Buffer = EventBuffer[State, Fact]
 
 
-def open_market(play: Play) -> None:
-    state, dice = play.state, play.chance.dice
+def open_market(buffer: Buffer) -> None:
+    state, dice = buffer.state, buffer.chance.dice
     tricks = dice("tricks").shuffled(deck(TRICKS, state.options.tricks))
-    play.tell(
+    buffer.add(
         {
             "type": "market_opened",
             "board": dice("board").shuffled(SPICES),
@@ -23,15 +23,15 @@ def open_market(play: Play) -> None:
             "pile": dice("events").shuffled(deck(EVENTS, state.options.events)),
         }
     )
-    _start_round(play, dice("first").below(state.seats), None, None)
+    _start_round(buffer, dice("first").below(state.seats), None, None)
 
 
-def next_round(play: Play) -> None:
+def next_round(buffer: Buffer) -> None:
     """Passes the purse, and starts the round that the latest vote may rule."""
-    state, counted = play.state, play.state.history[-1]
+    state, counted = buffer.state, buffer.state.history[-1]
     first = next(seat for seat in seats_to_come(state, state.first) if seat not in state.eliminated)
     effect = counted["event"] if counted["event"] in ROUND_EFFECTS else None
-    _start_round(play, first, effect, counted["spice"] if effect == "closed_stall" else None)
+    _start_round(buffer, first, effect, counted["spice"] if effect == "closed_stall" else None)
 
 
 def seats_to_come(state: State, after: int | None, direction: int = 1) -> list[int]:
@@ -40,28 +40,28 @@ def seats_to_come(state: State, after: int | None, direction: int = 1) -> list[i
     return order if after is None else order[order.index(after) + 1 :]
 
 
-def next_turn(play: Play) -> None:
-    state = play.state
+def next_turn(buffer: Buffer) -> None:
+    state = buffer.state
     for seat in seats_to_come(state, state.turn, -1 if state.effect == "reverse" else 1):
         if state.tokens[seat] and seat not in state.eliminated:
             count = min(2 if state.effect == "double_bets" else 1, len(state.tokens[seat]))
-            play.tell({"type": "bets_due", "seat": seat, "count": count})
+            buffer.add({"type": "bets_due", "seat": seat, "count": count})
             return
     if state.round == ROUNDS:
-        close_market(play)
+        close_market(buffer)
         return
-    play.tell({"type": "slot_revealed", "slot": state.round, "spice": state.board[state.round - 1]})
-    play.tell({"type": "vote_opened", "offered": list(state.pile[:CARDS_OFFERED])})
+    buffer.add({"type": "slot_revealed", "slot": state.round, "spice": state.board[state.round - 1]})
+    buffer.add({"type": "vote_opened", "offered": list(state.pile[:CARDS_OFFERED])})
 
 
-def close_market(play: Play) -> None:
-    state = play.state
+def close_market(buffer: Buffer) -> None:
+    state = buffer.state
     tokens = [token for spice in state.board for token in state.tokens_on(spice)]
-    play.tell({"type": "market_closed", "board": list(state.board), "tokens": tokens})
-    play.tell({"type": "game_finished", "result": score(state)})
+    buffer.add({"type": "market_closed", "board": list(state.board), "tokens": tokens})
+    buffer.add({"type": "game_finished", "result": score(state)})
 
 
-def _start_round(play: Play, first: int, effect: str | None, closed: str | None) -> None:
-    number = play.state.round + 1
-    play.tell({"type": "round_started", "round": number, "first": first, "effect": effect, "closed": closed})
-    next_turn(play)
+def _start_round(buffer: Buffer, first: int, effect: str | None, closed: str | None) -> None:
+    number = buffer.state.round + 1
+    buffer.add({"type": "round_started", "round": number, "first": first, "effect": effect, "closed": closed})
+    next_turn(buffer)

@@ -2,9 +2,9 @@
 
 from typing_extensions import TypedDict
 
-from domain.game import Result
 from domain.mazad.cards import SPICES, Slot, Spice
 from domain.mazad.state import State
+from domain.ruleset import Result
 
 
 class SheetRow(TypedDict):

@@ -2,10 +2,10 @@
 
 from typing import Literal, NamedTuple
 
-from domain.game import Json, Viewer
 from domain.mazad.cards import SPICES
 from domain.mazad.events import SeenToken, VoteCounted
 from domain.mazad.options import MazadOptions
+from domain.ruleset import Json, Viewer
 from domain.tuples import quick_to_copy
 
 Phase = Literal["turn", "vote", "counting", "event", "over"]

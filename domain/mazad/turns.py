@@ -3,16 +3,16 @@
 from domain.errors import Refusal, illegal
 from domain.mazad.actions import Bet, Trick
 from domain.mazad.cards import ROUNDS
-from domain.mazad.rounds import Play, next_turn
+from domain.mazad.rounds import Buffer, next_turn
 from domain.mazad.state import Placed, State
 
 
-def place_bet(play: Play, seat: int, bet: Bet) -> None:
-    state = play.state
+def place_bet(buffer: Buffer, seat: int, bet: Bet) -> None:
+    state = buffer.state
     if bet["token"] not in state.tokens[seat]:
         raise illegal("token_not_held", f"You have no {bet['token']} token left. Choose one of your tokens.")
     _require_open(state, bet["spice"])
-    play.tell(
+    buffer.add(
         {
             "type": "bet_placed",
             "seat": seat,
@@ -22,8 +22,8 @@ def place_bet(play: Play, seat: int, bet: Bet) -> None:
             "value": bet["token"],
         }
     )
-    if not play.state.bets_due:
-        next_turn(play)
+    if not buffer.state.bets_due:
+        next_turn(buffer)
 
 
 def ban_on_tricks(state: State) -> Refusal | None:
@@ -40,30 +40,34 @@ def has_spare_token(state: State, seat: int) -> bool:
     return len(state.tokens[seat]) > state.bets_due
 
 
-def play_trick(play: Play, seat: int, trick: Trick) -> None:
-    state, card = play.state, trick["card"]
+def play_trick(buffer: Buffer, seat: int, trick: Trick) -> None:
+    state, card = buffer.state, trick["card"]
     if ban := ban_on_tricks(state):
         raise ban
     if card not in state.tricks[seat]:
         raise illegal("card_not_held", f"You do not hold {card}. Choose one of your tricks, or bet.")
-    play.tell({"type": "trick_played", "seat": seat, "action": trick})
+    buffer.add({"type": "trick_played", "seat": seat, "action": trick})
     match card:
         case "peek_3_5" | "peek_2_4" | "peek_4_5" | "peek_any":
             slot = trick["slot"]
-            play.tell({"type": "slot_seen", "seat": seat, "slot": slot, "spice": state.board[slot - 1]})
+            buffer.add({"type": "slot_seen", "seat": seat, "slot": slot, "spice": state.board[slot - 1]})
         case "swap_slots":
-            play.tell({"type": "slots_swapped", "slot": trick["slot"]})
+            buffer.add({"type": "slots_swapped", "slot": trick["slot"]})
         case "spy_tokens":
             spice = trick["spice"]
-            play.tell({"type": "tokens_seen", "seat": seat, "spice": spice, "tokens": state.tokens_on(spice)})
+            buffer.add(
+                {"type": "tokens_seen", "seat": seat, "spice": spice, "tokens": state.tokens_on(spice)}
+            )
         case "move_own" | "move_rival":
-            move_bet(play, seat, find_bet(state, seat, trick["bet"], own=card == "move_own"), trick["spice"])
+            move_bet(
+                buffer, seat, find_bet(state, seat, trick["bet"], own=card == "move_own"), trick["spice"]
+            )
         case "extra_bet":
             if not has_spare_token(state, seat):
                 raise illegal("no_spare_token", "You have no token to spare for one more bet.")
-            play.tell({"type": "bets_due", "seat": seat, "count": state.bets_due + 1})
+            buffer.add({"type": "bets_due", "seat": seat, "count": state.bets_due + 1})
         case "bribe":
-            play.tell({"type": "price_changed", "spice": trick["spice"], "change": 1})
+            buffer.add({"type": "price_changed", "spice": trick["spice"], "change": 1})
 
 
 def find_bet(state: State, seat: int, bet_id: int, *, own: bool) -> Placed:
@@ -77,11 +81,11 @@ def find_bet(state: State, seat: int, bet_id: int, *, own: bool) -> Placed:
     return bet
 
 
-def move_bet(play: Play, seat: int, bet: Placed, spice: str) -> None:
+def move_bet(buffer: Buffer, seat: int, bet: Placed, spice: str) -> None:
     if spice == bet.spice:
         raise illegal("same_spice", f"That token is on {spice} already. Choose another spice.")
-    _require_open(play.state, spice)
-    play.tell({"type": "bet_moved", "seat": seat, "bet": bet.id, "origin": bet.spice, "spice": spice})
+    _require_open(buffer.state, spice)
+    buffer.add({"type": "bet_moved", "seat": seat, "bet": bet.id, "origin": bet.spice, "spice": spice})
 
 
 def _require_open(state: State, spice: str) -> None:

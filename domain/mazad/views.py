@@ -5,10 +5,10 @@ from typing import Literal, NotRequired
 from typing_extensions import TypedDict
 
 from domain.errors import unknown_event
-from domain.game import Viewer
 from domain.mazad.cards import SPICES, EventCard, Slot, Spice, Token, TrickCard
 from domain.mazad.events import Fact, ShownFact, VoteCounted
 from domain.mazad.state import Ballots, Phase, State
+from domain.ruleset import Viewer
 
 
 class BetView(TypedDict):

@@ -4,13 +4,13 @@ from typing import Literal
 
 from domain.chance import Chance
 from domain.errors import illegal, not_your_turn
-from domain.game import Poll, Prompt, Story, Turn
 from domain.nambarz.actions import Action, Move, cards_laid, number_cards
 from domain.nambarz.events import Fact
 from domain.nambarz.evolve import evolve
 from domain.nambarz.faults import PENALTY_CARDS, Fault, bonus_for, forced_lay, judge
-from domain.nambarz.rounds import Play, deal, end_turn, go_out, is_round_over, refill_stock
+from domain.nambarz.rounds import Buffer, deal, end_turn, go_out, is_round_over, refill_stock
 from domain.nambarz.state import State
+from domain.ruleset import EventBuffer, Poll, Prompt, Turn
 
 COACHED_TRIES = 3
 
@@ -22,35 +22,35 @@ def prompt(state: State) -> Prompt:
 
 
 def start(state: State, chance: Chance) -> list[Fact]:
-    play = Story(state, evolve, chance)
-    deal(play, first=chance.dice("first").below(len(state.hands)))
-    return play.facts
+    buffer = EventBuffer(state, evolve, chance)
+    deal(buffer, first=chance.dice("first").below(len(state.hands)))
+    return buffer.facts
 
 
 def decide(state: State, seat: int, action: Action, chance: Chance) -> list[Fact]:
-    play = Story(state, evolve, chance)
+    buffer = EventBuffer(state, evolve, chance)
     if action["type"] == "accept" or action["type"] == "challenge":
-        _answer(play, seat, challenges=action["type"] == "challenge")
+        _answer(buffer, seat, challenges=action["type"] == "challenge")
     elif seat != state.turn:
         raise not_your_turn(state.turn)
     elif state.phase == "challenge":
         raise illegal("move_pending", "Your move is pending. Wait until the others have answered it.")
     elif action["type"] == "draw":
-        _draw(play, seat)
+        _draw(buffer, seat)
     elif action["type"] == "pass":
-        _pass(play, seat)
+        _pass(buffer, seat)
     else:
-        _move(play, seat, action)
-    return play.facts
+        _move(buffer, seat, action)
+    return buffer.facts
 
 
 def proceed(state: State, chance: Chance) -> list[Fact]:
     """Nobody challenged in time, so the pending move stands."""
     assert state.pending is not None
-    play = Story(state, evolve, chance)
-    play.tell({"type": "challenge_lapsed"})
-    _stand(play, state.pending.move)
-    return play.facts
+    buffer = EventBuffer(state, evolve, chance)
+    buffer.add({"type": "challenge_lapsed"})
+    _stand(buffer, state.pending.move)
+    return buffer.facts
 
 
 def action_of(fact: Fact) -> Action | None:
@@ -68,40 +68,40 @@ def action_of(fact: Fact) -> Action | None:
     return None
 
 
-def _draw(play: Play, seat: int) -> None:
-    if play.state.drawn is not None:
+def _draw(buffer: Buffer, seat: int) -> None:
+    if buffer.state.drawn is not None:
         raise illegal("already_drawn", "You have drawn this turn. Play the drawn card, or pass.")
-    if not play.state.can_draw:
+    if not buffer.state.can_draw:
         raise illegal("nothing_to_draw", "There is no card left to draw. Play, or pass.")
-    refill_stock(play)
-    play.tell({"type": "card_drawn", "seat": seat, "card": play.state.stock[0]})
+    refill_stock(buffer)
+    buffer.add({"type": "card_drawn", "seat": seat, "card": buffer.state.stock[0]})
 
 
-def _pass(play: Play, seat: int) -> None:
-    has_drawn = play.state.drawn is not None
-    if not has_drawn and play.state.can_draw:
+def _pass(buffer: Buffer, seat: int) -> None:
+    has_drawn = buffer.state.drawn is not None
+    if not has_drawn and buffer.state.can_draw:
         raise illegal("draw_before_pass", "Draw a card before you pass.")
-    play.tell({"type": "turn_passed", "seat": seat, "stuck": not has_drawn})
-    end_turn(play)
+    buffer.add({"type": "turn_passed", "seat": seat, "stuck": not has_drawn})
+    end_turn(buffer)
 
 
-def _move(play: Play, seat: int, move: Move) -> None:
-    state = play.state
+def _move(buffer: Buffer, seat: int, move: Move) -> None:
+    state = buffer.state
     _require_playable(state, move)
     fault = judge(state.top, move, state.options)
     if state.options.referee == "players" and move["type"] != "match":
-        play.tell({"type": "move_proposed", "seat": seat, "action": move, "fault": fault})
+        buffer.add({"type": "move_proposed", "seat": seat, "action": move, "fault": fault})
     elif fault is None:
-        _stand(play, move)
+        _stand(buffer, move)
     elif state.options.referee == "coach":
         left = COACHED_TRIES - state.tries - 1
-        play.tell(
+        buffer.add(
             {"type": "fault_explained", "seat": seat, "action": move, "fault": fault, "tries_left": left}
         )
         if not left:
-            end_turn(play)
+            end_turn(buffer)
     else:
-        _penalise(play, move, fault)
+        _penalise(buffer, move, fault)
 
 
 def _require_playable(state: State, move: Move) -> None:
@@ -121,8 +121,8 @@ def _require_playable(state: State, move: Move) -> None:
         )
 
 
-def _answer(play: Play, seat: int, *, challenges: bool) -> None:
-    state, pending = play.state, play.state.pending
+def _answer(buffer: Buffer, seat: int, *, challenges: bool) -> None:
+    state, pending = buffer.state, buffer.state.pending
     if pending is None:
         raise illegal("no_move_pending", "No move is pending, so there is none to accept or challenge.")
     if seat in pending.accepted:
@@ -130,31 +130,31 @@ def _answer(play: Play, seat: int, *, challenges: bool) -> None:
     if seat not in state.undecided:
         raise illegal("not_a_referee", "Only the other seats still in the round answer a pending move.")
     if not challenges:
-        play.tell({"type": "move_accepted", "seat": seat})
-        if not play.state.undecided:
-            _stand(play, pending.move)
+        buffer.add({"type": "move_accepted", "seat": seat})
+        if not buffer.state.undecided:
+            _stand(buffer, pending.move)
         return
-    play.tell({"type": "move_challenged", "seat": seat, "upheld": pending.fault is not None})
+    buffer.add({"type": "move_challenged", "seat": seat, "upheld": pending.fault is not None})
     if pending.fault is None:
-        _stand(play, pending.move, challenger=seat)
+        _stand(buffer, pending.move, challenger=seat)
     else:
-        _penalise(play, pending.move, pending.fault)
+        _penalise(buffer, pending.move, pending.fault)
 
 
-def _stand(play: Play, move: Move, challenger: int | None = None) -> None:
-    seat, replay = play.state.turn, move.get("replay", False)
+def _stand(buffer: Buffer, move: Move, challenger: int | None = None) -> None:
+    seat, replay = buffer.state.turn, move.get("replay", False)
     laid = cards_laid(move)
-    play.tell({"type": "move_played", "seat": seat, "action": move, "laid": laid, "bonus": bonus_for(move)})
-    if not replay and not play.state.hands[seat]:
-        go_out(play, seat)
-    if challenger is not None and not is_round_over(play.state):
-        _draw_owed(play, challenger, 1, "challenge")
-    end_turn(play, replay=replay)
+    buffer.add({"type": "move_played", "seat": seat, "action": move, "laid": laid, "bonus": bonus_for(move)})
+    if not replay and not buffer.state.hands[seat]:
+        go_out(buffer, seat)
+    if challenger is not None and not is_round_over(buffer.state):
+        _draw_owed(buffer, challenger, 1, "challenge")
+    end_turn(buffer, replay=replay)
 
 
-def _penalise(play: Play, move: Move, fault: Fault) -> None:
-    seat = play.state.turn
-    play.tell(
+def _penalise(buffer: Buffer, move: Move, fault: Fault) -> None:
+    seat = buffer.state.turn
+    buffer.add(
         {
             "type": "fault_called",
             "seat": seat,
@@ -164,13 +164,13 @@ def _penalise(play: Play, move: Move, fault: Fault) -> None:
             "penalty": PENALTY_CARDS,
         }
     )
-    _draw_owed(play, seat, PENALTY_CARDS, "fault")
-    end_turn(play)
+    _draw_owed(buffer, seat, PENALTY_CARDS, "fault")
+    end_turn(buffer)
 
 
-def _draw_owed(play: Play, seat: int, owed: int, reason: Literal["fault", "challenge"]) -> None:
-    while owed and play.state.can_draw:
-        refill_stock(play)
-        cards = list(play.state.stock[:owed])
-        play.tell({"type": "penalty_drawn", "seat": seat, "reason": reason, "cards": cards})
+def _draw_owed(buffer: Buffer, seat: int, owed: int, reason: Literal["fault", "challenge"]) -> None:
+    while owed and buffer.state.can_draw:
+        refill_stock(buffer)
+        cards = list(buffer.state.stock[:owed])
+        buffer.add({"type": "penalty_drawn", "seat": seat, "reason": reason, "cards": cards})
         owed -= len(cards)

@@ -4,10 +4,10 @@ from typing import Literal
 
 from typing_extensions import TypedDict
 
-from domain.game import GameFinished
 from domain.nambarz.actions import Move
 from domain.nambarz.cards import Card
 from domain.nambarz.faults import Fault
+from domain.ruleset import GameFinished
 
 
 class _RoundDealt(TypedDict):

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import combinations, islice, product
 
-from domain.game import Legal
 from domain.nambarz.actions import Calculate, Move
 from domain.nambarz.cards import CHANGE_JOKERS, KIND, MATCHING, NUMBER, REPLAY, in_order, joker_suits
 from domain.nambarz.options import NambarzOptions
 from domain.nambarz.solver import Recipe, pack, recipes_within
 from domain.nambarz.state import State
+from domain.ruleset import Legal
 
 MAX_CALCULATIONS = 100
 

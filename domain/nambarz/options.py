@@ -5,9 +5,9 @@ from typing import Annotated
 from pydantic import AfterValidator, Field, TypeAdapter
 
 from domain.errors import invalid
-from domain.game import Json
 from domain.nambarz.arithmetic import OPERATIONS, Operation
 from domain.nambarz.cards import JOKER_COPIES, deck
+from domain.ruleset import Json
 from domain.wire import AsTyped, Form, OneOf, among, read
 
 HAND_SIZE = 7

@@ -2,10 +2,10 @@
 
 from typing import Literal, NamedTuple
 
-from domain.game import Json
 from domain.nambarz.actions import Move
 from domain.nambarz.faults import Fault
 from domain.nambarz.options import NambarzOptions
+from domain.ruleset import Json
 from domain.tuples import quick_to_copy
 
 Phase = Literal["play", "drawn", "challenge", "over"]

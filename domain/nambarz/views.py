@@ -3,11 +3,11 @@
 from typing_extensions import TypedDict
 
 from domain.errors import unknown_event
-from domain.game import Viewer
 from domain.nambarz.actions import Move
 from domain.nambarz.cards import Card
 from domain.nambarz.events import Fact, ShownFact
 from domain.nambarz.state import Phase, State
+from domain.ruleset import Viewer
 
 
 class PendingMove(TypedDict):

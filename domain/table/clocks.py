@@ -2,15 +2,14 @@
 
 from typing import Literal
 
-from domain.game import Counting, Poll, Prompt, Turn
 from domain.instants import to_ms
+from domain.ruleset import Counting, Poll, Prompt, Turn
 from domain.table.state import Table
 
 Queue = Literal["timers", "votes", "bots"]
 # Most urgent first.
 QUEUES: tuple[Queue, ...] = ("timers", "votes", "bots")
 
-DAY_MS = 86_400_000
 # A bot aims this far ahead of a deadline, which leaves a worker time to play it.
 _BOT_MARGIN_MS = 150
 # The share of a poll's time that bots leave to people when one answer can settle it.
@@ -18,7 +17,7 @@ _PEOPLES_SHARE = 0.8
 
 
 def prompt(table: Table) -> Prompt | None:
-    return table.game.prompt(table.state) if table.is_running else None
+    return table.ruleset.prompt(table.state) if table.is_running else None
 
 
 def waiting_for(table: Table) -> tuple[int, ...]:
@@ -41,8 +40,8 @@ def expectation(table: Table) -> tuple[tuple[int, ...], int | None]:
 
 def abandonment(table: Table) -> int:
     if table.status == "waiting":
-        return to_ms(table.created_at) + DAY_MS
-    return to_ms(table.at) + 30 * DAY_MS
+        return to_ms(table.created_at) + table.rules.waiting_ms
+    return to_ms(table.at) + table.rules.idle_ms
 
 
 def due(table: Table) -> dict[Queue, int]:

@@ -2,9 +2,10 @@
 
 from typing import NamedTuple
 
-from domain.game import Json
+from domain.ruleset import Json
 from domain.table.events import By
 from domain.table.forms import JoinForm, TableForm
+from domain.table.rules import TableRules
 
 
 class Create(NamedTuple):
@@ -13,8 +14,9 @@ class Create(NamedTuple):
     # 32 random bytes in hex; a seed replaces it.
     secret: str
     rematch: bool = False
-    # The revision of the rules; the latest unless an old log is being checked.
+    # The revisions of the game's rules and the table's, given only when a log is being checked.
     rules: int | None = None
+    table_rules: TableRules | None = None
 
 
 class Join(NamedTuple):

@@ -2,9 +2,9 @@
 
 from domain.chance import commitment_to, secret_from_seed
 from domain.errors import Refusal, illegal, invalid
-from domain.game import Counting, Json, Poll, Turn
 from domain.instants import to_instant
-from domain.registry import GAMES, rules_of
+from domain.registry import RULESETS, find_ruleset
+from domain.ruleset import Counting, Json, Poll, Turn
 from domain.table import clocks
 from domain.table.commands import (
     Abandon,
@@ -20,26 +20,23 @@ from domain.table.commands import (
 )
 from domain.table.events import By, TableCreated
 from domain.table.evolve import new_table
+from domain.table.rules import added_settings, rules_for
 from domain.table.state import Table
 from domain.table.step import Step
-
-MAX_MESSAGES = 200
-MAX_EVENTS_BEFORE_START = 3000
-MISSES_UNTIL_AWAY = 2
 
 
 def create(command: Create) -> list[Json]:
     form = command.form
-    game = GAMES[form.game] if command.rules is None else rules_of(form.game, command.rules)
-    if len(form.seats) not in game.seats:
-        raise invalid("seats", f"{game.title} takes {game.seats[0]} to {game.seats[-1]} seats.")
+    ruleset = RULESETS[form.game] if command.rules is None else find_ruleset(form.game, command.rules)
+    if len(form.seats) not in ruleset.seats:
+        raise invalid("seats", f"{ruleset.title} takes {ruleset.seats[0]} to {ruleset.seats[-1]} seats.")
     secret = command.secret if form.seed is None else secret_from_seed(form.seed)
     created: TableCreated = {
         "type": "table_created",
-        "game": game.name,
-        "rules": game.revision,
+        "game": ruleset.name,
+        "rules": ruleset.revision,
         "seats": list(form.seats),
-        "options": game.settle_options(form.options, len(form.seats), form.turn_seconds),
+        "options": ruleset.settle_options(form.options, len(form.seats), form.turn_seconds),
         "turn_seconds": form.turn_seconds,
         "bot_delay_ms": form.bot_delay_ms,
         "seed": form.seed,
@@ -49,6 +46,7 @@ def create(command: Create) -> list[Json]:
         "secret": secret,
     }
     event = {"version": 1, "step": 1, "at": to_instant(command.at), "by": "player", **created}
+    event |= added_settings(command.table_rules or rules_for(form), form)
     step = Step(new_table("", event), command.at, [event])
     _start_if_full(step)
     return step.close()
@@ -114,7 +112,7 @@ def _start(step: Step, by: By) -> None:
     free = [index for index, seat in enumerate(step.table.seats) if seat.is_free]
     step.add(by, {"type": "game_started", "bots": free})
     table = step.table
-    step.add_sequel("rules", table.game.start(table.state, table.chance))
+    step.add_sequel("rules", table.ruleset.start(table.state, table.chance))
 
 
 def _leave(step: Step, seat: int) -> None:
@@ -145,14 +143,15 @@ def _act(step: Step, command: Act) -> None:
     if is_chat:
         _say(step, seat, action["text"])
     else:
-        step.add_move(command.by, table.game.decide(table.state, seat, action, table.chance))
+        step.add_move(command.by, table.ruleset.decide(table.state, seat, action, table.chance))
 
 
 def _say(step: Step, seat: int, text: str) -> None:
-    if step.table.seats[seat].messages >= MAX_MESSAGES:
-        raise illegal("chat_limit", f"A seat may send {MAX_MESSAGES} messages a game, and yours are spent.")
+    table, most = step.table, step.table.rules.max_messages
+    if table.seats[seat].messages >= most:
+        raise illegal("chat_limit", f"A seat may send {most} messages a game, and yours are spent.")
     # Each new player has messages of their own, so coming and going must not open an endless supply.
-    if step.table.status == "waiting" and step.table.version >= MAX_EVENTS_BEFORE_START:
+    if table.status == "waiting" and table.version >= table.rules.max_events_before_start:
         raise illegal("chat_limit", "This table has had all the chat that it can before its start.")
     step.add("player", {"type": "said", "seat": seat, "text": text})
 
@@ -162,19 +161,19 @@ def _time_out(step: Step, command: TimeOut) -> None:
     deadline = clocks.deadline(table)
     if deadline is None or command.at < deadline or clocks.awaited_bot(table) is not None:
         raise illegal("not_due", "No deadline has passed.")
-    match prompt := table.game.prompt(table.state):
+    match prompt := table.ruleset.prompt(table.state):
         case Turn():
             _miss_deadline(step, prompt.seat)
             _finish_turn(step, prompt, command.actions)
         case Poll():
             for seat in prompt.silent:
                 _miss_deadline(step, seat)
-            step.add_sequel("clock", table.game.proceed(table.state, table.chance))
+            step.add_sequel("clock", table.ruleset.proceed(table.state, table.chance))
 
 
 def _miss_deadline(step: Step, seat: int) -> None:
     step.add("clock", {"type": "deadline_missed", "seat": seat})
-    if step.table.seats[seat].misses >= MISSES_UNTIL_AWAY:
+    if step.table.seats[seat].misses >= step.table.rules.misses_until_away:
         step.add("rules", {"type": "seat_away", "seat": seat, "reason": "missed_deadlines"})
 
 
@@ -183,20 +182,20 @@ def _finish_turn(step: Step, turn: Turn, actions: tuple[Json, ...]) -> None:
         table = step.table
         if not goes_on(table, turn):
             raise illegal("stand_in", "A stand-in plays no further than the end of the turn.")
-        step.add_move("clock", table.game.decide(table.state, turn.seat, action, table.chance))
+        step.add_move("clock", table.ruleset.decide(table.state, turn.seat, action, table.chance))
     if goes_on(step.table, turn):
         raise illegal("stand_in", "A stand-in must finish the turn.")
 
 
 def goes_on(table: Table, turn: Turn) -> bool:
-    return table.status == "playing" and table.game.prompt(table.state) == turn
+    return table.status == "playing" and table.ruleset.prompt(table.state) == turn
 
 
 def _count_votes(step: Step) -> None:
     table = step.table
     if not isinstance(clocks.prompt(table), Counting):
         raise illegal("not_due", "No vote is waiting to be counted.")
-    step.add_sequel("rules", table.game.proceed(table.state, table.chance))
+    step.add_sequel("rules", table.ruleset.proceed(table.state, table.chance))
 
 
 def _abandon(step: Step, at: int) -> None:

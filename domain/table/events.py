@@ -4,7 +4,7 @@ from typing import Literal
 
 from typing_extensions import TypedDict
 
-from domain.game import GameFinished, Json
+from domain.ruleset import GameFinished, Json
 
 # The version of the stored form of events, in Redis, logs and exports.
 FORMAT = 1

@@ -5,9 +5,10 @@ from typing import Any, cast
 
 from domain.chance import Chance
 from domain.errors import Unreadable
-from domain.game import Json
-from domain.registry import rules_of
+from domain.registry import find_ruleset
+from domain.ruleset import Json
 from domain.table.events import TableCreated, TableFact
+from domain.table.rules import rules_of
 from domain.table.state import PEOPLE, Decision, Seat, Table
 from domain.tuples import put
 from domain.wire import members
@@ -27,7 +28,8 @@ def new_table(game_id: str, event: Json) -> Table:
     seats = (Seat(kind) if kind == "human" else _bot(seat, kind) for seat, kind in enumerate(event["seats"]))
     return Table(
         id=game_id,
-        game=rules_of(event["game"], event["rules"]),
+        ruleset=find_ruleset(event["game"], event["rules"]),
+        rules=rules_of(event),
         settings=cast(TableCreated, event),
         created_at=event["at"],
         seats=tuple(seats),
@@ -52,16 +54,16 @@ def evolve(table: Table, event: Json) -> Table:
 
 
 def _evolve_game(table: Table, event: Json) -> Table:
-    game, kind, decision = table.game, event["type"], table.decision
+    ruleset, kind, decision = table.ruleset, event["type"], table.decision
     # First, so that an unknown event is reported as such before any of its fields is relied on.
-    state = game.evolve(table.state, event)
+    state = ruleset.evolve(table.state, event)
     if event["by"] == "player" and table.seats[event["seat"]].misses:
         table = _change_seat(table, event["seat"], misses=0)
-    if kind not in game.answers:
+    if kind not in ruleset.answers:
         decision = _new_decision(event)
     else:
         table = _change_seat(table, event["seat"], answered=event["version"])
-        if kind in game.prolonging:
+        if kind in ruleset.prolonging:
             decision = decision._replace(prolonged_at=event["at"])
     return table._replace(
         version=event["version"],
@@ -120,7 +122,7 @@ def _started(table: Table, bots: list[int]) -> Table:
     return table._replace(
         status="playing",
         seats=seats,
-        state=table.game.initial(settings["options"], len(seats)),
+        state=table.ruleset.initial(settings["options"], len(seats)),
         chance=Chance.of(settings["secret"], entropies),
     )
 

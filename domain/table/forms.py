@@ -1,12 +1,12 @@
-"""What clients send to a table, and how it is read."""
+"""What clients send to a table, and how it is read. These forms belong to a revision: see rules.py."""
 
 from functools import cache
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, ConfigDict, Field, StringConstraints, TypeAdapter
 
-from domain.game import AnyGame, Json
-from domain.registry import GAMES
+from domain.registry import RULESETS
+from domain.ruleset import AnyRuleset, Json
 from domain.wire import ActionBase, Flag, Form, OneOf, Seconds, example, read_tagged, readers_of
 
 LEVELS = ("easy", "normal", "hard")
@@ -18,7 +18,7 @@ def _not_blank(text: str) -> str:
     return text
 
 
-GameName = Annotated[str, OneOf(GAMES)]
+GameName = Annotated[str, OneOf(RULESETS)]
 SeatKind = Annotated[str, OneOf(("human", *LEVELS))]
 Name = Annotated[
     str, StringConstraints(strip_whitespace=True, min_length=1, max_length=40), AfterValidator(_not_blank)
@@ -60,11 +60,11 @@ class Say(ActionBase):
     text: Message
 
 
-def read_action(game: AnyGame, body: object) -> Json:
+def read_action(ruleset: AnyRuleset, body: object, say: Any = Say) -> Json:
     """Checks an action's form and returns it in standard spelling. Whether it is allowed now comes later."""
-    return read_tagged(_action_readers(game), body)
+    return read_tagged(_action_readers(ruleset, say), body)
 
 
 @cache
-def _action_readers(game: AnyGame) -> dict[str, TypeAdapter[Json]]:
-    return readers_of(game.shapes.action | Say)
+def _action_readers(ruleset: AnyRuleset, say: Any) -> dict[str, TypeAdapter[Json]]:
+    return readers_of(ruleset.shapes.action | say)

@@ -4,8 +4,9 @@ import re
 from typing import Any, Literal, NamedTuple, get_args
 
 from domain.chance import Chance
-from domain.game import AnyGame, Json
+from domain.ruleset import AnyRuleset, Json
 from domain.table.events import TableCreated
+from domain.table.rules import TableRules
 from domain.tuples import quick_to_copy
 
 Status = Literal["waiting", "playing", "finished", "abandoned"]
@@ -49,7 +50,8 @@ class Decision(NamedTuple):
 @quick_to_copy
 class Table(NamedTuple):
     id: str
-    game: AnyGame
+    ruleset: AnyRuleset
+    rules: TableRules
     settings: TableCreated
     created_at: str
     seats: tuple[Seat, ...]

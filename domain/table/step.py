@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from domain.game import Json
 from domain.instants import to_instant
+from domain.ruleset import Json
 from domain.table.events import By, TableFact
 from domain.table.evolve import evolve_all
 from domain.table.state import Table
@@ -33,7 +33,7 @@ class Step:
 
     def add_move(self, by: By, facts: Iterable[Json]) -> None:
         """The fact that records the action is the actor's; what comes with it is the rules' doing."""
-        action_of = self._table.game.action_of
+        action_of = self._table.ruleset.action_of
         for fact in facts:
             if by != "rules" and action_of(fact) is not None:
                 self._add(by, fact)

@@ -5,8 +5,8 @@ from typing import Any, Literal
 
 from typing_extensions import TypedDict
 
-from domain.game import AnyGame, Json, Viewer
 from domain.instants import to_instant
+from domain.ruleset import AnyRuleset, Json, Viewer
 from domain.table import clocks
 from domain.table.events import PublicFact, SeatJoinedShown, TableCreatedShown
 from domain.table.state import Status, Table
@@ -68,7 +68,7 @@ def common_view(table: Table) -> Json:
     settings, (waiting_for, deadline) = table.settings, clocks.expectation(table)
     return {
         "id": table.id,
-        "game": table.game.name,
+        "game": table.ruleset.name,
         "status": table.status,
         "version": table.version,
         "options": settings["options"],
@@ -95,26 +95,26 @@ def own_view(table: Table, viewer: Viewer, *, as_bot: bool = False) -> Json:
     legal: list[Json] = []
     truncated = False
     if viewer is not None and table.is_running and (as_bot or not table.seats[viewer].away):
-        legal, truncated = table.game.legal(table.state, viewer)
+        legal, truncated = table.ruleset.legal(table.state, viewer)
     return {
         "you": viewer,
         "legal": legal,
         "legal_truncated": truncated,
-        "state": None if table.state is None else table.game.view(table.state, viewer),
+        "state": None if table.state is None else table.ruleset.view(table.state, viewer),
     }
 
 
-def events_for(game: AnyGame, events: Iterable[Json], viewer: Viewer) -> list[Json]:
-    public = game.public
-    return [event if event["type"] in public else _shown(game, event, viewer) for event in events]
+def events_for(ruleset: AnyRuleset, events: Iterable[Json], viewer: Viewer) -> list[Json]:
+    public = ruleset.public
+    return [event if event["type"] in public else _shown(ruleset, event, viewer) for event in events]
 
 
-def _shown(game: AnyGame, event: Json, viewer: Viewer) -> Json:
+def _shown(ruleset: AnyRuleset, event: Json, viewer: Viewer) -> Json:
     kind = event["type"]
     if kind in _PUBLIC:
         return event
     if kind in _SHOWN_FIELDS:
         fact = {field: event[field] for field in _SHOWN_FIELDS[kind]}
     else:
-        fact = game.show(event, viewer)
+        fact = ruleset.show(event, viewer)
     return {"version": event["version"], "step": event["step"], "at": event["at"], "by": event["by"], **fact}

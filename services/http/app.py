@@ -12,7 +12,7 @@ from starlette.routing import Match
 from starlette.types import ASGIApp
 
 from domain.errors import Refusal, Unreadable
-from domain.game import Json
+from domain.ruleset import Json
 from domain.wire import explain
 from services.http.front import Front
 from services.http.problems import problem_for

@@ -1,19 +1,18 @@
 """The OpenAPI document: FastAPI's account of the routes, with typed answers and real examples."""
 
+from operator import itemgetter
 from typing import Any
 
 from fastapi import FastAPI
 from fastapi.openapi.utils import get_openapi
 from pydantic import TypeAdapter
 
-from domain.game import AnyGame, Json
-from domain.registry import GAMES
+from domain.registry import RULESETS
+from domain.ruleset import AnyRuleset, Json
 from domain.table import clocks
 from domain.table.commands import Create
-from domain.table.decide import create, decide
-from domain.table.duties import duty
-from domain.table.evolve import evolve_all, replay
 from domain.table.forms import TableForm
+from domain.table.in_memory import InMemoryTable
 from domain.table.views import events_for, view_for
 from services.http.routes import hot
 from services.http.schemas import named_shapes
@@ -41,27 +40,21 @@ def describe(app: FastAPI) -> Json:
     schemas = components["schemas"] = dict(sorted((components["schemas"] | answers["$defs"]).items()))
     # Which options are right depends on `game`, so the form itself takes any object.
     schemas["TableForm"]["properties"]["options"] = {"$ref": _SCHEMAS + "Options"}
-    for game in GAMES.values():
-        _add_examples(schemas, game)
+    for ruleset in RULESETS.values():
+        _add_examples(schemas, ruleset)
     components["securitySchemes"] = {
         "token": {"type": "http", "scheme": "bearer", "description": "A seat's token, or the host's."}
     }
     return document
 
 
-def _add_examples(schemas: dict[str, Any], game: AnyGame) -> None:
+def _add_examples(schemas: dict[str, Any], ruleset: AnyRuleset) -> None:
     """Examples come from a game that bots really play, so that they cannot drift from the truth."""
-    form = TableForm(game=game.name, seats=["normal"] * 3, seed="example")
-    events = create(Create(_EXAMPLE_TIME, form, secret=""))
-    table = replay("example", events)
-    schemas[f"{game.title}View"]["examples"] = [view_for(table, clocks.waiting_for(table)[0])]
-    while due := clocks.due(table):
-        queue = min(due, key=due.__getitem__)
-        command = duty(table, queue, due[queue], lambda: events)
-        assert command is not None
-        step = decide(table, command)
-        events.extend(step)
-        table = evolve_all(table, step)
+    form = TableForm(game=ruleset.name, seats=["normal"] * ruleset.seats[0], seed="example")
+    game = InMemoryTable(Create(_EXAMPLE_TIME, form, secret=""), "example")
+    schemas[f"{ruleset.title}View"]["examples"] = [view_for(game.table, clocks.waiting_for(game.table)[0])]
+    while due := clocks.due(game.table):
+        game.run_due(*min(due.items(), key=itemgetter(1)))
     names = schemas["Event"]["discriminator"]["mapping"]
-    for event in events_for(game, events, viewer=0):
+    for event in events_for(ruleset, game.events, viewer=0):
         schemas[names[event["type"]].removeprefix(_SCHEMAS)].setdefault("examples", [event])

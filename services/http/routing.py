@@ -7,7 +7,7 @@ import orjson
 from fastapi import APIRouter, Depends, Path, Request, Response
 
 from domain.errors import invalid
-from domain.game import Json
+from domain.ruleset import Json
 from services.desk import MAX_KEY_LENGTH
 from services.http.exchange import Exchange
 from services.http.problems import CODES, MEDIA_TYPE

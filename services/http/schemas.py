@@ -7,9 +7,9 @@ from typing import Annotated, Any, Literal, NotRequired, cast
 from pydantic import Field
 from typing_extensions import TypeAliasType, TypedDict
 
-from domain.game import AnyGame
 from domain.nambarz.classroom import Solutions, Verdict
-from domain.registry import GAMES
+from domain.registry import RULESETS
+from domain.ruleset import AnyRuleset
 from domain.table.events import Envelope, ShownTableFact
 from domain.table.forms import Say
 from domain.table.views import View
@@ -24,13 +24,15 @@ _alias = cast(Any, TypeAliasType)
 
 def named_shapes() -> list[Any]:
     """Every type that a route's documentation names."""
-    games = list(GAMES.values())
-    results = _any_of([game.shapes.result for game in games])
+    rulesets = list(RULESETS.values())
+    results = _any_of([ruleset.shapes.result for ruleset in rulesets])
     event = _tagged(
-        "Event", "type", _events(ShownTableFact, *(game.shapes.shown_fact for game in games), results=results)
+        "Event",
+        "type",
+        _events(ShownTableFact, *(ruleset.shapes.shown_fact for ruleset in rulesets), results=results),
     )
-    actions = members(_any_of([*(game.shapes.action for game in games), Say]))
-    view_fields = {game.title: _view_fields(game) for game in games}
+    actions = members(_any_of([*(ruleset.shapes.action for ruleset in rulesets), Say]))
+    view_fields = {ruleset.title: _view_fields(ruleset) for ruleset in rulesets}
 
     def view_with(name: str, about: str, **more: Any) -> Any:
         return _tagged(
@@ -47,7 +49,7 @@ def named_shapes() -> list[Any]:
         view_with("TakenSeat", "A seat's view, with the token that plays it.", token=str),
         view_with("ActionAnswer", "The actor's view, with the events that its action caused.", events=events),
         _tagged("Action", "type", list(actions.values())),
-        _alias("Options", _any_of([game.shapes.options for game in games])),
+        _alias("Options", _any_of([ruleset.shapes.options for ruleset in rulesets])),
         _shape("EventPage", "Some events, and the game's present version.", events=events, version=int),
         _shape(
             "StreamMessage",
@@ -61,15 +63,15 @@ def named_shapes() -> list[Any]:
     ]
 
 
-def _view_fields(game: AnyGame) -> dict[str, Any]:
-    action = _tagged(f"{game.title}Action", "type", list(members(game.shapes.action).values()))
+def _view_fields(ruleset: AnyRuleset) -> dict[str, Any]:
+    action = _tagged(f"{ruleset.title}Action", "type", list(members(ruleset.shapes.action).values()))
     return {
         **View.__annotations__,
-        "game": Literal[game.name],
-        "options": game.shapes.options,
+        "game": Literal[ruleset.name],
+        "options": ruleset.shapes.options,
         "legal": cast(Any, list)[action],
-        "state": game.shapes.state | None,
-        "result": game.shapes.result | None,
+        "state": ruleset.shapes.state | None,
+        "result": ruleset.shapes.result | None,
     }
 
 

@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 import orjson
 
 from domain.errors import Refusal, invalid
-from domain.game import Viewer
+from domain.ruleset import Viewer
 from domain.table.views import events_for
 from services.http.exchange import NO_STORE, Exchange
 from services.http.protocol import PUSH_CHUNK
@@ -85,7 +85,7 @@ class _Stream:
             return self._reset()
         self._sent = moment = ledger.moment_at(min(after + PAGE_EVENTS, ledger.head.table.version))
         events = ledger.events(after, moment.table.version - after)
-        return self._message(moment, orjson.dumps(events_for(moment.table.game, events, self._viewer)))
+        return self._message(moment, orjson.dumps(events_for(moment.table.ruleset, events, self._viewer)))
 
     def _reset(self) -> bytes:
         """Tells a reader that the history it has is not the one that Redis holds."""

@@ -29,7 +29,7 @@ def status_changes(before: Table, after: Table) -> list[IndexChange]:
 def status_entries(table: Table) -> list[IndexChange]:
     entries: list[IndexChange] = [(keys.by_status(table.status), table.id, to_ms(table.at))]
     if table.settings["listed"]:
-        entries.append((keys.lobby(table.game.name, table.status), lobby_position(table), 0))
+        entries.append((keys.lobby(table.ruleset.name, table.status), lobby_position(table), 0))
     return entries
 
 

@@ -9,13 +9,13 @@ from operator import itemgetter
 import orjson
 
 from domain.errors import Unreadable
-from domain.game import Json
-from domain.instants import to_ms
+from domain.instants import DAY_MS, to_ms
 from domain.log.model import BadEvent, Log
 from domain.log.text import quoted
 from domain.log.verifying import verify
-from domain.registry import GAMES
-from domain.table.clocks import DAY_MS, QUEUES
+from domain.registry import RULESETS
+from domain.ruleset import Json
+from domain.table.clocks import QUEUES
 from domain.table.events import FORMAT
 from domain.table.evolve import new_table
 from domain.table.state import GAME_ID, STATUSES
@@ -103,7 +103,7 @@ async def delete_game(store: Store, game_id: str) -> bool:
         claim = keys.claim(private["key"]) if "key" in private else stream
     except (*_DAMAGE, CommandRefused, Unreadable):
         # The stream cannot say where the lobby lists it.
-        for key in (keys.lobby(*shelf) for shelf in product(GAMES, STATUSES)):
+        for key in (keys.lobby(*shelf) for shelf in product(RULESETS, STATUSES)):
             members += [(key, found) async for found in _scan(store, ["ZSCAN", key], f"*.{game_id}", step=2)]
     script_keys = [stream, keys.ATTEMPTS, claim, *(key for key, _ in members)]
     # No origin in the notice: this process's own cache and streams must hear of it too.

@@ -35,7 +35,7 @@ def read_source(source: str, data: Path | None) -> "Log":
     from domain.table.state import GAME_ID
 
     if is_url(source):
-        from tablee.logs.remote import fetch_log
+        from tablee.gamelogs.remote import fetch_log
 
         return fetch_log(source.strip())
     if source != STANDARD_INPUT and GAME_ID.fullmatch(source) and not Path(source).exists():
@@ -44,7 +44,7 @@ def read_source(source: str, data: Path | None) -> "Log":
 
 
 def read_file(source: str) -> "Log":
-    from tablee.logs.files import parse_log, read_log
+    from tablee.gamelogs.files import parse_log, read_log
 
     if source != STANDARD_INPUT:
         return read_log(source)

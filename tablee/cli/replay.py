@@ -14,7 +14,7 @@ from tablee.failure import fail, wrong_call
 
 if TYPE_CHECKING:
     from domain.log.model import Log
-    from tablee.logs.remote import RemoteGame
+    from tablee.gamelogs.remote import RemoteGame
 
 
 def replay(
@@ -43,7 +43,7 @@ def _from_log(log: "Log", at: int | None, seat: int | None, as_json: bool) -> li
     from domain.log.model import blaming
     from domain.log.replaying import replay_log
     from domain.table.views import events_for, view_for
-    from tablee.logs.telling import tell
+    from tablee.gamelogs.narration import narrate
 
     table = replay_log(log, at)
     _require_event(log, at)
@@ -54,12 +54,12 @@ def _from_log(log: "Log", at: int | None, seat: int | None, as_json: bool) -> li
         if as_json:
             return [_json(view_for(table, seat))]
         if seat is not None:
-            events = events_for(table.game, events, seat)
-    return list(tell(log._replace(events=events), seat))
+            events = events_for(table.ruleset, events, seat)
+    return list(narrate(log._replace(events=events), seat))
 
 
 def _from_server(url: str, at: int | None, seat: int | None, as_json: bool) -> list[str]:
-    from tablee.logs.remote import StillRunning, game_at
+    from tablee.gamelogs.remote import StillRunning, game_at
 
     try:
         return _from_log(read_source(url, None), at, seat, as_json)
@@ -73,7 +73,7 @@ def _from_server(url: str, at: int | None, seat: int | None, as_json: bool) -> l
 
 def _as_spectator(game: "RemoteGame", at: int | None, as_json: bool) -> list[str]:
     from domain.log.model import blaming
-    from tablee.logs.telling import tell
+    from tablee.gamelogs.narration import narrate
 
     log = game.spectators_events()
     _require_event(log, at)
@@ -82,7 +82,7 @@ def _as_spectator(game: "RemoteGame", at: int | None, as_json: bool) -> list[str
     if at is not None:
         with blaming(log, at):
             log = log._replace(events=log.events[: max(at, log.events[at - 1]["step"])])
-    return list(tell(log))
+    return list(narrate(log))
 
 
 def _require_event(log: "Log", at: int | None) -> None:

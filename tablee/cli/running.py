@@ -18,10 +18,10 @@ Port = Annotated[int, typer.Option(min=0, max=65535, help="The port to listen on
 
 def serve(host: Host = "127.0.0.1", port: Port = 8000, data: Data = None) -> None:
     """Run the store, the API and a worker together. Ctrl-C stops them all."""
-    from tablee.serving.household import run_household
+    from tablee.serving.supervisor import supervise
 
     _exit_on_signals()
-    run_household(read_settings(data), _listen(host, port))
+    supervise(read_settings(data), _listen(host, port))
 
 
 def api(host: Host = "127.0.0.1", port: Port = 8000, data: Data = None) -> None:

@@ -10,7 +10,7 @@ import typer
 from tablee.failure import fail, wrong_call
 
 if TYPE_CHECKING:
-    from domain.game import Json
+    from domain.ruleset import Json
     from tablee.simulation.plan import Plan
 
 _SEATS = "Who plays, with commas between: easy, normal, hard, random, or your own file.py:function."

@@ -31,8 +31,8 @@ def export(
         wrong_call("Name the games to export, or give --all, but not both.")
 
     from services.store.transfer import game_ids, read_game
-    from tablee.logs.exports import sync_directory, write_export
-    from tablee.logs.lines import MAX_LOG_BYTES
+    from tablee.gamelogs.exports import sync_directory, write_export
+    from tablee.gamelogs.lines import MAX_LOG_BYTES
 
     async def export_one(store: "Store", game_id: str) -> str:
         if (log := await read_game(store, game_id)) is None:
@@ -69,7 +69,7 @@ def import_(
     """Add games from exports or logs to the store. No game is ever overwritten."""
     from services.clock import now_ms
     from services.store.transfer import import_game
-    from tablee.logs.exports import SUFFIX, logs_in
+    from tablee.gamelogs.exports import SUFFIX, logs_in
 
     files = []
     for path in paths:

@@ -27,7 +27,7 @@ def verify(
         table = verifying.verify(read_source(source, data), noted)
 
     verdict = "passes" if table.has_ended else "has not ended, and passes so far"
-    rules = f"the rules of {table.game.title}, revision {table.game.revision}"
+    rules = f"the rules of {table.ruleset.title}, revision {table.ruleset.revision}"
     advice = ", and is the one that you noted" if noted else ". Give --commitment to compare it with yours"
     lines = [
         f"Game {table.id} {verdict}: events 1 to {table.version} follow from its secret and {rules}.",

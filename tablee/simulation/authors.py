@@ -11,7 +11,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import NamedTuple
 
-from domain.game import Json
+from domain.ruleset import Json
 
 
 class BotFailure(Exception):

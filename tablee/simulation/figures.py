@@ -7,8 +7,8 @@ from rich import box
 from rich.table import Table
 from rich.text import Text
 
-from domain.game import Json
 from domain.log.text import printable
+from domain.ruleset import Json
 from tablee.simulation.plan import Plan
 from tablee.simulation.playing import Outcome
 

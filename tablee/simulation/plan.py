@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from domain.errors import invalid
-from domain.game import Json
 from domain.log.text import quoted
+from domain.ruleset import Json
 from domain.table.forms import LEVELS
 from tablee.offline import OfflineTable, table_form
 

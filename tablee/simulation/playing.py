@@ -51,7 +51,7 @@ def play_table(plan: Plan, number: int) -> tuple[OfflineTable, int]:
         if players[seat] in LEVELS:
             offline.play_bot(seat)
         elif players[seat] == RANDOM:
-            offline.act(seat, dice.choice(table.game.legal(table.state, seat).actions))
+            offline.act(seat, dice.choice(table.ruleset.legal(table.state, seat).actions))
         elif cause := _play_author(offline, seat, players[seat]):
             place = f"game {number} of --seed {plan.seed}, at seat {seat}"
             raise BotFailure(f"In {place}, {players[seat]} {cause}", view_for(table, seat))
@@ -61,15 +61,15 @@ def play_table(plan: Plan, number: int) -> tuple[OfflineTable, int]:
 
 def _play_author(offline: OfflineTable, seat: int, entry: str) -> str | None:
     """Returns what went wrong, if anything did."""
-    author, game = load_author(entry), offline.table.game
+    author, ruleset = load_author(entry), offline.table.ruleset
     try:
         action = author.choose(
-            as_sent(view_for(offline.table, seat)), lambda: as_sent(events_for(game, offline.events, seat))
+            as_sent(view_for(offline.table, seat)), lambda: as_sent(events_for(ruleset, offline.events, seat))
         )
     except (Exception, SystemExit) as error:
         return f"raised {describe(error, author.path)}."
     try:
-        offline.act(seat, read_action(game, action))
+        offline.act(seat, read_action(ruleset, action))
     except Refusal as refusal:
         rule = refusal.facts.get("rule", refusal.code)
         return f"returned {reprlib.repr(action)}, which is refused ({rule}): {refusal.detail}"

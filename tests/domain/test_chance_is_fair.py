@@ -6,7 +6,7 @@ import pytest
 from domain.chance import Chance, Dice
 from tests.support.driver import SECRET, Driver
 
-GAMES = pytest.mark.parametrize("game", ["nambarz", "mazad"])
+RULESETS = pytest.mark.parametrize("game", ["nambarz", "mazad"])
 
 
 def test_every_order_of_a_shuffle_is_as_likely():
@@ -37,18 +37,18 @@ def deal(game, entropies=("", "", ""), **settings):
     return repr(driver.table.state)
 
 
-@GAMES
+@RULESETS
 def test_unseeded_games_never_share_a_deal(game):
     assert len({deal(game, secret=f"{number:064x}") for number in range(100)}) == 100
 
 
-@GAMES
+@RULESETS
 def test_each_joiners_entropy_changes_the_deal(game):
     entropies = [("", "", ""), ("ab", "", ""), ("a", "b", ""), ("", "ab", ""), ("", "", "ab")]
     assert len({deal(game, each) for each in entropies}) == 5
 
 
-@GAMES
+@RULESETS
 def test_a_seed_fixes_the_deal_whatever_the_secret_the_entropy_and_the_players(game):
     bots = Driver(game, ["easy"] * 3, seed="s", secret="01" * 32)
     assert deal(game, "abc", seed="s") == repr(bots.table.state) != deal(game, "abc", seed="t")

@@ -11,7 +11,7 @@ from pydantic import TypeAdapter
 from domain.errors import Refusal
 from domain.mazad.cards import SLOTS, SPICES, TOKENS
 from domain.nambarz.cards import deck
-from domain.registry import GAMES
+from domain.registry import RULESETS
 from domain.table import clocks
 from domain.table.commands import Act
 from domain.table.decide import decide
@@ -34,10 +34,10 @@ def game(request):
     return random_game(*request.param)
 
 
-@pytest.mark.parametrize("name", GAMES)
+@pytest.mark.parametrize("name", RULESETS)
 def test_the_random_games_reach_every_type_of_event(name):
     reached = {kind for sample in SAMPLES if sample[0] == name for kind in types(random_game(*sample).events)}
-    assert reached == {*members(GAMES[name].shapes.fact), *members(TableFact)} - {"game_abandoned"}
+    assert reached == {*members(RULESETS[name].shapes.fact), *members(TableFact)} - {"game_abandoned"}
 
 
 def test_the_random_games_reach_every_fault():
@@ -77,7 +77,7 @@ def test_every_entry_of_legal_is_accepted_and_faultless(game):
             legal = view_for(table, seat)["legal"]
             assert legal or seat not in clocks.waiting_for(table) or table.seats[seat].away
             for action in legal:
-                assert read_action(table.game, action) == action
+                assert read_action(table.ruleset, action) == action
                 assert tried(table, seat, action)[0].get("fault") is None
 
 
@@ -170,7 +170,7 @@ def assert_events_fit(game, union, events):
 
 @over(SAMPLES)
 def test_every_event_and_view_fits_its_declared_type(game):
-    rules = game.table.game
+    rules = game.table.ruleset
     assert_events_fit(rules, rules.shapes.fact | TableFact, game.events)
     for viewer in (None, 0):
         shown = events_for(rules, game.events, viewer)

@@ -7,16 +7,16 @@ from pathlib import Path
 import pytest
 
 from domain.mazad.cards import EVENTS, TRICKS
-from domain.registry import GAMES
+from domain.registry import RULESETS
 from domain.table.events import ShownTableFact, TableFact
 from domain.table.forms import read_action
 from domain.wire import members
 
 ROOT = Path(__file__).parents[2]
 UNIONS = {"The table": (TableFact, ShownTableFact)} | {
-    game.title: (game.shapes.fact, game.shapes.shown_fact) for game in GAMES.values()
+    game.title: (game.shapes.fact, game.shapes.shown_fact) for game in RULESETS.values()
 }
-EACH_GAME = pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
+EACH_GAME = pytest.mark.parametrize("game", RULESETS.values(), ids=RULESETS)
 
 
 def page(name):

@@ -40,7 +40,7 @@ def answer(table, seat, action):
 
 def assert_twins(steps, opening, twin_opening, viewer, twin_action=lambda action: action):
     """Plays the same commands from both openings, and compares all that the viewer gets on the way."""
-    twin, rules = replay("game", twin_opening), steps[0][0].game
+    twin, rules = replay("game", twin_opening), steps[0][0].ruleset
     assert twin_opening != opening
     assert events_for(rules, twin_opening, viewer) == events_for(rules, opening, viewer)
     for table, command, events in steps:

@@ -8,7 +8,7 @@ import orjson
 
 from domain.table import clocks
 from domain.table.commands import Act, Create, Join
-from domain.table.duties import bot_action
+from domain.table.due_commands import bot_action
 from domain.table.forms import JoinForm, TableForm
 from services.clock import now_ms
 from services.settings import Settings

@@ -7,7 +7,7 @@ import pytest
 from domain.registry import REVISIONS
 from domain.table.events import TableFact
 from domain.wire import members
-from tablee.logs.files import read_log
+from tablee.gamelogs.files import read_log
 from tests.support.commands import tablee
 from tests.support.golden import GOLDEN, facts_of
 from tests.support.servers import Api, RedisServer

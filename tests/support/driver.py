@@ -6,10 +6,8 @@ from domain.errors import Refusal
 from domain.instants import to_ms
 from domain.table import clocks
 from domain.table.commands import Act, Create, Join
-from domain.table.decide import create, decide
-from domain.table.duties import duty
-from domain.table.evolve import evolve_all, replay
 from domain.table.forms import JoinForm, TableForm, read_action
+from domain.table.in_memory import InMemoryTable
 from domain.table.views import events_for, view_for
 
 NOON = to_ms("2026-01-05T12:00:00.000Z")
@@ -17,13 +15,12 @@ SECRET = "ab" * 32
 ENVELOPE = ("version", "step", "at", "by")
 
 
-class Driver:
+class Driver(InMemoryTable):
     """A subclass may give `spell` a short notation for its game's actions."""
 
     def __init__(self, game, seats, *, secret=SECRET, rematch=False, **settings):
         self.now = NOON
-        self.events = create(Create(NOON, TableForm(game=game, seats=seats, **settings), secret, rematch))
-        self.table = replay("game", self.events)
+        super().__init__(Create(NOON, TableForm(game=game, seats=seats, **settings), secret, rematch))
 
     def spell(self, action):
         return {"type": action}
@@ -32,12 +29,6 @@ class Driver:
         """Sets up a position, without the events that would lead to it."""
         self.table = self.table._replace(state=self.table.state._replace(**state))
         return self
-
-    def run(self, command):
-        step = decide(self.table, command)
-        self.table = evolve_all(self.table, step)
-        self.events += step
-        return step
 
     def send(self, command, *fields):
         return self.run(command(self.now, *fields))
@@ -52,7 +43,7 @@ class Driver:
 
     def act(self, seat, action, **extra):
         body = self.spell(action) if isinstance(action, str) else action
-        return self.send(Act, seat, read_action(self.table.game, body | extra))
+        return self.send(Act, seat, read_action(self.table.ruleset, body | extra))
 
     def play(self, *actions):
         """Each action comes from the first seat that is waited for. Returns the last step."""
@@ -62,9 +53,9 @@ class Driver:
         return refusal_of(self.act, seat, action, **extra)
 
     def work(self, queue):
-        """Moves the clock to when this queue is due, and does its duty."""
+        """Moves the clock to when this queue is due, and runs its command."""
         self.now = max(self.now, self.due[queue])
-        return self.run(duty(self.table, queue, self.now, lambda: self.events))
+        return self.run_due(queue, self.now)
 
     def view(self, viewer=None):
         return view_for(self.table, viewer)
@@ -76,7 +67,7 @@ class Driver:
         return self.view(seat)["legal"]
 
     def shown(self, events, viewer):
-        return events_for(self.table.game, events, viewer)
+        return events_for(self.table.ruleset, events, viewer)
 
     @property
     def waiting_for(self):

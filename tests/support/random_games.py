@@ -10,7 +10,7 @@ from domain.mazad.cards import EVENTS, TRICKS
 from domain.nambarz.arithmetic import running_results
 from domain.nambarz.cards import CHANGE_JOKERS, KIND, NUMBER
 from domain.table.commands import Leave, Return, Start
-from domain.table.duties import duty
+from domain.table.due_commands import due_command
 from tests.support.driver import Driver
 
 NAMBARZ_SAMPLES = [("nambarz", seed) for seed in range(18)]
@@ -35,9 +35,9 @@ class RandomGame(Driver):
     def work(self, queue):
         """Bots take their first legal action here, so that a better bot does not change these games."""
         self.now = max(self.now, self.due[queue])
-        bots = dict.fromkeys(self.table.game.bots, lambda sight: sight.view["legal"][0])
-        table = self.table._replace(game=replace(self.table.game, bots=bots))
-        return self.run(duty(table, queue, self.now, lambda: self.events))
+        bots = dict.fromkeys(self.table.ruleset.bots, lambda observation: observation.view["legal"][0])
+        table = self.table._replace(ruleset=replace(self.table.ruleset, bots=bots))
+        return self.run(due_command(table, queue, self.now, lambda: self.events))
 
     @property
     def tables(self):
@@ -122,7 +122,7 @@ def _do_anything(game, random):
         game.act(anyone, {"type": "say", "text": "é"})
     elif luck < 0.19 and game.deadline:
         game.work(min(game.due, key=game.due.get))
-    elif luck < 0.4 and game.table.game.name == "nambarz":
+    elif luck < 0.4 and game.table.ruleset.name == "nambarz":
         game.act(seat, _careless_move(game.view(seat), random))
     elif luck < 0.205:
         game.act(anyone, {"type": "walk_out"})

@@ -6,9 +6,9 @@ from contextlib import suppress
 from functools import cache
 
 from domain.errors import Refusal
-from domain.game import Turn
 from domain.log.model import Log
 from domain.log.writing import log_text
+from domain.ruleset import Turn
 from domain.table import clocks
 from domain.table.commands import Act, Leave, Return, Start, TimeOut
 from domain.table.decide import decide, goes_on
@@ -76,7 +76,7 @@ def _one_step(driver, dice, people, mishaps):
 
 def _choice(table, seat, dice):
     """No real bot is asked, so that better bots leave these games as they are."""
-    legal = table.game.legal(table.state, seat).actions
+    legal = table.ruleset.legal(table.state, seat).actions
     return legal[0] if dice.random() < 0.6 else dice.choice(legal)
 
 

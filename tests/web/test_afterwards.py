@@ -71,6 +71,11 @@ def test_the_report_tells_an_unchallenged_mistake_and_its_csv_keeps_names_as_tex
         assert len(rows) == len(calculations)
 
 
+def test_links_as_the_first_release_wrote_them_still_open(visitor, ended):
+    shows(visitor().open(f"#/games/{ended.id}/replay?at=8&seat=1"), ended.view(at=8, seat=1))
+    visitor().open(f"#/games/{ended.id}/report").sees("Nobody challenged it.", ".wrong")
+
+
 def test_a_deal_that_does_not_follow_from_the_commitment_is_reported(visitor, tables):
     table = tables.lay("nambarz", seed=None, names=["Ada"], others=["human", "human"])
     table.tokens += [table.post("join", {"name": name, "entropy": name})["token"] for name in ("Bob", "Zoé")]

@@ -4,7 +4,8 @@ import asyncio
 
 import pytest
 
-from domain.table.clocks import DAY_MS, QUEUES
+from domain.instants import DAY_MS
+from domain.table.clocks import QUEUES
 from services.clock import now_ms
 from services.games import Games
 from services.store import keys

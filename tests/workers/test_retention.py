@@ -1,6 +1,6 @@
 import pytest
 
-from domain.table.clocks import DAY_MS
+from domain.instants import DAY_MS
 from services.clock import now_ms
 from services.store import keys
 from services.store.source import at_url

@@ -6,8 +6,7 @@ import pytest
 import rq
 from rq.serializers import JSONSerializer
 
-from domain.instants import to_ms
-from domain.table.clocks import DAY_MS
+from domain.instants import DAY_MS, to_ms
 from services.clock import now_ms
 from tests.support.seeding import seed_game, stored_events
 from tests.support.servers import PATIENCE, wait_until

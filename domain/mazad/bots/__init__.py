@@ -1,7 +1,7 @@
 """The bots of Mazad."""
 
-from domain.game import Bot
 from domain.mazad.bots import easy, hard, normal
+from domain.ruleset import Bot
 
 BOTS: dict[str, Bot] = {
     "easy": easy.easy,

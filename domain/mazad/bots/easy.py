@@ -1,17 +1,17 @@
 """A fair opponent for a child: plain bets, and tricks that it often forgets."""
 
-from domain.game import Json, Sight
 from domain.mazad.bots.normal import best_of, confirmation, useful_look
 from domain.mazad.bots.outlook import expected_slots
 from domain.mazad.cards import PRICE_EVENTS
+from domain.ruleset import Json, Observation
 
 # Chances in 100.
 _REMEMBERS_A_TRICK = 40
 _BETS_ON_A_WHIM = 25
 
 
-def easy(sight: Sight) -> Json:
-    view, dice = sight.view, sight.dice
+def easy(observation: Observation) -> Json:
+    view, dice = observation.view, observation.dice
     state, legal = view["state"], view["legal"]
     backed = [bet["spice"] for bet in state["bets"] if bet["seat"] == view["you"] and bet["value"] > 0]
 

@@ -7,9 +7,9 @@ from math import prod
 from typing import NamedTuple
 
 from domain.chance import Dice
-from domain.game import Json
 from domain.mazad.bots.tells import Board, Record
 from domain.mazad.cards import SPICES, TOKENS
+from domain.ruleset import Json
 
 
 class Market(NamedTuple):

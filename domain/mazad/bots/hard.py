@@ -3,11 +3,11 @@
 from itertools import product
 from operator import itemgetter
 
-from domain.game import Json, Sight
 from domain.mazad.bots.guesses import Clues, Market
 from domain.mazad.bots.normal import LAST_ROUND_OF_TRICKS, confirmation, useful_look
 from domain.mazad.bots.outlook import Outlook
 from domain.mazad.bots.rollouts import Rollout
+from domain.ruleset import Json, Observation
 
 # The budget: each of this many actions is played out in each of this many markets.
 SHORTLIST = 8
@@ -18,13 +18,13 @@ _EACH_POINT = 0.01
 _TOO_GOOD_TO_KEEP = 0.35
 
 
-def hard(sight: Sight) -> Json:
-    view = sight.view
+def hard(observation: Observation) -> Json:
+    view = observation.view
     if plain := confirmation(view) or useful_look(view):
         return plain
-    clues = Clues(view, sight.events())
-    outlook, markets = Outlook(view, clues.expected_slots()), clues.guesses(MARKETS, sight.dice)
-    legal = sight.dice.shuffled(view["legal"])
+    clues = Clues(view, observation.events())
+    outlook, markets = Outlook(view, clues.expected_slots()), clues.guesses(MARKETS, observation.dice)
+    legal = observation.dice.shuffled(view["legal"])
 
     def promise(action: Json) -> float:
         return _chance(view, markets, action) + _EACH_POINT * outlook.gain(action)

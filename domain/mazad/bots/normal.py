@@ -3,22 +3,22 @@
 from collections.abc import Callable
 
 from domain.chance import Dice
-from domain.game import Json, Sight
 from domain.mazad.bots.outlook import Outlook
 from domain.mazad.cards import ROUNDS
+from domain.ruleset import Json, Observation
 
 LAST_ROUND_OF_TRICKS = ROUNDS - 1
 # Before then, a trick is kept for a better use unless it gains this much.
 _TOO_GOOD_TO_KEEP = 12
 
 
-def normal(sight: Sight) -> Json:
-    return useful_look(sight.view) or _choose(sight, sight.view["legal"])
+def normal(observation: Observation) -> Json:
+    return useful_look(observation.view) or _choose(observation, observation.view["legal"])
 
 
-def stand_in(sight: Sight) -> Json:
+def stand_in(observation: Observation) -> Json:
     """Leaves a person's tricks for that person to spend."""
-    return _choose(sight, [action for action in sight.view["legal"] if action["type"] != "trick"])
+    return _choose(observation, [action for action in observation.view["legal"] if action["type"] != "trick"])
 
 
 def confirmation(view: Json) -> Json | None:
@@ -50,16 +50,16 @@ def best_of(actions: list[Json], gain: Callable[[Json], float], dice: Dice) -> J
     return dice.choice([action for action, each in zip(actions, gains, strict=True) if each >= least])
 
 
-def _choose(sight: Sight, legal: list[Json]) -> Json:
-    if confirm := confirmation(sight.view):
+def _choose(observation: Observation, legal: list[Json]) -> Json:
+    if confirm := confirmation(observation.view):
         return confirm
-    outlook, state = Outlook(sight.view), sight.view["state"]
+    outlook, state = Outlook(observation.view), observation.view["state"]
     if vote := state["vote"]:
         return best_of(
-            legal, lambda ballot: outlook.event_gain(vote["offered"][ballot["choice"]]), sight.dice
+            legal, lambda ballot: outlook.event_gain(vote["offered"][ballot["choice"]]), observation.dice
         )
     if tricks := [action for action in legal if action["type"] == "trick"]:
-        trick = best_of(tricks, outlook.gain, sight.dice)
+        trick = best_of(tricks, outlook.gain, observation.dice)
         if outlook.gain(trick) > (0 if state["round"] == LAST_ROUND_OF_TRICKS else _TOO_GOOD_TO_KEEP):
             return trick
-    return best_of([action for action in legal if action["type"] != "trick"], outlook.gain, sight.dice)
+    return best_of([action for action in legal if action["type"] != "trick"], outlook.gain, observation.dice)

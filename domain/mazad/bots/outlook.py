@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from domain.game import Json
 from domain.mazad.cards import PRICE_EVENTS, ROUNDS, SLOTS, SPICES
+from domain.ruleset import Json
 
 # What a rival's face-down token adds to that rival's stake, and to the price, on average.
 UNSEEN_STAKE = 1.6

@@ -3,11 +3,11 @@
 from math import exp, inf
 from operator import mul
 
-from domain.game import Json
 from domain.mazad.bots.guesses import Market
 from domain.mazad.bots.outlook import UNSEEN_DISCOUNT, UNSEEN_STAKE
 from domain.mazad.bots.tells import swap
 from domain.mazad.cards import PRICE_EVENTS, ROUNDS, SPICES
+from domain.ruleset import Json
 
 # Tricks and events to come are not played out. They blur a score by about this much, and more each round.
 _BLUR = 1.5

@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
 
 from domain.chance import Dice
-from domain.game import Json
 from domain.mazad.bots.outlook import UNSEEN_DISCOUNT
 from domain.mazad.cards import ROUNDS, SLOTS, SPICES
+from domain.ruleset import Json
 
 T = TypeVar("T")
 

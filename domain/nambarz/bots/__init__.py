@@ -1,7 +1,7 @@
 """The bots of Nambarz."""
 
-from domain.game import Bot
 from domain.nambarz.bots import easy, hard, normal
+from domain.ruleset import Bot
 
 BOTS: dict[str, Bot] = {
     "easy": easy.easy,

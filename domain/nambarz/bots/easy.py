@@ -2,10 +2,10 @@
 
 from itertools import permutations
 
-from domain.game import Json, Sight
 from domain.nambarz.arithmetic import running_results
 from domain.nambarz.bots.normal import pending_is_faulty
 from domain.nambarz.cards import KIND, NUMBER
+from domain.ruleset import Json, Observation
 
 # The chance in 100 of noticing a calculation, by its number of cards.
 _NOTICES = {2: 80, 3: 20}
@@ -13,8 +13,8 @@ _CATCHES_A_FAULT = 40
 _SLIPS = 12
 
 
-def easy(sight: Sight) -> Json:
-    view, dice = sight.view, sight.dice
+def easy(observation: Observation) -> Json:
+    view, dice = observation.view, observation.dice
     if view["state"]["pending"]:
         caught = dice.below(100) < _CATCHES_A_FAULT and pending_is_faulty(view)
         return {"type": "challenge" if caught else "accept"}

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from domain.chance import Dice
-from domain.game import Json
 from domain.nambarz.bots.hands import ONE, TOP, Hand, Limits, Tops, playable_on
 from domain.nambarz.cards import deck
+from domain.ruleset import Json
 
 # A rival with more cards is far from going out, and is imagined with this many.
 _MOST_CARDS = 7

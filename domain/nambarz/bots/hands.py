@@ -9,7 +9,6 @@ from functools import cache, lru_cache
 from itertools import combinations
 from typing import NamedTuple
 
-from domain.game import Json
 from domain.nambarz.bots.sums import REMEMBERED, recipes_by_target, reorderings
 from domain.nambarz.cards import (
     CHANGE_JOKERS,
@@ -23,6 +22,7 @@ from domain.nambarz.cards import (
     SYMBOL_CARDS,
     joker_suits,
 )
+from domain.ruleset import Json
 
 Hand = int
 Tops = int

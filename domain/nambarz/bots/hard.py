@@ -8,7 +8,6 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple, cast
 
-from domain.game import Json, Sight
 from domain.nambarz.actions import Move, cards_laid
 from domain.nambarz.bots.guesses import Clues, Guess
 from domain.nambarz.bots.hands import ONE, REPLAYS, TOP, Hand, Limits, endings, hand_of, lays
@@ -18,6 +17,7 @@ from domain.nambarz.bots.sums import reorderings
 from domain.nambarz.cards import NUMBER, REPLAY
 from domain.nambarz.faults import bonus_for
 from domain.nambarz.solver import Recipe
+from domain.ruleset import Json, Observation
 
 # The budget: how many rivals' hands are guessed for one decision.
 GUESSED_HANDS = 48
@@ -37,17 +37,17 @@ class _Reply(NamedTuple):
     pace: float
 
 
-def hard(sight: Sight) -> Json:
-    view = sight.view
+def hard(observation: Observation) -> Json:
+    view = observation.view
     state = view["state"]
     if state["pending"] or len(view["legal"]) == 1 or len(state["hand"]) > _MOST_TO_SEARCH:
-        return normal(sight)
+        return normal(observation)
     moves = list(_in_every_order(view))
     if finishing := [
         move for move in moves if len(cards_laid(move)) == len(state["hand"]) and "replay" not in move
     ]:
         return dict(finishing[0])
-    search = _Search(sight)
+    search = _Search(observation)
     best = max(moves, key=search.after_move)
     declining: Json = view["legal"][-1]
     if len(state["hand"]) <= _MOST_TO_DRAW_ON and search.after_declining(declining) > search.after_move(best):
@@ -72,15 +72,15 @@ def _in_every_order(view: Json) -> Iterator[Move]:
 class _Search:
     """Gives the chance of being next out after each choice, on the same guesses for all."""
 
-    def __init__(self, sight: Sight) -> None:
-        view, state = sight.view, sight.view["state"]
+    def __init__(self, observation: Observation) -> None:
+        view, state = observation.view, observation.view["state"]
         me, seats = view["you"], len(view["seats"])
         rivals = [seat % seats for seat in range(me + 1, me + seats) if seat % seats not in state["out"]]
-        clues = Clues(view, sight.events())
+        clues = Clues(view, observation.events())
         self._hand, self._top = hand_of(state["hand"]), state["top"]
         self._limits = Limits.of(view["options"])
         self._unseen = Counter(clues.unseen)
-        self._guesses = [clues.guess(rivals, sight.dice) for _ in range(GUESSED_HANDS // len(rivals))]
+        self._guesses = [clues.guess(rivals, observation.dice) for _ in range(GUESSED_HANDS // len(rivals))]
         self._replies: dict[str, dict[str, list[float]]] = {}
         self._chances: dict[tuple[Hand, str], float] = {}
         # A bonus can decide only a game of several rounds.

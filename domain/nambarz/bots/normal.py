@@ -3,7 +3,6 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from domain.game import Json, Sight
 from domain.nambarz.actions import Move, cards_laid
 from domain.nambarz.bots.hands import (
     CHANGES,
@@ -25,6 +24,7 @@ from domain.nambarz.bots.sums import REMEMBERED
 from domain.nambarz.cards import REPLAY
 from domain.nambarz.faults import bonus_for, judge
 from domain.nambarz.options import NambarzOptions
+from domain.ruleset import Json, Observation
 
 # With more cards than this, only shedding matters.
 _LARGE_HAND = 10
@@ -50,8 +50,8 @@ class Outcome(NamedTuple):
     top: str
 
 
-def normal(sight: Sight) -> Json:
-    view = sight.view
+def normal(observation: Observation) -> Json:
+    view = observation.view
     state, legal = view["state"], view["legal"]
     if state["pending"]:
         return {"type": "challenge" if pending_is_faulty(view) else "accept"}

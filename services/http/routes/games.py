@@ -6,9 +6,9 @@ from fastapi import Response
 from pydantic import TypeAdapter
 from typing_extensions import TypedDict
 
-from domain.game import Json
 from domain.nambarz import classroom
-from domain.registry import GAMES
+from domain.registry import RULESETS
+from domain.ruleset import Json
 from domain.table.forms import Say
 from services.http.routing import TheExchange, TheService, documented, json_response, new_router
 
@@ -66,13 +66,13 @@ def _rulesets() -> Rulesets:
     return {
         "rulesets": [
             {
-                "game": game.name,
-                "title": game.title,
-                "rules": game.revision,
-                "seats": {"min": game.seats[0], "max": game.seats[-1]},
-                "options": TypeAdapter(game.shapes.options).json_schema(),
-                "actions": TypeAdapter(game.shapes.action | Say).json_schema(),
+                "game": ruleset.name,
+                "title": ruleset.title,
+                "rules": ruleset.revision,
+                "seats": {"min": ruleset.seats[0], "max": ruleset.seats[-1]},
+                "options": TypeAdapter(ruleset.shapes.options).json_schema(),
+                "actions": TypeAdapter(ruleset.shapes.action | Say).json_schema(),
             }
-            for game in GAMES.values()
+            for ruleset in RULESETS.values()
         ]
     }

@@ -2,7 +2,7 @@
 
 from fastapi import Response
 
-from domain.game import Json
+from domain.ruleset import Json
 from domain.table.forms import JoinForm, TableForm
 from services.desk import MIN_PROOF_LENGTH, Answer
 from services.http.routing import (

@@ -6,8 +6,8 @@ from typing import Annotated
 from fastapi import Query, Response
 
 from domain.errors import invalid
-from domain.game import Viewer
 from domain.log.writing import log_text, more_log_text
+from domain.ruleset import Viewer
 from domain.table.forms import GameName
 from domain.table.state import STATUSES
 from domain.table.views import events_for
@@ -94,7 +94,7 @@ async def get_events(
     """The game's events as this viewer may see them, and the game's present version."""
     ledger = await service.games.load(id)
     table, viewer = ledger.head.table, _viewer(ledger, exchange, seat)
-    events = events_for(table.game, ledger.events(after, min(limit, MAX_EVENTS)), viewer)
+    events = events_for(table.ruleset, ledger.events(after, min(limit, MAX_EVENTS)), viewer)
     return json_response({"events": events, "version": table.version})
 
 
@@ -106,7 +106,7 @@ async def get_log(id: GameId, service: TheService, exchange: TheExchange) -> Res
     ledger = await service.games.load(id)
     ledger.viewer(exchange.caller().token_hash)
     require_ended(ledger.head.table, "The log holds every secret: ask for it")
-    saved_as = f'attachment; filename="{ledger.head.table.game.name}-{id}.jsonl"'
+    saved_as = f'attachment; filename="{ledger.head.table.ruleset.name}-{id}.jsonl"'
     text = [log_text(id, ledger.events(limit=MAX_EVENTS))]
     for after in range(MAX_EVENTS, ledger.head.table.version, MAX_EVENTS):
         # Other requests are served between the pages of a long log.

@@ -8,7 +8,7 @@ import pytest
 from domain.mazad.cards import EVENTS, SPICES, TRICKS
 from domain.nambarz.cards import deck, in_order
 from domain.table.commands import Leave
-from domain.table.duties import bot_action
+from domain.table.due_commands import bot_action
 from domain.table.forms import LEVELS, read_action
 from tests.support.bots import choice
 from tests.support.driver import Driver, types
@@ -57,8 +57,8 @@ def test_any_bot_can_take_over_a_game_that_people_have_played_wildly(name, seed)
             game.table, game.events = table, played.events[: table.version]
             for seat in game.waiting_for[:1]:
                 action = choice(game, level, seat)
-                assert read_action(table.game, action) == action
-                facts = table.game.decide(table.state, seat, action, table.chance)
+                assert read_action(table.ruleset, action) == action
+                facts = table.ruleset.decide(table.state, seat, action, table.chance)
                 assert level == "easy" or not facts[0].get("fault")
 
 

@@ -67,10 +67,10 @@ def test_no_bot_is_asked(monkeypatch):
 
 def test_a_log_is_held_to_the_revision_that_it_names(monkeypatch):
     log = recorded("auto")
-    later = dataclasses.replace(registry.GAMES["nambarz"], revision=2, start=lambda state, chance: [])
+    later = dataclasses.replace(registry.RULESETS["nambarz"], revision=2, start=lambda state, chance: [])
     monkeypatch.setattr(registry, "REVISIONS", (*registry.REVISIONS, later))
-    monkeypatch.setitem(registry.GAMES, "nambarz", later)
-    assert verify(log).game.revision == 1
+    monkeypatch.setitem(registry.RULESETS, "nambarz", later)
+    assert verify(log).ruleset.revision == 1
     assert objection(changed(log, 1, ["rules"], 2)).version > 1
     assert "revision 3" in str(objection(changed(log, 1, ["rules"], 3)))
 

@@ -1,7 +1,7 @@
 import pytest
 
 from domain.mazad.cards import EVENTS, TRICKS
-from domain.mazad.game import MAZAD
+from domain.mazad.ruleset import MAZAD
 from domain.table.forms import read_action
 from tests.support.driver import Driver, bad_field
 from tests.support.positions import deed

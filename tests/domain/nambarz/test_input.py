@@ -1,6 +1,6 @@
 import pytest
 
-from domain.nambarz.game import NAMBARZ
+from domain.nambarz.ruleset import NAMBARZ
 from domain.table.forms import read_action
 from tests.support.driver import bad_field
 from tests.support.positions import move

@@ -2,7 +2,7 @@ import pytest
 
 from domain.table.clocks import QUEUES
 from domain.table.commands import Abandon, Act, CountVotes, Leave, Return, Start, TimeOut
-from domain.table.duties import duty
+from domain.table.due_commands import due_command
 from tests.support.driver import NOON, SECRET, Driver, fact, refusal_of, types
 from tests.support.positions import Mazad, Nambarz, move
 
@@ -35,7 +35,7 @@ def test_the_clock_restarts_at_each_action_of_the_seat_to_move(setting, action):
 def test_nothing_is_done_before_it_is_due():
     game = stuck()
     game.now = game.deadline - 1
-    assert [duty(game.table, queue, game.now, list) for queue in QUEUES] == [None] * 3
+    assert [due_command(game.table, queue, game.now, list) for queue in QUEUES] == [None] * 3
     assert [refusal_of(game.send, command) for command in (TimeOut, CountVotes, Abandon)] == ["not_due"] * 3
 
 
@@ -69,7 +69,7 @@ def test_a_stand_in_places_every_bet_owed_and_never_spends_a_trick():
 def test_a_late_move_is_accepted_until_the_timeout_is_stored_and_only_one_of_them_wins():
     game = stuck()
     game.now = game.deadline + 5000
-    timeout = duty(game.table, "timers", game.now, lambda: game.events)
+    timeout = due_command(game.table, "timers", game.now, lambda: game.events)
     game.play("draw")
     assert refusal_of(game.run, timeout) == "not_due"
     game.work("timers")

@@ -1,7 +1,7 @@
 import pytest
 from pydantic import TypeAdapter
 
-from domain.registry import GAMES
+from domain.registry import RULESETS
 from domain.table.forms import JoinForm, TableForm, read_action
 from domain.wire import read
 from tests.support.driver import bad_field
@@ -18,7 +18,7 @@ def join(**fields):
 
 
 def say(**fields):
-    return read_action(GAMES["mazad"], {"type": "say", "text": "hi", **fields})
+    return read_action(RULESETS["mazad"], {"type": "say", "text": "hi", **fields})
 
 
 def test_a_tables_defaults():
@@ -63,5 +63,5 @@ def test_a_field_is_kept_within_its_limits_and_named_outside_them(form, field, g
 
 @pytest.mark.parametrize("body", [None, [], "pass", 7])
 def test_a_body_that_is_not_an_object_is_invalid(body):
-    assert bad_field(read_action, GAMES["mazad"], body) == "body"
+    assert bad_field(read_action, RULESETS["mazad"], body) == "body"
     assert bad_field(read, TypeAdapter(TableForm), body) == "body"

@@ -9,9 +9,9 @@ from pathlib import Path
 
 from domain.errors import Unreadable
 from domain.log.verifying import verify
-from domain.registry import GAMES
+from domain.registry import RULESETS
 from domain.table.views import events_for
-from tablee.logs.files import read_log
+from tablee.gamelogs.files import read_log
 from tests.support.servers import TABLEE, environment
 
 _FIRST_EVENTS = {"create": "table_created", "join": "seat_joined", "return": "seat_returned"}
@@ -126,4 +126,4 @@ def _steps(log):
 
 
 def _game(log):
-    return GAMES[log.events[0]["game"]]
+    return RULESETS[log.events[0]["game"]]

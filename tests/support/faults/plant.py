@@ -17,16 +17,16 @@ def resume_late():
 
 
 def die_of_poison():
-    """Dies on any duty at a table whose seed is "poison", and says when."""
-    from domain.table import duties
+    """Dies on any due work at a table whose seed is "poison", and says when."""
+    from domain.table import due_commands
 
-    def duty(table, *arguments, sound=duties.duty):
+    def due_command(table, *arguments, sound=due_commands.due_command):
         if table.settings["seed"] == "poison":
             print("poisoned at", time.time_ns() // 1_000_000, flush=True)
             os.kill(os.getpid(), signal.SIGKILL)
         return sound(table, *arguments)
 
-    duties.duty = duty
+    due_commands.due_command = due_command
 
 
 def _rewrite_header(name, rewrite):

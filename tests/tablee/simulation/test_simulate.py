@@ -12,7 +12,7 @@ from typer.testing import CliRunner
 import tablee
 from domain.log.verifying import verify
 from tablee.cli import app
-from tablee.logs.files import read_log
+from tablee.gamelogs.files import read_log
 from tablee.simulation.figures import interval
 from tests.support.servers import PATIENCE, TABLEE, run_tablee, wait_until
 
@@ -47,7 +47,7 @@ def test_the_figures_are_those_of_the_saved_logs_with_the_seats_rotated(tmp_path
         assert found["mean_score"][index] == sum(result["scores"][seat] for seat, result in results) / 12
     events = [event for path in (tmp_path / "a" / "b").iterdir() for event in read_log(path).events]
     assert found["actions"] == sum(
-        tables[0].game.action_of(event) is not None and event["by"] != "rules" for event in events
+        tables[0].ruleset.action_of(event) is not None and event["by"] != "rules" for event in events
     )
 
 

@@ -1,6 +1,5 @@
 """Mazad as the table sees it."""
 
-from domain.game import Game, Shapes
 from domain.mazad.actions import Action
 from domain.mazad.bots import BOTS
 from domain.mazad.decide import action_of, decide, proceed, prompt, start
@@ -11,9 +10,10 @@ from domain.mazad.options import MazadOptions, settle_options
 from domain.mazad.scoring import MazadResult
 from domain.mazad.state import State, initial
 from domain.mazad.views import MazadState, show, view
+from domain.ruleset import Ruleset, Shapes
 from domain.wire import members
 
-MAZAD: Game[State, Action, Fact] = Game(
+MAZAD: Ruleset[State, Action, Fact] = Ruleset(
     name="mazad",
     title="Mazad",
     revision=1,

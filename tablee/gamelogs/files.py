@@ -3,12 +3,12 @@
 from pathlib import Path
 from typing import IO
 
-from domain.game import Json
 from domain.log.model import Log
 from domain.log.text import quoted
+from domain.ruleset import Json
 from domain.table.events import FORMAT
 from domain.table.state import GAME_ID
-from tablee.logs.lines import bad_line, json_lines
+from tablee.gamelogs.lines import bad_line, json_lines
 
 # An id becomes part of a file's name and of Redis keys.
 

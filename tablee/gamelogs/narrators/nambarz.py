@@ -1,15 +1,15 @@
 """Nambarz in words: each move with its arithmetic, and each penalty with its reason."""
 
-from domain.game import Json, Viewer
 from domain.nambarz.cards import KIND, NUMBER, in_order
 from domain.nambarz.faults import workings
-from tablee.logs.tellers.table import Heading, Lines, Teller
-from tablee.logs.tellers.words import columns, counted, listing
+from domain.ruleset import Json, Viewer
+from tablee.gamelogs.narrators.table import Heading, Lines, Narrator
+from tablee.gamelogs.narrators.words import columns, counted, listing
 
 _SIGNS = {"+": "+", "-": "-", "*": "×", "/": "÷"}
 
 
-class NambarzTeller(Teller):
+class NambarzNarrator(Narrator):
     def __init__(self, created: Json, viewer: Viewer) -> None:
         super().__init__(created, viewer)
         self._top = ""

@@ -10,12 +10,12 @@ from urllib.parse import quote, urlsplit
 from urllib.request import HTTPRedirectHandler, build_opener
 
 from domain.errors import Unreadable
-from domain.game import Json
 from domain.log.model import MISFITS, Log
 from domain.log.text import quoted
+from domain.ruleset import Json
 from domain.table.state import GAME_ID
-from tablee.logs.files import parse_log
-from tablee.logs.lines import MAX_LOG_BYTES
+from tablee.gamelogs.files import parse_log
+from tablee.gamelogs.lines import MAX_LOG_BYTES
 
 _TIMEOUT_SECONDS = 30
 _GAME_PATH = re.compile(rf"(?P<root>.*)/v1/games/(?P<id>{GAME_ID.pattern})(/(log|events|stream))?/?")

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from typing import IO, Any
 
 from domain.errors import Unreadable
-from domain.game import Json
 from domain.log.text import quoted
+from domain.ruleset import Json
 
 MAX_LINE_CHARACTERS = 65_536
 MAX_LOG_BYTES = 64 << 20

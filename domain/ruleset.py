@@ -1,4 +1,4 @@
-"""What the table needs from a game. A new game builds one `Game` and adds it to the registry."""
+"""What the table needs from a game. A new game builds one `Ruleset` and lists it in the registry."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -49,7 +49,7 @@ class Legal(NamedTuple):
     truncated: bool = False
 
 
-class Sight(NamedTuple):
+class Observation(NamedTuple):
     """All that a bot is given: its seat's view, that seat's events on demand, and dice of its own."""
 
     view: Json
@@ -57,7 +57,7 @@ class Sight(NamedTuple):
     dice: Dice
 
 
-Bot = Callable[[Sight], Any]
+Bot = Callable[[Observation], Any]
 
 
 class Result(TypedDict):
@@ -87,7 +87,7 @@ class Shapes(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Game(Generic[State, Action, Fact]):
+class Ruleset(Generic[State, Action, Fact]):
     """One revision of one game's rules. A fact is an event before the table numbers and dates it."""
 
     name: str
@@ -124,10 +124,10 @@ class Game(Generic[State, Action, Fact]):
     bots: Mapping[str, Bot]
 
 
-AnyGame = Game[Any, Any, Any]
+AnyRuleset = Ruleset[Any, Any, Any]
 
 
-class Story(Generic[State, Fact]):
+class EventBuffer(Generic[State, Fact]):
     """The facts that one decision has produced so far, and the state that they lead to."""
 
     def __init__(self, state: State, evolve: Callable[[State, Fact], State], chance: Chance) -> None:
@@ -145,5 +145,5 @@ class Story(Generic[State, Fact]):
             self._applied += 1
         return self._state
 
-    def tell(self, fact: Fact) -> None:
+    def add(self, fact: Fact) -> None:
         self.facts.append(fact)

@@ -5,8 +5,8 @@ import json
 import pytest
 
 from domain.errors import Unreadable
-from tablee.logs.files import parse_log, read_log
-from tablee.logs.lines import MAX_LINE_CHARACTERS, MAX_LINES, MAX_LOG_BYTES
+from tablee.gamelogs.files import parse_log, read_log
+from tablee.gamelogs.lines import MAX_LINE_CHARACTERS, MAX_LINES, MAX_LOG_BYTES
 from tests.support.recorded import recorded, recorded_text
 
 HEADER = '{"format":1,"id":"abc","game":"nambarz"}\n'

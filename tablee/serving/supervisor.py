@@ -26,7 +26,7 @@ _IN_MEMORY_WARNING = (
 )
 
 
-def run_household(settings: Settings, listener: socket.socket) -> None:
+def supervise(settings: Settings, listener: socket.socket) -> None:
     configure_logging(settings.log_level)
     with ExitStack() as stack:
         children: list[Child] = []

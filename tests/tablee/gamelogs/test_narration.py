@@ -1,23 +1,23 @@
 import pytest
 
 from domain.log.model import Log
-from domain.registry import GAMES
+from domain.registry import RULESETS
 from domain.table.events import TableFact
 from domain.table.views import events_for
 from domain.wire import members
-from tablee.logs.tellers import TELLERS
-from tablee.logs.tellers.words import columns
-from tablee.logs.telling import tell
+from tablee.gamelogs.narration import narrate
+from tablee.gamelogs.narrators import NARRATORS
+from tablee.gamelogs.narrators.words import columns
 from tests.support.driver import Driver
 from tests.support.recorded import TABLES, first, recorded
 
 
 def told(events):
-    return "\n".join(tell(Log("game", events)))
+    return "\n".join(narrate(Log("game", events)))
 
 
 def nambarz(top, hand, **options):
-    """Ada is to play. The deal's record is changed to fit, since a teller knows only events."""
+    """Ada is to play. The deal's record is changed to fit, since a narrator knows only events."""
     driver = Driver("nambarz", ["human", "human"], options=options)
     driver.join("Ada")
     driver.join("Bo")
@@ -30,10 +30,10 @@ def calculate(cards, ops):
     return {"type": "calculate", "cards": cards.split(), "ops": list(ops)}
 
 
-@pytest.mark.parametrize("name", GAMES)
+@pytest.mark.parametrize("name", RULESETS)
 def test_every_event_type_has_its_words(name):
-    kinds = members(TableFact | GAMES[name].shapes.fact)
-    assert [kind for kind in kinds if not hasattr(TELLERS[name], f"on_{kind}")] == []
+    kinds = members(TableFact | RULESETS[name].shapes.fact)
+    assert [kind for kind in kinds if not hasattr(NARRATORS[name], f"on_{kind}")] == []
 
 
 @pytest.mark.parametrize(
@@ -86,8 +86,8 @@ def test_mazad_tells_each_vote_and_the_score_sheet():
 @pytest.mark.parametrize("viewer", [None, 0, 1])
 def test_any_viewers_events_can_be_told(name, viewer):
     log = recorded(name)
-    shown = events_for(GAMES[TABLES[name][0]], log.events, viewer)
-    assert list(tell(Log("game", shown), viewer))[-1] == told(log.events).splitlines()[-1]
+    shown = events_for(RULESETS[TABLES[name][0]], log.events, viewer)
+    assert list(narrate(Log("game", shown), viewer))[-1] == told(log.events).splitlines()[-1]
 
 
 def test_players_of_the_same_name_are_told_apart():

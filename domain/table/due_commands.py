@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from domain.game import Json, Sight, Turn
+from domain.ruleset import Json, Observation, Turn
 from domain.table import clocks
 from domain.table.commands import Abandon, Act, Command, CountVotes, TimeOut
 from domain.table.decide import decide, goes_on
@@ -14,7 +14,7 @@ from domain.table.views import events_for, view_for
 History = Callable[[], Sequence[Json]]
 
 
-def duty(table: Table, queue: clocks.Queue, now: int, history: History) -> Command | None:
+def due_command(table: Table, queue: clocks.Queue, now: int, history: History) -> Command | None:
     """What this queue must do for the table now, if anything."""
     due = clocks.due(table).get(queue)
     if due is None or now < due:
@@ -32,14 +32,16 @@ def duty(table: Table, queue: clocks.Queue, now: int, history: History) -> Comma
 
 def bot_action(table: Table, seat: int, history: History) -> Json:
     player = table.seats[seat].player
-    action: Json = table.game.bots["stand_in" if player in PEOPLE else player](sight(table, seat, history))
+    action: Json = table.ruleset.bots["stand_in" if player in PEOPLE else player](
+        observe(table, seat, history)
+    )
     return action
 
 
-def sight(table: Table, seat: int, history: History) -> Sight:
-    return Sight(
+def observe(table: Table, seat: int, history: History) -> Observation:
+    return Observation(
         view=view_for(table, seat, as_bot=True),
-        events=lambda: events_for(table.game, history(), seat),
+        events=lambda: events_for(table.ruleset, history(), seat),
         dice=table.chance.dice(f"bot/{seat}/{table.progress}"),
     )
 

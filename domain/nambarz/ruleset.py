@@ -1,6 +1,5 @@
 """Nambarz as the table sees it."""
 
-from domain.game import Game, Result, Shapes
 from domain.nambarz.actions import Action
 from domain.nambarz.bots import BOTS
 from domain.nambarz.decide import action_of, decide, proceed, prompt, start
@@ -10,9 +9,10 @@ from domain.nambarz.legal import legal
 from domain.nambarz.options import NambarzOptions, settle_options
 from domain.nambarz.state import State, initial
 from domain.nambarz.views import NambarzState, show, view
+from domain.ruleset import Result, Ruleset, Shapes
 from domain.wire import members
 
-NAMBARZ: Game[State, Action, Fact] = Game(
+NAMBARZ: Ruleset[State, Action, Fact] = Ruleset(
     name="nambarz",
     title="Nambarz",
     revision=1,

@@ -1,8 +1,8 @@
 """Mazad in words: bets, tricks, each vote, and the score sheet."""
 
-from domain.game import Json, Viewer
-from tablee.logs.tellers.table import Heading, Lines, Teller
-from tablee.logs.tellers.words import columns, listing
+from domain.ruleset import Json, Viewer
+from tablee.gamelogs.narrators.table import Heading, Lines, Narrator
+from tablee.gamelogs.narrators.words import columns, listing
 
 _EFFECTS = {
     "reverse": "Turns go rightwards.",
@@ -14,7 +14,7 @@ _EFFECTS = {
 _CLOSINGS = {"unanimous": "all agree", "confirmed": "all have confirmed", "time": "time is up"}
 
 
-class MazadTeller(Teller):
+class MazadNarrator(Narrator):
     def __init__(self, created: Json, viewer: Viewer) -> None:
         super().__init__(created, viewer)
         # By id: the bet's seat, its spice, and its value if the viewer has seen it.

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
-from domain.game import Viewer
 from domain.log.model import Log, blaming
 from domain.log.text import printable
-from tablee.logs.tellers import TELLERS
-from tablee.logs.tellers.table import Heading, Teller
+from domain.ruleset import Viewer
+from tablee.gamelogs.narrators import NARRATORS
+from tablee.gamelogs.narrators.table import Heading, Narrator
 
 
-def tell(log: Log, viewer: Viewer = None) -> Iterator[str]:
-    """Tells whole events, or those that `viewer` was shown: the teller is given nothing else."""
+def narrate(log: Log, viewer: Viewer = None) -> Iterator[str]:
+    """Tells whole events, or those that `viewer` was shown: the narrator is given nothing else."""
     # Names and chat are made safe where they are read; this catches whatever else a forged event carries.
     return map(printable, _lines(log, viewer))
 
@@ -18,7 +18,7 @@ def tell(log: Log, viewer: Viewer = None) -> Iterator[str]:
 def _lines(log: Log, viewer: Viewer) -> Iterator[str]:
     with blaming(log, 1):
         created, width = log.events[0], len(str(len(log.events))) + 1
-        teller = TELLERS.get(created["game"], Teller)(created, viewer)
+        narrator = NARRATORS.get(created["game"], Narrator)(created, viewer)
         yield f"{created['game'].title()}, game {log.id}, {_time(created['at'])}"
     if viewer is not None:
         yield f"Through the eyes of seat {viewer}"
@@ -26,7 +26,7 @@ def _lines(log: Log, viewer: Viewer) -> Iterator[str]:
     for version, event in enumerate(log.events, 1):
         number = str(version)
         with blaming(log, version):
-            for line in teller.tell(event):
+            for line in narrator.narrate(event):
                 if isinstance(line, Heading):
                     yield from ("", line)
                 else:
@@ -36,7 +36,7 @@ def _lines(log: Log, viewer: Viewer) -> Iterator[str]:
         if event["type"] not in ("game_finished", "game_abandoned"):
             yield from ("", f"After event {len(log.events)}, {_time(event['at'])}")
             has_started = any(each["type"] == "game_started" for each in log.events)
-            for line in teller.standing() if has_started else ["The game has not started."]:
+            for line in narrator.standing() if has_started else ["The game has not started."]:
                 yield f"{'':>{width}}  {line}"
 
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from domain.game import Json, Viewer
-from tablee.logs.tellers.words import listing, plain
+from domain.ruleset import Json, Viewer
+from tablee.gamelogs.narrators.words import listing, plain
 
 Lines = Iterator[str]
 
@@ -12,7 +12,7 @@ class Heading(str):
     """A line that opens a part of the game."""
 
 
-class Teller:
+class Narrator:
     """Tells events in order, each with the method `on_<type>`.
 
     It knows only what its events have said. They are whole, or as `viewer` was shown them.
@@ -25,7 +25,7 @@ class Teller:
             None if kind == "human" else _bot_name(seat) for seat, kind in enumerate(self._players)
         ]
 
-    def tell(self, event: Json) -> Lines:
+    def narrate(self, event: Json) -> Lines:
         method = getattr(self, f"on_{event['type']}", None)
         # A server that is newer than this release may show types of its own.
         yield from method(event) if method else [f"({event['type']})"]

@@ -1,0 +1,26 @@
+"""A table that is played in this process, with no store. Its caller supplies the time."""
+
+from domain.ruleset import Json
+from domain.table import clocks
+from domain.table.commands import Command, Create
+from domain.table.decide import create, decide
+from domain.table.due_commands import due_command
+from domain.table.evolve import evolve_all, replay
+
+
+class InMemoryTable:
+    def __init__(self, command: Create, game_id: str = "game") -> None:
+        self.events = create(command)
+        self.table = replay(game_id, self.events)
+
+    def run(self, command: Command) -> list[Json]:
+        """Gives the step's events."""
+        step = decide(self.table, command)
+        self.events += step
+        self.table = evolve_all(self.table, step)
+        return step
+
+    def run_due(self, queue: clocks.Queue, now: int) -> list[Json]:
+        """Does what a worker of this queue would do now."""
+        command = due_command(self.table, queue, now, lambda: self.events)
+        return [] if command is None else self.run(command)

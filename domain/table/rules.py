@@ -1,0 +1,80 @@
+"""The table's own rules, in revisions. A log is judged by the revision that its first event names.
+
+A released revision never changes, and nor do its forms. docs/logs.md says how to add one.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+from domain.errors import Unreadable
+from domain.instants import DAY_MS
+from domain.ruleset import Json
+from domain.table.events import TableCreated
+from domain.table.forms import JoinForm, Say, TableForm
+from domain.wire import Form
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class TableRules:
+    revision: int
+    # Otherwise only old tables are played by it.
+    is_offered: bool = True
+
+    # The checks on input, and the type of the first event.
+    table_form: type[TableForm]
+    join_form: type[JoinForm]
+    say: Any
+    created: Any
+
+    misses_until_away: int
+    max_messages: int
+    max_events_before_start: int
+    # How long a table may wait for its start, and a game for its next event.
+    waiting_ms: int
+    idle_ms: int
+
+
+FIRST = TableRules(
+    revision=1,
+    table_form=TableForm,
+    join_form=JoinForm,
+    say=Say,
+    created=TableCreated,
+    misses_until_away=2,
+    max_messages=200,
+    max_events_before_start=3000,
+    waiting_ms=DAY_MS,
+    idle_ms=30 * DAY_MS,
+)
+
+# Oldest first.
+REVISIONS = [FIRST]
+
+
+def rules_for(form: TableForm) -> TableRules:
+    """The oldest revision on offer that knows every field in use: older releases may then read the table."""
+    used = form.model_dump(exclude_defaults=True).keys()
+    return next(each for each in REVISIONS if each.is_offered and used <= each.table_form.model_fields.keys())
+
+
+def rules_of(created: Json) -> TableRules:
+    revision = created.get("table_rules", FIRST.revision)
+    for rules in REVISIONS:
+        if rules.revision == revision:
+            return rules
+    raise Unreadable(f"unknown table rules, revision {revision!r:.60}: a later release may have written them")
+
+
+def added_settings(rules: TableRules, form: TableForm) -> Json:
+    """What a later revision adds to `table_created`."""
+    if rules.revision == FIRST.revision:
+        return {}
+    added = rules.table_form.model_fields.keys() - FIRST.table_form.model_fields.keys()
+    in_full = rules.table_form(**form.model_dump(exclude_defaults=True))
+    return {"table_rules": rules.revision, **in_full.model_dump(include=added)}
+
+
+def as_hashed(form: Form) -> Json:
+    """What a retry must repeat. A later field at its default stays out, so that stored hashes still match."""
+    first = FIRST.table_form if isinstance(form, TableForm) else FIRST.join_form
+    return form.model_dump(include=set(first.model_fields)) | form.model_dump(exclude_defaults=True)

@@ -14,8 +14,8 @@ from rich.console import Console
 from rich.table import Table
 
 from benchmarks import in_process, memory, moves, workers
-from benchmarks.rig import Figures
-from services.logs import configure_logging
+from benchmarks.testbed import Figures
+from services.process.logging import configure_logging
 
 # Each of ours, and the peers that run right after it.
 BENCHMARKS = {

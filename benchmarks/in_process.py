@@ -4,14 +4,16 @@ import random
 import statistics
 import time
 
-from benchmarks.rig import Figures, new_rig, seat_tables
+from benchmarks.testbed import Figures, new_testbed, seat_tables
 from domain.table import clocks
 from domain.table.commands import Act, CountVotes, Create
 from domain.table.forms import TableForm
 from domain.table.in_memory import InMemoryTable
-from services.games import Games
-from services.store import keys
-from workers.jobs import attend_games
+from services.eventstore.repository import Repository
+from services.tables.aggregate import TABLE
+from services.wiring import Backend
+from tests.support import keys
+from workers.handlers import HANDLERS
 
 _SELF_PLAY_SECONDS = 2
 
@@ -37,27 +39,31 @@ async def self_play(game: str) -> Figures:
 async def loading() -> Figures:
     """A game of over 1,000 events, read from Redis and rebuilt with nothing cached."""
     form = TableForm(game="nambarz", seats=["easy"] * 10, options={"rounds": 5}, bot_delay_ms=0, seed="bench")
-    with new_rig() as rig:
-        async with rig.service() as service:
-            [table] = await seat_tables(service, [form])
-            while not (head := (await service.games.load(table.id)).head).table.has_ended:
-                await attend_games(service.games, "bots", [table.id])
+    with new_testbed() as testbed:
+        async with testbed.backend() as backend:
+            [table] = await seat_tables(backend, [form])
+            while not (head := (await backend.repository.load(table.id)).head).state.has_ended:
+                await _work(backend, [table.id])
             times = []
             for _ in range(30):
-                uncached, start = Games(service.games.store, cache_bytes=0), time.perf_counter()
+                uncached, start = Repository(backend.store, TABLE, cache_bytes=0), time.perf_counter()
                 await uncached.load(table.id)
                 times.append(time.perf_counter() - start)
-    return {"event_us": statistics.median(times) / head.table.version * 1e6, "events": head.table.version}
+    return {"event_us": statistics.median(times) / head.version * 1e6, "events": head.version}
 
 
 async def mazad_size() -> Figures:
     """Redis memory for an ended game of four `normal` bots, who play tricks and disagree in votes."""
     form = TableForm(game="mazad", seats=["normal"] * 4, bot_delay_ms=0)
-    with new_rig() as rig:
-        async with rig.service() as service:
-            ids = [table.id for table in await seat_tables(service, [form] * 20)]
-            while rig.redis.client.zcard(keys.by_status("finished")) < len(ids):
-                for queue in ("votes", "bots"):
-                    await attend_games(service.games, queue, ids)
-        sizes = [rig.redis.client.memory_usage(keys.stream(game_id), samples=0) for game_id in ids]
+    with new_testbed() as testbed:
+        async with testbed.backend() as backend:
+            ids = [table.id for table in await seat_tables(backend, [form] * 20)]
+            while testbed.redis.client.zcard(keys.by_status("finished")) < len(ids):
+                await _work(backend, ids)
+        sizes = [testbed.redis.client.memory_usage(keys.stream(game_id), samples=0) for game_id in ids]
     return {"median_kb": statistics.median(sizes) / 1000, "max_kb": max(sizes) / 1000}
+
+
+async def _work(backend: Backend, game_ids: list[str]) -> None:
+    for handler in HANDLERS.values():
+        await handler.handle(backend, game_ids, ())

@@ -5,17 +5,17 @@ import asyncio
 from benchmarks.client import Connection
 from benchmarks.moves import SHORT_NAMBARZ
 from benchmarks.players import Lane, Score
-from benchmarks.rig import Figures, new_rig, resident_megabytes, seat_tables
+from benchmarks.testbed import Figures, new_testbed, resident_megabytes, seat_tables
 
 _STREAMS = 2000
 _STAGES = (50_000, 100_000, 150_000)
 
 
 async def idle_streams() -> Figures:
-    with new_rig() as rig:
-        api = rig.add_api()
-        async with rig.service() as service:
-            tables = await seat_tables(service, [SHORT_NAMBARZ] * (_STREAMS // 4))
+    with new_testbed() as testbed:
+        api = testbed.add_api()
+        async with testbed.backend() as backend:
+            tables = await seat_tables(backend, [SHORT_NAMBARZ] * (_STREAMS // 4))
         before, streams = resident_megabytes(api), []
         for table in tables:
             for token in table.tokens:
@@ -31,8 +31,8 @@ async def idle_streams() -> Figures:
 
 
 async def levelling() -> Figures:
-    with new_rig() as rig:
-        api, score, figures = rig.add_api(), Score(), {}
+    with new_testbed() as testbed:
+        api, score, figures = testbed.add_api(), Score(), {}
         lanes = [Lane(api.port, score) for _ in range(32)]
         for lane in lanes:
             await lane.connect()

@@ -10,7 +10,7 @@ from functools import partial
 import orjson
 
 from benchmarks.client import Connection
-from benchmarks.rig import Seated
+from benchmarks.testbed import Seated
 from domain.table.forms import TableForm
 
 _VERSION = re.compile(rb'"version":(\d+)')

@@ -5,11 +5,11 @@ import time
 
 import redis.asyncio
 
-from benchmarks.rig import Figures, Rig, new_rig, percentile, seat_tables
+from benchmarks.testbed import Figures, Testbed, new_testbed, percentile, seat_tables
 from domain.table import clocks
 from domain.table.forms import TableForm
-from services.clock import now_ms
-from services.store import keys
+from services.process.clock import now_ms
+from tests.support import keys
 
 _CLOCKS = 10_000
 _FIRING_A_SECOND = 200
@@ -20,23 +20,23 @@ _SET_UP_SECONDS = 20
 
 async def lateness(workers: int) -> Figures:
     """From each deadline until its step is stored and announced. The workers have never seen these games."""
-    with new_rig() as rig:
+    with new_testbed() as testbed:
         deadlines, first = {}, time.time() + _SET_UP_SECONDS
-        async with rig.service() as service:
+        async with testbed.backend() as backend:
             for start in range(0, _CLOCKS, 200):
                 clocks_ = [
                     first + index / _FIRING_A_SECOND - time.time() for index in range(start, start + 200)
                 ]
-                for table in await seat_tables(service, [_with_clock(seconds) for seconds in clocks_]):
+                for table in await seat_tables(backend, [_with_clock(seconds) for seconds in clocks_]):
                     deadlines[table.id.encode()] = clocks.deadline(
-                        (await service.games.load(table.id)).head.table
+                        (await backend.repository.load(table.id)).head.state
                     )
         for _ in range(workers):
-            rig.add_worker()
+            testbed.add_worker()
         assert time.time() < first, "setting up took too long"
         late: list[float] = []
         async with (
-            redis.asyncio.from_url(rig.url) as client,
+            redis.asyncio.from_url(testbed.url) as client,
             client.pubsub(ignore_subscribe_messages=True) as heard,
         ):
             await heard.subscribe(keys.CHANGES)
@@ -60,24 +60,24 @@ async def bot_throughput(workers: int) -> Figures:
 
 
 async def _throughput(forms: list[TableForm], workers: int, seconds: float) -> Figures:
-    with new_rig() as rig:
+    with new_testbed() as testbed:
         # The workers start first and find the tables all at once, so that none has a head start.
-        running = [rig.add_worker() for _ in range(workers)]
-        with rig.frozen(running):
-            async with rig.service() as service:
-                await seat_tables(service, forms)
+        running = [testbed.add_worker() for _ in range(workers)]
+        with testbed.frozen(running):
+            async with testbed.backend() as backend:
+                await seat_tables(backend, forms)
         await asyncio.sleep(0.3)
-        steps, cpu, start = _steps(rig), sum(rig.cpu_seconds()), time.perf_counter()
+        steps, cpu, start = _steps(testbed), sum(testbed.cpu_seconds()), time.perf_counter()
         await asyncio.sleep(seconds)
-        steps = _steps(rig) - steps
+        steps = _steps(testbed) - steps
         return {
             "per_s": steps / (time.perf_counter() - start),
-            "cpu_us": (sum(rig.cpu_seconds()) - cpu) / steps * 1e6,
+            "cpu_us": (sum(testbed.cpu_seconds()) - cpu) / steps * 1e6,
         }
 
 
-def _steps(rig: Rig) -> int:
-    return rig.redis.client.info("commandstats")["cmdstat_xadd"]["calls"]
+def _steps(testbed: Testbed) -> int:
+    return testbed.redis.client.info("commandstats")["cmdstat_xadd"]["calls"]
 
 
 def _with_clock(seconds: float) -> TableForm:

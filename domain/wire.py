@@ -1,7 +1,8 @@
 """Building blocks of the types that cross the wire: input is strict in kind and lenient in spelling."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Annotated, Any, Literal, NotRequired, TypeVar, get_args
+from types import UnionType
+from typing import Annotated, Any, Literal, NotRequired, TypeVar, Union, get_args, get_origin
 
 from pydantic import (
     AfterValidator,
@@ -89,9 +90,9 @@ class Pass(ActionBase):
 
 
 def members(union: Any) -> dict[str, Any]:
-    """The members of a union of actions or facts, by their `type`."""
+    """The members of a union of actions or facts, by their `type`. One shape alone counts as a union."""
     shapes = {}
-    for member in get_args(union):
+    for member in get_args(union) if get_origin(union) in (Union, UnionType) else [union]:
         shape = get_args(member)[0] if get_args(member) else member
         shapes[get_args(shape.__annotations__["type"])[0]] = member
     return shapes

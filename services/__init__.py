@@ -1,1 +1,1 @@
-"""The store, the HTTP API, settings and logging. Internal."""
+"""The event store, the tables that it keeps, and the HTTP API. Internal."""

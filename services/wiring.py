@@ -1,51 +1,69 @@
 """The one place that puts the parts of a process together."""
 
-from dataclasses import dataclass
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Self
 
-from starlette.types import Scope
-
-from services.desk import Desk
-from services.games import Games
-from services.limits.addresses import client_address
+from services.eventstore.leases import DueSets
+from services.eventstore.redis.client import PipelinedClient
+from services.eventstore.redis.connections import ConnectionFactory
+from services.eventstore.repository import Repository
+from services.eventstore.store import EventStore
+from services.eventstore.subscriptions import Subscriptions
+from services.http.dependencies import Dependencies
 from services.limits.rates import Rate
 from services.limits.tables import TableLimits
 from services.limits.watchers import Watchers
-from services.live import Live
+from services.monitoring.figures import FigureReader
 from services.monitoring.traffic import Traffic
 from services.settings import Settings
-from services.store.source import RedisSource
-from services.store.store import Store
+from services.tables.aggregate import TABLE, TableRepository
+from services.tables.commands import TableService
 
 
-@dataclass(frozen=True)
-class Service:
-    """What an API process serves requests with."""
+class Backend:
+    """What API processes, workers and commands all use, on one connection to Redis."""
 
-    settings: Settings
-    games: Games
-    desk: Desk
-    live: Live
-    traffic: Traffic
-    watchers: Watchers
-    solves: Rate
+    def __init__(self, settings: Settings, connections: ConnectionFactory) -> None:
+        self.settings = settings
+        self.connections = connections
+        self._client = client = PipelinedClient(connections)
+        self.store = EventStore(client, TABLE.kind)
+        self.repository: TableRepository = Repository(
+            self.store, TABLE, int(settings.cache_megabytes * 2**20)
+        )
+        self.due_sets = DueSets(client, round(settings.lease_seconds * 1000))
+        self.figures = FigureReader(client)
+        limits = TableLimits(client, settings.creates_per_minute, settings.store_full_percent)
+        self.tables = TableService(self.repository, limits, settings.leaves_per_seat)
 
-    def address_of(self, scope: Scope) -> str:
-        return client_address(scope, self.settings.trusted_proxies)
+    async def close(self) -> None:
+        await self._client.close()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
 
 
-def open_games(settings: Settings, source: RedisSource) -> Games:
-    return Games(Store(source), cache_bytes=int(settings.cache_megabytes * 2**20))
+def api_dependencies(settings: Settings, connections: ConnectionFactory) -> Dependencies:
+    backend = Backend(settings, connections)
+    backend.repository.observer = subscriptions = Subscriptions(backend.repository, connections)
 
+    @asynccontextmanager
+    async def lifespan() -> AsyncIterator[None]:
+        async with backend, subscriptions.running():
+            yield
 
-def open_service(settings: Settings, source: RedisSource) -> Service:
-    games = open_games(settings, source)
-    table_limits = TableLimits(games.store.link, settings.creates_per_minute, settings.store_full_percent)
-    return Service(
+    return Dependencies(
         settings,
-        games,
-        Desk(games, table_limits, settings.leaves_per_seat),
-        Live(games),
+        backend.repository,
+        backend.tables,
+        subscriptions,
+        backend.figures,
         Traffic(logs_requests=settings.log_level == "debug"),
         Watchers(settings.streams_per_address),
         Rate("solve calls", settings.solves_per_minute),
+        lifespan,
     )

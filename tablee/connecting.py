@@ -10,9 +10,9 @@ import typer
 from tablee.failure import fail, wrong_call
 
 if TYPE_CHECKING:
+    from services.eventstore.redis.connections import ConnectionFactory
     from services.settings import Settings
-    from services.store.source import RedisSource
-    from services.store.store import Store
+    from services.wiring import Backend
 
 T = TypeVar("T")
 
@@ -38,9 +38,9 @@ def read_settings(data: Path | None = None) -> "Settings":
         wrong_call(f"TABLEE_{str(first['loc'][0]).upper()}: {first['msg'].removeprefix('Value error, ')}.")
 
 
-def configured_redis(settings: "Settings") -> "RedisSource | None":
+def configured_redis(settings: "Settings") -> "ConnectionFactory | None":
     """The Redis that the settings name, if they name one."""
-    from services.store.source import at_url, through_sentinels
+    from services.eventstore.redis.connections import at_url, through_sentinels
 
     url, password, sentinel_password = (
         None if secret is None else secret.get_secret_value()
@@ -66,42 +66,40 @@ def has_redis(settings: "Settings") -> bool:
     return configured_redis(settings) is not None or (settings.data / SOCKET_NAME).exists()
 
 
-def find_redis(settings: "Settings") -> "RedisSource":
+def find_redis(settings: "Settings") -> "ConnectionFactory":
     """The Redis in the settings, else that of a `tablee serve` on the data folder. It has answered."""
-    from services.store.source import at_url
+    from services.eventstore.redis.connections import at_url
 
-    source = configured_redis(settings)
-    if source is None:
+    connections = configured_redis(settings)
+    if connections is None:
         if not has_redis(settings):
             fail(
                 f"No Redis to use. Set TABLEE_REDIS_URL, or run `tablee serve --data {settings.data}` first."
             )
-        source = at_url(socket_url(settings.data), settings.redis_timeout_seconds)
-    await_redis(source)
-    return source
+        connections = at_url(socket_url(settings.data), settings.redis_timeout_seconds)
+    await_redis(connections)
+    return connections
 
 
-def with_store(data: Path | None, work: Callable[["Store"], Awaitable[T]]) -> T:
+def with_backend(data: Path | None, work: Callable[["Backend"], Awaitable[T]]) -> T:
     import asyncio
 
-    from services.store.link import StoreFull, StoreUnavailable
-    from services.store.store import Store
+    from services.eventstore.errors import StoreFull, StoreUnavailable
+    from services.wiring import Backend
 
-    source = find_redis(read_settings(data))
+    settings = read_settings(data)
+    connections = find_redis(settings)
 
     async def run() -> T:
-        store = Store(source)
-        try:
-            return await work(store)
-        finally:
-            await store.close()
+        async with Backend(settings, connections) as backend:
+            return await work(backend)
 
     try:
         return asyncio.run(run())
     except StoreFull:
-        fail(f"Redis at {source.name} is full. Make room, then run this again.")
+        fail(f"Redis at {connections.name} is full. Make room, then run this again.")
     except StoreUnavailable as error:
-        fail(f"Redis at {source.name} failed: {error}. It is safe to run this again.")
+        fail(f"Redis at {connections.name} failed: {error}. It is safe to run this again.")
 
 
 def socket_url(data: Path) -> str:
@@ -110,19 +108,15 @@ def socket_url(data: Path) -> str:
     return f"unix://{quote(str((data / SOCKET_NAME).resolve()))}"
 
 
-def await_redis(source: "RedisSource", is_starting: Callable[[], bool] = lambda: False) -> None:
+def await_redis(connections: "ConnectionFactory", is_starting: Callable[[], bool] = lambda: False) -> None:
     """Returns once Redis answers. Waits only while it loads its data, or while `is_starting` says so."""
-    from redis.exceptions import BusyLoadingError, RedisError
+    from services.eventstore.errors import StoreUnavailable
 
     while True:
         try:
-            with source.new_client() as client:
-                client.ping()
-        except BusyLoadingError:
-            pass
-        except (RedisError, OSError, TypeError, ValueError) as error:
+            if connections.has_loaded():
+                return
+        except StoreUnavailable as error:
             if not is_starting():
-                fail(f"Cannot reach Redis at {source.name}: {error}")
-        else:
-            return
+                fail(f"Cannot reach Redis at {connections.name}: {error}")
         time.sleep(0.02)

@@ -1,1 +1,1 @@
-"""The dispatcher and the RQ jobs. Internal."""
+"""The dispatcher, the RQ adapter, and a handler for each kind of due work. Internal."""

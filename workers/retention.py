@@ -6,10 +6,9 @@ import time
 import structlog
 
 from domain.instants import DAY_MS
-from services.clock import now_ms
-from services.store import keys
-from services.store.store import Store
-from services.store.transfer import delete_game
+from services.eventstore.store import EventStore
+from services.process.clock import now_ms
+from services.tables.deletion import delete_game, ended_before
 
 log = structlog.get_logger()
 
@@ -19,7 +18,7 @@ _SWEEP_SECONDS = 2
 
 
 class Retention:
-    def __init__(self, store: Store, days: float) -> None:
+    def __init__(self, store: EventStore, days: float) -> None:
         self._store = store
         self._kept_ms = days * DAY_MS
         self._next_sweep = 0.0
@@ -30,14 +29,10 @@ class Retention:
 
     async def sweep(self) -> None:
         self._next_sweep = time.monotonic() + _SWEEP_SECONDS
-        ended_by = int(max(0, now_ms() - self._kept_ms))
-        for status in ("finished", "abandoned"):
-            expired = await self._store.link.call(
-                "ZRANGEBYSCORE", keys.by_status(status), "-inf", ended_by, "LIMIT", 0, _BATCH
-            )
-            await asyncio.gather(*(self._delete(game_id.decode()) for game_id in expired))
-            if len(expired) == _BATCH:
-                self._next_sweep = 0
+        expired = await ended_before(self._store, int(max(0, now_ms() - self._kept_ms)), _BATCH)
+        await asyncio.gather(*map(self._delete, expired))
+        if len(expired) >= _BATCH:
+            self._next_sweep = 0
 
     async def _delete(self, game_id: str) -> None:
         if await delete_game(self._store, game_id):

@@ -77,7 +77,7 @@ def common_view(table: Table) -> Json:
         "listed": settings["listed"],
         "rematch": settings["rematch"],
         "created_at": table.created_at,
-        "seats": [{"name": seat.name, "player": seat.player, "away": seat.away} for seat in table.seats],
+        "seats": seat_views(table),
         "waiting_for": list(waiting_for),
         "deadline": None if deadline is None else to_instant(deadline),
         "result": table.result,
@@ -88,6 +88,10 @@ def common_view(table: Table) -> Json:
         },
         "paused": table.paused,
     }
+
+
+def seat_views(table: Table) -> list[Any]:
+    return [{"name": seat.name, "player": seat.player, "away": seat.away} for seat in table.seats]
 
 
 def own_view(table: Table, viewer: Viewer, *, as_bot: bool = False) -> Json:

@@ -14,12 +14,12 @@ from starlette.types import ASGIApp
 from domain.errors import Refusal, Unreadable
 from domain.ruleset import Json
 from domain.wire import explain
-from services.http.front import Front
+from services.eventstore.errors import StoreUnavailable
+from services.http.dependencies import Dependencies
+from services.http.middleware import Middleware
 from services.http.problems import problem_for
 from services.http.routes import games, health, hot, playing, reading
-from services.store.link import StoreUnavailable
 from services.web import add_web_table
-from services.wiring import Service
 
 _DESCRIPTION = """An online table for Nambarz and Mazad, unofficial implementations of two French games.
 
@@ -38,12 +38,11 @@ class _Api(FastAPI):
         return self.openapi_schema
 
 
-def create_app(service: Service) -> ASGIApp:
+def create_app(deps: Dependencies) -> ASGIApp:
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        async with service.live.running():
+        async with deps.lifespan():
             yield
-        await service.games.store.close()
 
     api = _Api(
         title="Tablée",
@@ -52,17 +51,17 @@ def create_app(service: Service) -> ASGIApp:
         docs_url=None,
         redoc_url=None,
         lifespan=lifespan,
-        exception_handlers={**dict.fromkeys(_EXPECTED, _problem), Exception: _leave_to_front},
+        exception_handlers={**dict.fromkeys(_EXPECTED, _problem), Exception: _leave_to_middleware},
     )
-    api.state.service = service
+    api.state.deps = deps
     for router in _ROUTERS:
         api.include_router(router)
     add_web_table(api)
-    front, origins = Front(service, api), service.settings.cors_origins
+    middleware, origins = Middleware(deps, api), deps.settings.cors_origins
     if not origins:
-        return front
+        return middleware
     return CORSMiddleware(
-        front,
+        middleware,
         allow_origins=origins,
         allow_methods=("GET", "POST"),
         allow_headers=("Authorization", "Idempotency-Key", "Last-Event-ID", "X-Request-Id"),
@@ -71,7 +70,7 @@ def create_app(service: Service) -> ASGIApp:
     )
 
 
-async def _leave_to_front(request: Request, error: Exception) -> Response:
+async def _leave_to_middleware(request: Request, error: Exception) -> Response:
     """Starlette would answer the unexpected and raise it too, which would log it twice."""
     raise error
 

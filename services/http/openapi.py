@@ -55,6 +55,14 @@ def _add_examples(schemas: dict[str, Any], ruleset: AnyRuleset) -> None:
     schemas[f"{ruleset.title}View"]["examples"] = [view_for(game.table, clocks.waiting_for(game.table)[0])]
     while due := clocks.due(game.table):
         game.run_due(*min(due.items(), key=itemgetter(1)))
-    names = schemas["Event"]["discriminator"]["mapping"]
+    names = [each["$ref"].removeprefix(_SCHEMAS) for each in _alternatives(schemas["Event"])]
     for event in events_for(ruleset, game.events, viewer=0):
-        schemas[names[event["type"]].removeprefix(_SCHEMAS)].setdefault("examples", [event])
+        for schema in map(schemas.__getitem__, names):
+            fields = schema["properties"]
+            if fields["type"]["const"] == event["type"] and event.keys() <= fields.keys():
+                schema.setdefault("examples", [event])
+
+
+def _alternatives(union: Json) -> list[Json]:
+    alternatives: list[Json] = union.get("oneOf") or union["anyOf"]
+    return alternatives

@@ -8,8 +8,8 @@ import structlog
 from typing_extensions import TypedDict
 
 from domain.errors import Refusal, Unreadable
-from services.logs import game_in
-from services.store.link import StoreFull, StoreUnavailable
+from services.eventstore.errors import StoreFull, StoreUnavailable
+from services.process.logging import game_in
 
 log = structlog.get_logger()
 

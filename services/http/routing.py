@@ -8,31 +8,31 @@ from fastapi import APIRouter, Depends, Path, Request, Response
 
 from domain.errors import invalid
 from domain.ruleset import Json
-from services.desk import MAX_KEY_LENGTH
-from services.http.exchange import Exchange
+from services.http.context import RequestContext
+from services.http.dependencies import Dependencies
 from services.http.problems import CODES, MEDIA_TYPE
-from services.wiring import Service
+from services.tables.commands import MAX_KEY_LENGTH
 
 
-async def _service(request: Request) -> Service:
-    service: Service = request.app.state.service
-    return service
+async def _deps(request: Request) -> Dependencies:
+    deps: Dependencies = request.app.state.deps
+    return deps
 
 
-async def _exchange(request: Request) -> Exchange:
-    exchange: Exchange = request.scope["exchange"]
-    return exchange
+async def _context(request: Request) -> RequestContext:
+    context: RequestContext = request.scope["context"]
+    return context
 
 
 async def _no_fields(request: Request) -> None:
-    exchange: Exchange = request.scope["exchange"]
-    if exchange.body and (body := exchange.json()) not in (None, {}):
+    context: RequestContext = request.scope["context"]
+    if context.body and (body := context.json()) not in (None, {}):
         raise invalid(next(iter(body)) if isinstance(body, dict) else "body", "this route takes no fields.")
 
 
 NO_FIELDS = [Depends(_no_fields)]
-TheService = Annotated[Service, Depends(_service)]
-TheExchange = Annotated[Exchange, Depends(_exchange)]
+Deps = Annotated[Dependencies, Depends(_deps)]
+Context = Annotated[RequestContext, Depends(_context)]
 GameId = Annotated[str, Path(description="The game's id, which is also its invitation.")]
 
 # Who may call a route, as OpenAPI's `security`.

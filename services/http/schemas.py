@@ -17,7 +17,7 @@ from domain.wire import members
 from services.http.problems import Problem
 from services.http.routes.games import Rulesets
 from services.http.routes.health import Health
-from services.lobby import LobbyPage
+from services.tables.lobby import LobbyPage
 
 _alias = cast(Any, TypeAliasType)
 
@@ -26,12 +26,11 @@ def named_shapes() -> list[Any]:
     """Every type that a route's documentation names."""
     rulesets = list(RULESETS.values())
     results = _any_of([ruleset.shapes.result for ruleset in rulesets])
-    event = _tagged(
-        "Event",
-        "type",
-        _events(ShownTableFact, *(ruleset.shapes.shown_fact for ruleset in rulesets), results=results),
-    )
-    actions = members(_any_of([*(ruleset.shapes.action for ruleset in rulesets), Say]))
+    event = _by_type("Event", _events(rulesets, results))
+    actions = [
+        *(each for ruleset in rulesets for each in members(ruleset.shapes.action).items()),
+        ("say", Say),
+    ]
     view_fields = {ruleset.title: _view_fields(ruleset) for ruleset in rulesets}
 
     def view_with(name: str, about: str, **more: Any) -> Any:
@@ -48,7 +47,7 @@ def named_shapes() -> list[Any]:
         view_with("CreatedTable", "A new table's view, with the token that can start it.", host_token=str),
         view_with("TakenSeat", "A seat's view, with the token that plays it.", token=str),
         view_with("ActionAnswer", "The actor's view, with the events that its action caused.", events=events),
-        _tagged("Action", "type", list(actions.values())),
+        _by_type("Action", actions),
         _alias("Options", _any_of([ruleset.shapes.options for ruleset in rulesets])),
         _shape("EventPage", "Some events, and the game's present version.", events=events, version=int),
         _shape(
@@ -75,14 +74,26 @@ def _view_fields(ruleset: AnyRuleset) -> dict[str, Any]:
     }
 
 
-def _events(*unions: Any, results: Any) -> list[Any]:
-    events = []
-    for fact in members(_any_of(list(unions))).values():
-        fields = {**Envelope.__annotations__, **fact.__annotations__}
-        if "result" in fields:
-            fields["result"] = results
-        events.append(_shape(f"{fact.__name__.removesuffix('Shown')}Event", fact.__doc__, **fields))
-    return events
+def _events(rulesets: list[AnyRuleset], results: Any) -> list[tuple[str, Any]]:
+    """Each event with its type. Where games share a type's name, the later one's shape takes its title."""
+    owners = [("", ShownTableFact), *((ruleset.title, ruleset.shapes.shown_fact) for ruleset in rulesets)]
+    events: dict[Any, tuple[str, Any]] = {}
+    for title, union in owners:
+        for kind, fact in members(union).items():
+            fields = {**Envelope.__annotations__, **fact.__annotations__}
+            if "result" in fields:
+                fields["result"] = results
+            prefix = title if any(kind == taken for taken, _ in events.values()) else ""
+            name = f"{prefix}{fact.__name__.removesuffix('Shown')}Event"
+            events.setdefault(fact, (kind, _shape(name, fact.__doc__, **fields)))
+    return list(events.values())
+
+
+def _by_type(name: str, shapes: list[tuple[str, Any]]) -> Any:
+    """A discriminator maps a value to one schema, so a union in which two shapes share a `type` has none."""
+    distinct = list(dict.fromkeys(shapes))
+    union = [shape for _, shape in distinct]
+    return _tagged(name, "type", union) if len(dict(distinct)) == len(union) else _alias(name, _any_of(union))
 
 
 def _shape(name: str, about: str, /, **fields: Any) -> Any:
@@ -92,7 +103,8 @@ def _shape(name: str, about: str, /, **fields: Any) -> Any:
 
 
 def _tagged(name: str, tag: str, shapes: list[Any]) -> Any:
-    return _alias(name, Annotated[_any_of(shapes), Field(discriminator=tag)])
+    union = _any_of(shapes)
+    return _alias(name, Annotated[union, Field(discriminator=tag)] if len(shapes) > 1 else union)
 
 
 def _any_of(shapes: list[Any]) -> Any:

@@ -5,13 +5,16 @@ from typing import NamedTuple
 
 from domain.table.clocks import QUEUES, Queue
 from domain.table.state import STATUSES
-from services.clock import now_ms
-from services.store import keys
-from services.store.info import Memory, clock_offset, configured, info, memory_in
-from services.store.link import Link
+from services.eventstore import keys
+from services.eventstore.leases import FAILING_ATTEMPTS
+from services.eventstore.redis.client import PipelinedClient
+from services.eventstore.redis.info import Memory, clock_offset, configured, info, memory_in
+from services.process.clock import now_ms
+from services.tables.keys import by_status
 
-# Leases without an append. A killed worker explains two, but seldom more.
-FAILING_ATTEMPTS = 3
+# RQ's set of its workers' hashes, and the field that we add to each of those.
+RQ_WORKERS = "rq:workers"
+CLOCK_OFFSET_FIELD = "tablee_clock_offset"
 
 
 class WorkerFigures(NamedTuple):
@@ -50,39 +53,51 @@ class Figures(NamedTuple):
     redis: RedisFigures
 
 
-async def read_figures(link: Link) -> Figures:
-    counts = await asyncio.gather(*(link.call("ZCARD", keys.by_status(status)) for status in STATUSES))
-    workers = await _workers(link)
-    attempts = await link.call("HGETALL", keys.ATTEMPTS)
+class FigureReader:
+    def __init__(self, client: PipelinedClient) -> None:
+        self._client = client
+
+    async def read(self) -> Figures:
+        return await _figures(self._client)
+
+    async def of_this_worker(self) -> dict[str, str | float]:
+        """What a worker adds to its hash in RQ, for `read` to find."""
+        return {CLOCK_OFFSET_FIELD: await clock_offset(self._client)}
+
+
+async def _figures(client: PipelinedClient) -> Figures:
+    counts = await asyncio.gather(*(client.call("ZCARD", by_status(status)) for status in STATUSES))
+    workers = await _workers(client)
+    attempts = await client.call("HGETALL", keys.ATTEMPTS)
     return Figures(
         games=dict(zip(STATUSES, counts, strict=True)),
-        queues={queue: await _queue(link, queue, workers) for queue in QUEUES},
+        queues={queue: await _queue(client, queue, workers) for queue in QUEUES},
         workers=workers,
         failing_games=sorted(
             game_id.decode(errors="replace")
             for game_id, count in zip(attempts[::2], attempts[1::2], strict=True)
             if int(count) >= FAILING_ATTEMPTS
         ),
-        redis=await _redis(link),
+        redis=await _redis(client),
     )
 
 
-async def _queue(link: Link, queue: Queue, workers: list[WorkerFigures]) -> QueueFigures:
+async def _queue(client: PipelinedClient, queue: Queue, workers: list[WorkerFigures]) -> QueueFigures:
     now = now_ms()
     backlog, oldest = await asyncio.gather(
-        link.call("ZCOUNT", keys.due(queue), "-inf", now),
-        link.call("ZRANGE", keys.due(queue), 0, 0, "WITHSCORES"),
+        client.call("ZCOUNT", keys.due(queue), "-inf", now),
+        client.call("ZRANGE", keys.due(queue), 0, 0, "WITHSCORES"),
     )
     late_ms = max(0.0, now - float(oldest[1])) if oldest else 0.0
     return QueueFigures(backlog, late_ms / 1000, sum(queue in worker.queues for worker in workers))
 
 
-async def _workers(link: Link) -> list[WorkerFigures]:
+async def _workers(client: PipelinedClient) -> list[WorkerFigures]:
     """RQ's list may name a killed worker for long, but that worker's own key soon runs out."""
     rows = await asyncio.gather(
         *(
-            link.call("HMGET", key, "hostname", "pid", "queues", keys.CLOCK_OFFSET_FIELD, "death")
-            for key in await link.call("SMEMBERS", keys.WORKERS)
+            client.call("HMGET", key, "hostname", "pid", "queues", CLOCK_OFFSET_FIELD, "death")
+            for key in await client.call("SMEMBERS", RQ_WORKERS)
         )
     )
     return sorted(
@@ -92,9 +107,9 @@ async def _workers(link: Link) -> list[WorkerFigures]:
     )
 
 
-async def _redis(link: Link) -> RedisFigures:
+async def _redis(client: PipelinedClient) -> RedisFigures:
     memory, persistence, append_fsync = await asyncio.gather(
-        info(link, "memory"), info(link, "persistence"), configured(link, "appendfsync")
+        info(client, "memory"), info(client, "persistence"), configured(client, "appendfsync")
     )
     append_only = persistence.get("aof_enabled")
     return RedisFigures(
@@ -102,5 +117,5 @@ async def _redis(link: Link) -> RedisFigures:
         eviction_policy=memory.get("maxmemory_policy"),
         append_only=None if append_only is None else append_only == "1",
         append_fsync=append_fsync,
-        clock_offset_seconds=await clock_offset(link),
+        clock_offset_seconds=await clock_offset(client),
     )

@@ -7,33 +7,33 @@ from prometheus_client import PROCESS_COLLECTOR, generate_latest
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, HistogramMetricFamily, Metric
 from prometheus_client.registry import Collector
 
-from services.monitoring.figures import Figures, RedisFigures, read_figures
+from services.eventstore.errors import StoreUnavailable
+from services.limits.watchers import Watchers
+from services.monitoring.figures import FigureReader, Figures, RedisFigures
 from services.monitoring.traffic import BOUNDS, Traffic
-from services.store.link import StoreUnavailable
-from services.wiring import Service
+from services.tables.aggregate import TableRepository
 
 
-async def metrics_text(service: Service) -> bytes:
+async def metrics_text(
+    reader: FigureReader, traffic: Traffic, repository: TableRepository, watchers: Watchers
+) -> bytes:
     try:
-        figures = await read_figures(service.games.store.link)
+        figures = await reader.read()
     except StoreUnavailable:
         figures = None
-    return generate_latest(_Scrape(service, figures))
+    metrics = [*PROCESS_COLLECTOR.collect(), *_of_requests(traffic), *_of_process(repository, watchers)]
+    metrics.append(_gauge("store_up", "1 if Redis answered this scrape.", figures is not None))
+    if figures is not None:
+        metrics += [*_of_games(figures), *_of_redis(figures.redis)]
+    return generate_latest(_Scrape(metrics))
 
 
 class _Scrape(Collector):
-    def __init__(self, service: Service, figures: Figures | None) -> None:
-        self._service = service
-        self._figures = figures
+    def __init__(self, metrics: list[Metric]) -> None:
+        self._metrics = metrics
 
-    def collect(self) -> Iterator[Metric]:
-        yield from PROCESS_COLLECTOR.collect()
-        yield from _of_requests(self._service.traffic)
-        yield from _of_process(self._service)
-        yield _gauge("store_up", "1 if Redis answered this scrape.", self._figures is not None)
-        if self._figures is not None:
-            yield from _of_games(self._figures)
-            yield from _of_redis(self._figures.redis)
+    def collect(self) -> list[Metric]:
+        return self._metrics
 
 
 def _of_requests(traffic: Traffic) -> Iterator[Metric]:
@@ -47,12 +47,12 @@ def _of_requests(traffic: Traffic) -> Iterator[Metric]:
     yield from (requests, seconds)
 
 
-def _of_process(service: Service) -> Iterator[Metric]:
-    games, watchers = service.games, service.watchers.open
-    yield CounterMetricFamily("tablee_appends", "Steps that this process stored.", games.appends)
-    yield CounterMetricFamily("tablee_conflicts", "Steps decided again after a lost race.", games.conflicts)
-    yield _gauge("open_streams", "Streams open in this process.", watchers["stream"])
-    yield _gauge("open_long_polls", "Long polls waiting in this process.", watchers["long_poll"])
+def _of_process(repository: TableRepository, watchers: Watchers) -> Iterator[Metric]:
+    appends, conflicts = repository.appends, repository.conflicts
+    yield CounterMetricFamily("tablee_appends", "Steps that this process stored.", appends)
+    yield CounterMetricFamily("tablee_conflicts", "Steps decided again after a lost race.", conflicts)
+    yield _gauge("open_streams", "Streams open in this process.", watchers.open["stream"])
+    yield _gauge("open_long_polls", "Long polls waiting in this process.", watchers.open["long_poll"])
 
 
 def _of_games(figures: Figures) -> Iterator[Metric]:

@@ -6,7 +6,7 @@ from collections import defaultdict
 import structlog
 from starlette.types import Scope
 
-from services.logs import game_in
+from services.process.logging import game_in
 
 log = structlog.get_logger()
 

@@ -11,7 +11,7 @@ import typer
 
 from domain.errors import Unreadable
 from domain.log.text import printable
-from tablee.connecting import has_redis, read_settings, with_store
+from tablee.connecting import has_redis, read_settings, with_backend
 from tablee.failure import fail
 
 if TYPE_CHECKING:
@@ -74,13 +74,13 @@ def show(lines: Iterable[str]) -> None:
 
 
 def _read_stored(game_id: str, data: Path | None) -> "Log":
-    from services.store.transfer import read_game
+    from services.tables.transfer import read_game
 
     if not has_redis(read_settings(data)):
         raise Unreadable(
             "no such file, and no store in which to look for an id: set TABLEE_REDIS_URL or --data"
         )
-    log = with_store(data, lambda store: read_game(store, game_id))
+    log = with_backend(data, lambda backend: read_game(backend.store, game_id))
     if log is None:
         raise Unreadable("no such file, and no game with this id in the store")
     return log

@@ -28,16 +28,16 @@ def api(host: Host = "127.0.0.1", port: Port = 8000, data: Data = None) -> None:
     """Run one API process."""
     import structlog
 
-    from services.http.server import ApiServer
-    from services.logs import configure_logging
-    from services.wiring import open_service
+    from services.http.uvicorn_adapter import ApiServer
+    from services.process.logging import configure_logging
+    from services.wiring import api_dependencies
     from tablee.serving.addresses import url_of
 
     _exit_on_signals()
     settings, listener = read_settings(data), _listen(host, port)
-    service = open_service(settings, find_redis(settings))
+    dependencies = api_dependencies(settings, find_redis(settings))
     configure_logging(settings.log_level)
-    ApiServer(service, lambda: structlog.get_logger().info("api started", url=url_of(listener))).run(
+    ApiServer(dependencies, lambda: structlog.get_logger().info("api started", url=url_of(listener))).run(
         [listener]
     )
 
@@ -50,8 +50,9 @@ def worker(
 ) -> None:
     """Run one worker, which fires deadlines, counts votes and plays bots."""
     from domain.table.clocks import QUEUES
-    from services.collector import collect_rarely
-    from services.logs import configure_logging
+    from services.process.gc_tuning import collect_rarely
+    from services.process.logging import configure_logging
+    from services.wiring import Backend
     from workers.worker import Worker
 
     _exit_on_signals()
@@ -59,7 +60,7 @@ def worker(
     if not names or not names.issubset(QUEUES):
         wrong_call(f"--queues takes some of {','.join(QUEUES)}, not {queues!r}.")
     settings = read_settings(data)
-    running = Worker(settings, find_redis(settings), [queue for queue in QUEUES if queue in names])
+    running = Worker(Backend(settings, find_redis(settings)), names)
     configure_logging(settings.log_level)
     for stop_signal in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop_signal, lambda *_: running.stop())

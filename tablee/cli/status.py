@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from tablee.connecting import Data, read_settings, with_store
+from tablee.connecting import Data, read_settings, with_backend
 
 if TYPE_CHECKING:
+    from services.eventstore.redis.connections import ConnectionFactory
     from services.monitoring.figures import Figures
-    from services.store.source import RedisSource
-    from services.store.store import Store
+    from services.wiring import Backend
 
 
 def status(
@@ -20,23 +20,24 @@ def status(
     import json
 
     from domain.log.text import printable
-    from services.monitoring.figures import read_figures
     from services.monitoring.warnings import warnings_about
 
-    async def read(store: "Store") -> tuple["Figures", "RedisSource"]:
-        return await read_figures(store.link), store.source
+    async def read(backend: "Backend") -> tuple["Figures", "ConnectionFactory"]:
+        return await backend.figures.read(), backend.connections
 
-    figures, source = with_store(data, read)
+    figures, connections = with_backend(data, read)
     warnings = warnings_about(figures, read_settings(data))
     if as_json:
-        print(json.dumps({**_report(figures, source), "warnings": [each._asdict() for each in warnings]}))
+        print(
+            json.dumps({**_report(figures, connections), "warnings": [each._asdict() for each in warnings]})
+        )
         return
     verdict = [f"Warning: {each.detail}" for each in warnings] or ["All is well."]
-    for line in (*_lines(figures, source), "", *verdict):
+    for line in (*_lines(figures, connections), "", *verdict):
         print(printable(line))
 
 
-def _report(figures: "Figures", source: "RedisSource") -> dict[str, Any]:
+def _report(figures: "Figures", connections: "ConnectionFactory") -> dict[str, Any]:
     redis = figures.redis._asdict()
     used, limit = redis.pop("memory") or (None, None)
     return {
@@ -44,12 +45,12 @@ def _report(figures: "Figures", source: "RedisSource") -> dict[str, Any]:
         "queues": {name: queue._asdict() for name, queue in figures.queues.items()},
         "workers": [worker._asdict() for worker in figures.workers],
         "failing_games": figures.failing_games,
-        "redis": {"address": source.name, "memory_bytes": used, "memory_limit_bytes": limit, **redis},
+        "redis": {"address": connections.name, "memory_bytes": used, "memory_limit_bytes": limit, **redis},
     }
 
 
-def _lines(figures: "Figures", source: "RedisSource") -> Iterator[str]:
-    yield f"Redis    {source.name}"
+def _lines(figures: "Figures", connections: "ConnectionFactory") -> Iterator[str]:
+    yield f"Redis    {connections.name}"
     if (memory := figures.redis.memory) is not None:
         limit = "with no limit" if memory.limit is None else f"of {memory.limit / 2**20:,.1f} MB"
         yield f"Memory   {memory.used / 2**20:,.1f} MB {limit}"

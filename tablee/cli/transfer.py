@@ -10,11 +10,11 @@ import typer
 from domain.errors import Unreadable
 from domain.log.text import printable
 from tablee.cli.reading import complaint, read_file, reading, show
-from tablee.connecting import Data, with_store
+from tablee.connecting import Data, with_backend
 from tablee.failure import fail, wrong_call
 
 if TYPE_CHECKING:
-    from services.store.store import Store
+    from services.wiring import Backend
 
 
 _NO_SUCH_GAME = "there is no game with this id in the store"
@@ -30,12 +30,12 @@ def export(
     if bool(ids) == everything:
         wrong_call("Name the games to export, or give --all, but not both.")
 
-    from services.store.transfer import game_ids, read_game
+    from services.tables.transfer import read_game
     from tablee.gamelogs.exports import sync_directory, write_export
     from tablee.gamelogs.lines import MAX_LOG_BYTES
 
-    async def export_one(store: "Store", game_id: str) -> str:
-        if (log := await read_game(store, game_id)) is None:
+    async def export_one(backend: "Backend", game_id: str) -> str:
+        if (log := await read_game(backend.store, game_id)) is None:
             if everything:
                 return "deleted meanwhile"
             raise Unreadable(_NO_SUCH_GAME)
@@ -45,18 +45,18 @@ def export(
             raise Unreadable(f"written to {path}, but too large for import to read")
         return f"written to {path}"
 
-    async def export_all(store: "Store") -> None:
+    async def export_all(backend: "Backend") -> None:
         with reading(str(to)):
             if to.exists() and not to.is_dir():
                 raise Unreadable("this is a file, and --to takes a folder")
             to.mkdir(mode=0o700, parents=True, exist_ok=True)
         try:
-            await _for_each(store, ids or await game_ids(store), export_one)
+            await _for_each(backend, ids or await backend.store.stream_ids(), export_one)
         finally:
             with reading(str(to)):
                 sync_directory(to)
 
-    with_store(data, export_all)
+    with_backend(data, export_all)
 
 
 def import_(
@@ -67,8 +67,8 @@ def import_(
     data: Data = None,
 ) -> None:
     """Add games from exports or logs to the store. No game is ever overwritten."""
-    from services.clock import now_ms
-    from services.store.transfer import import_game
+    from services.process.clock import now_ms
+    from services.tables.transfer import import_game
     from tablee.gamelogs.exports import SUFFIX, logs_in
 
     files = []
@@ -79,11 +79,11 @@ def import_(
                 raise Unreadable(f"this folder has no {SUFFIX} file")
         files += found
 
-    async def import_one(store: "Store", file: str) -> str:
+    async def import_one(backend: "Backend", file: str) -> str:
         log = read_file(file)
-        return f"game {log.id} {(await import_game(store, log, now_ms())).value}"
+        return f"game {log.id} {(await import_game(backend.repository, log, now_ms())).value}"
 
-    with_store(data, lambda store: _for_each(store, files, import_one))
+    with_backend(data, lambda backend: _for_each(backend, files, import_one))
 
 
 def delete(
@@ -91,26 +91,26 @@ def delete(
     data: Data = None,
 ) -> None:
     """Remove games whole, names and chat included."""
-    from services.store.transfer import delete_game
+    from services.tables.deletion import delete_game
 
-    async def delete_one(store: "Store", game_id: str) -> str:
-        if not await delete_game(store, game_id):
+    async def delete_one(backend: "Backend", game_id: str) -> str:
+        if not await delete_game(backend.store, game_id):
             raise Unreadable(_NO_SUCH_GAME)
         return "deleted"
 
-    with_store(data, lambda store: _for_each(store, ids, delete_one))
+    with_backend(data, lambda backend: _for_each(backend, ids, delete_one))
 
 
 async def _for_each(
-    store: "Store", names: Sequence[str], work: Callable[["Store", str], Awaitable[str]]
+    backend: "Backend", names: Sequence[str], work: Callable[["Backend", str], Awaitable[str]]
 ) -> None:
     """One numbered line for each name shows the progress. A failure holds up none of the others."""
-    from services.store.transfer import Conflict
+    from services.tables.transfer import Conflict
 
     names, failures = list(dict.fromkeys(names)), 0
     for done, name in enumerate(names, 1):
         try:
-            outcome = await work(store, name)
+            outcome = await work(backend, name)
         except (Unreadable, Conflict, OSError) as error:
             if len(names) == 1:
                 fail(complaint(name, error))

@@ -9,9 +9,9 @@ from contextlib import ExitStack, contextmanager
 
 import structlog
 
-from services.logs import configure_logging
+from services.eventstore.redis.connections import ConnectionFactory, at_url, in_memory
+from services.process.logging import configure_logging
 from services.settings import Settings
-from services.store.source import RedisSource, at_url, in_memory
 from tablee.connecting import await_redis, configured_redis, socket_url
 from tablee.failure import fail
 from tablee.serving.addresses import how_others_get_in, url_of
@@ -30,53 +30,57 @@ def supervise(settings: Settings, listener: socket.socket) -> None:
     configure_logging(settings.log_level)
     with ExitStack() as stack:
         children: list[Child] = []
-        if (source := configured_redis(settings)) is not None:
-            await_redis(source)
-            kept = f"Games are kept in the Redis at {source.name}."
+        if (connections := configured_redis(settings)) is not None:
+            await_redis(connections)
+            kept = f"Games are kept in the Redis at {connections.name}."
             children.append(stack.enter_context(_worker_process({})))
         elif (program := find_program()) is not None:
             data = settings.data.resolve()
             children.append(stack.enter_context(own_redis(program, data)))
-            source = _once_it_answers(children[0], settings)
+            connections = _once_it_answers(children[0], settings)
             kept = f"Games are kept in {data}."
             to_own_redis = {"TABLEE_REDIS_URL": socket_url(data), "TABLEE_REDIS_PASSWORD": ""}
             children.append(stack.enter_context(_worker_process(to_own_redis)))
         else:
-            source, kept = in_memory(settings.redis_timeout_seconds), "Games are kept in memory only."
+            connections, kept = in_memory(settings.redis_timeout_seconds), "Games are kept in memory only."
             print(_IN_MEMORY_WARNING, file=sys.stderr, flush=True)
-            stack.enter_context(_worker_thread(settings, source))
+            stack.enter_context(_worker_thread(settings, connections))
         banner = (
             f"Tablée is ready: open {url_of(listener)}\n{how_others_get_in(listener)}\n{kept} Ctrl-C stops."
         )
-        _serve_api(settings, source, listener, banner, children)
+        _serve_api(settings, connections, listener, banner, children)
 
 
 def _serve_api(
-    settings: Settings, source: RedisSource, listener: socket.socket, banner: str, children: list[Child]
+    settings: Settings,
+    connections: ConnectionFactory,
+    listener: socket.socket,
+    banner: str,
+    children: list[Child],
 ) -> None:
     # Imported this late so that the worker process starts up meanwhile.
-    from services.http.server import ApiServer
-    from services.wiring import open_service
+    from services.http.uvicorn_adapter import ApiServer
+    from services.wiring import api_dependencies
 
     def revive_children() -> None:
         for child in children:
             if child.revive():
                 log.warning(f"{child.name} had stopped, and was started again")
 
-    ApiServer(open_service(settings, source), lambda: print(banner, flush=True), revive_children).run(
-        [listener]
-    )
+    ApiServer(
+        api_dependencies(settings, connections), lambda: print(banner, flush=True), revive_children
+    ).run([listener])
 
 
-def _once_it_answers(redis: Child, settings: Settings) -> RedisSource:
+def _once_it_answers(redis: Child, settings: Settings) -> ConnectionFactory:
     def is_starting() -> bool:
         if not redis.is_running:
             fail(f"Redis could not start. {settings.data / LOG_NAME} says why.")
         return True
 
-    source = at_url(socket_url(settings.data), settings.redis_timeout_seconds)
-    await_redis(source, is_starting)
-    return source
+    connections = at_url(socket_url(settings.data), settings.redis_timeout_seconds)
+    await_redis(connections, is_starting)
+    return connections
 
 
 def _worker_process(variables: dict[str, str]) -> Child:
@@ -85,10 +89,11 @@ def _worker_process(variables: dict[str, str]) -> Child:
 
 
 @contextmanager
-def _worker_thread(settings: Settings, source: RedisSource) -> Iterator[None]:
+def _worker_thread(settings: Settings, connections: ConnectionFactory) -> Iterator[None]:
+    from services.wiring import Backend
     from workers.worker import Worker
 
-    worker = Worker(settings, source)
+    worker = Worker(Backend(settings, connections))
     thread = threading.Thread(target=worker.run, name="worker", daemon=True)
     thread.start()
     try:

@@ -4,7 +4,7 @@ import argparse
 import sys
 import time
 
-from tests.support.faults.storm import KILLS_A_ROUND, weather_storm
+from tests.support.faults.chaos import KILLS_A_ROUND, run_chaos
 
 _TABLES = 36
 _FAULTS_SHOWN = 10
@@ -25,7 +25,7 @@ def main():
         )
 
     rounds = -(-wanted.kills // KILLS_A_ROUND)
-    audit = weather_storm(rounds, wanted.actions, _TABLES, wanted.seed, show_progress)
+    audit = run_chaos(rounds, wanted.actions, _TABLES, wanted.seed, show_progress)
 
     print()
     for name, total in sorted(audit.totals.items()):

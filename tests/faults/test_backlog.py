@@ -8,13 +8,14 @@ import orjson
 
 from domain.table import clocks
 from domain.table.commands import Act, Create, Join
+from domain.table.decide import create
 from domain.table.due_commands import bot_action
 from domain.table.forms import JoinForm, TableForm
-from services.clock import now_ms
+from services.eventstore.redis.connections import at_url
+from services.process.clock import now_ms
 from services.settings import Settings
-from services.store import keys
-from services.store.source import at_url
-from services.wiring import open_games
+from services.wiring import Backend
+from tests.support import keys
 from tests.support.servers import PATIENCE, RedisServer, Worker, wait_until
 
 
@@ -73,22 +74,22 @@ def _pile_up(redis, queue):
 
 
 async def _overdue_table(redis_url, queue):
-    games = open_games(Settings(), at_url(redis_url, PATIENCE))
+    backend = Backend(Settings(), at_url(redis_url, PATIENCE))
     _, game, seats, _ = BACKLOG[queue]
     then = now_ms() - 10 * TURN_SECONDS * 1000
 
-    def next_command(ledger):
-        table = ledger.head.table
+    def next_command(stream):
+        table = stream.head.state
         if table.status == "waiting":
             return Join(then, JoinForm(name="Ada"))
         seat = clocks.waiting_for(table)[0]
-        return Act(then, seat, bot_action(table, seat, ledger.events))
+        return Act(then, seat, bot_action(table, seat, stream.events))
 
     form = TableForm(game=game, seats=seats, turn_seconds=TURN_SECONDS, bot_delay_ms=0, seed="backlog")
-    table = (await games.create(queue, Create(then, form, secret=""))).table
+    table = (await backend.repository.create(queue, create(Create(then, form, secret="")))).step.state
     while table.status == "waiting" or queue not in clocks.due(table):
-        table = (await games.commit(queue, next_command)).moment.table
-    await games.store.close()
+        table = (await backend.repository.commit(queue, next_command)).step.state
+    await backend.close()
     return table
 
 

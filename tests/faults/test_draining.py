@@ -7,24 +7,24 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
 from tests.support.faults.audit import Audit, stored_logs
-from tests.support.faults.crowd import Crowd
 from tests.support.faults.deployment import deployment
+from tests.support.faults.load import ClientLoad
 from tests.support.servers import PATIENCE, wait_until
 from tests.support.tables import HttpTable
 
 
 def test_a_rolling_restart_during_play_costs_nothing():
-    with deployment(apis=2, workers=1) as parts, Crowd(parts.apis) as crowd:
+    with deployment(apis=2, workers=1) as parts, ClientLoad(parts.apis) as load:
         for process in (parts.apis[0], parts.workers[0]):
-            crowd.await_more(50)
+            load.await_more(50)
             assert process.stop() == 0
             process.start()
-        crowd.await_more(20)
+        load.await_more(20)
         assert parts.apis[1].stop() == 0
-        crowd.finish()
+        load.finish()
 
-        assert Audit(crowd, stored_logs(parts.redis.url)).faults == {}
-        assert crowd.totals["answers of store_unavailable"] == 0
+        assert Audit(load, stored_logs(parts.redis.url)).faults == {}
+        assert load.totals["answers of store_unavailable"] == 0
         for process in (*parts.apis, *parts.workers):
             assert "Traceback" not in process.output
 
@@ -50,8 +50,8 @@ def test_a_process_that_is_told_to_stop_sees_its_append_through():
 def _stopping_in_append(process, cause):
     """Signals the process while its append is on the way. `cause` must still succeed."""
     with ThreadPoolExecutor() as threads:
-        caused = threads.submit(lambda: wait_until(lambda: process.relay.wanted) and cause())
-        with process.relay.withholding("append", then="deliver"):
+        caused = threads.submit(lambda: wait_until(lambda: process.proxy.wanted) and cause())
+        with process.proxy.withholding("append", then="deliver"):
             process.popen.send_signal(signal.SIGTERM)
             yield
             assert process.popen.poll() is None

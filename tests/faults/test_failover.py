@@ -2,7 +2,7 @@
 
 from contextlib import ExitStack
 
-from services.store import keys
+from tests.support import keys
 from tests.support.faults.audit import verified_logs
 from tests.support.faults.sentinel import Sentinel
 from tests.support.servers import Api, RedisServer, Worker, free_port, start_together, wait_until

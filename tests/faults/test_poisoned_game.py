@@ -1,8 +1,8 @@
 import re
 from contextlib import suppress
 
-from services.store import keys
-from tests.support.faults.deployment import planted
+from tests.support import keys
+from tests.support.faults.deployment import injected
 from tests.support.servers import PATIENCE, Api, RedisServer, Worker
 from tests.support.tables import HttpTable
 
@@ -13,7 +13,7 @@ def test_a_game_that_kills_its_worker_is_retried_alone_backs_off_and_holds_up_no
     with RedisServer() as redis, Api(redis.url) as api:
         poisoned, *healthy = (_with_a_bot_to_move(api, seed) for seed in ["poison", *"abcdefgh"])
         stuck_at = poisoned.view()["version"]
-        worker = planted(Worker(redis.url, lease_seconds=LEASE_MS / 1000), "die_of_poison")
+        worker = injected(Worker(redis.url, lease_seconds=LEASE_MS / 1000), "die_of_poison")
 
         def wait_after_next_death():
             # It may die before it is seen to have started.

@@ -2,9 +2,9 @@
 
 import pytest
 
-from services.store import keys
+from tests.support import keys
 from tests.support.faults.audit import Audit, stored_logs
-from tests.support.faults.crowd import Crowd
+from tests.support.faults.load import ClientLoad
 from tests.support.servers import run_tablee, wait_until
 from tests.support.tables import HttpTable, ok, refusal
 
@@ -17,8 +17,8 @@ def test_a_full_redis_refuses_writes_whole_and_play_resumes_once_it_is_freed(par
     before, said = quiet.view(0), len(worker.output)
     redis.config_set("maxmemory", 64 * MEGABYTE)
     try:
-        with Crowd(parts.apis) as crowd:
-            crowd.await_more(50)
+        with ClientLoad(parts.apis) as load:
+            load.await_more(50)
             redis.setrange("ballast", 64 * MEGABYTE, "!")
 
             assert refusal(quiet.act(0, hello, key="hello")) == (503, "store_full")
@@ -30,13 +30,13 @@ def test_a_full_redis_refuses_writes_whole_and_play_resumes_once_it_is_freed(par
 
             redis.delete("ballast")
             assert ok(quiet.act(0, hello, key="hello"))["version"] == before["version"] + 1
-            crowd.finish()
+            load.finish()
     finally:
         redis.config_set("maxmemory", 0)
 
     logs = stored_logs(parts.redis.url)
     del logs[quiet.id]
-    assert Audit(crowd, logs).faults == {}
+    assert Audit(load, logs).faults == {}
 
 
 def test_nothing_depends_on_the_keys_of_rq(parts):
@@ -46,19 +46,19 @@ def test_nothing_depends_on_the_keys_of_rq(parts):
         return redis.delete("rq:workers", *redis.keys("rq:*"))
 
     wiped_in_jobs = 0
-    with Crowd(parts.apis) as crowd:
+    with ClientLoad(parts.apis) as load:
         for _ in range(3):
             # In the middle of a job, and then wherever the worker happens to be.
-            with worker.relay.withholding("answer", then="deliver"):
+            with worker.proxy.withholding("answer", then="deliver"):
                 wiped_in_jobs += wipe()
             for _ in range(5):
-                crowd.await_more(3)
+                load.await_more(3)
                 wipe()
-        crowd.finish()
+        load.finish()
 
     # A later job's keys may have gone with the wipe just before it, but the first one's were there.
     assert wiped_in_jobs > 0
-    assert Audit(crowd, stored_logs(parts.redis.url)).faults == {}
+    assert Audit(load, stored_logs(parts.redis.url)).faults == {}
     wait_until(lambda: redis.scard("rq:workers") == 1, "the worker to register again")
 
 
@@ -90,7 +90,7 @@ def test_a_damaged_game_is_reported_and_harms_no_other(parts, damage):
     damaged, *healthy = tables = [HttpTable(api.http, "mazad", **form) for _ in range(3)]
     # While the worker waits on one append, the tables all fall due, and so share its next job.
     HttpTable(api.http, "mazad", ["easy"] * 3, bot_delay_ms=100)
-    with worker.relay.withholding("answer", then="deliver"):
+    with worker.proxy.withholding("answer", then="deliver"):
         for table in tables:
             table.join()
             table.play_until(lambda view: view["waiting_for"] != [0])

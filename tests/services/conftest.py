@@ -1,12 +1,13 @@
 import pytest
 
-from services.store.source import at_url, in_memory
-from services.store.store import Store
+from services.eventstore.redis.connections import at_url, in_memory
+from services.settings import Settings
+from services.wiring import Backend
 from tests.support.servers import PATIENCE
 
 
 @pytest.fixture(params=["fakeredis", "redis"])
-def source(request):
+def connections(request):
     """Each kind of Redis that a store runs on, empty."""
     if request.param == "fakeredis":
         return in_memory(PATIENCE)
@@ -14,19 +15,12 @@ def source(request):
 
 
 @pytest.fixture
-async def store(source):
-    yield (store := Store(source))
-    await store.close()
-
-
-@pytest.fixture
-async def other_store(source):
-    """Stands for another process."""
-    yield (store := Store(source))
-    await store.close()
-
-
-@pytest.fixture
-def client(source):
-    with source.new_client() as client:
+def client(connections):
+    with connections.new_client() as client:
         yield client
+
+
+@pytest.fixture
+async def backend(connections):
+    async with Backend(Settings(), connections) as backend:
+        yield backend

@@ -1,20 +1,21 @@
 """Games put straight into a store, at any time that a test chooses."""
 
 from domain.table.commands import Create, Join
+from domain.table.decide import create
 from domain.table.forms import JoinForm, TableForm
-from services.clock import now_ms
-from services.credentials import new_game_id
+from services.process.clock import now_ms
+from services.tables.ids import new_game_id
 
 
-async def seed_game(games, game="nambarz", seats=("human", "human"), *, at=None, join=True, **settings):
+async def seed_game(backend, game="nambarz", seats=("human", "human"), *, at=None, join=True, **settings):
     """Returns its id."""
     game_id, at = new_game_id(), now_ms() if at is None else at
     form = TableForm(game=game, seats=list(seats), **{"bot_delay_ms": 0, "turn_seconds": None} | settings)
-    await games.create(game_id, Create(at, form, secret=game_id.encode().hex().ljust(64, "0")))
+    await backend.repository.create(game_id, create(Create(at, form, game_id.encode().hex().ljust(64, "0"))))
     for _ in range(list(seats).count("human") if join else 0):
-        await games.commit(game_id, lambda _: Join(at, JoinForm(name="Ada")))
+        await backend.repository.commit(game_id, lambda _: Join(at, JoinForm(name="Ada")))
     return game_id
 
 
-async def stored_events(games, game_id):
-    return (await games.load(game_id)).events()
+async def stored_events(backend, game_id):
+    return (await backend.repository.load(game_id)).events()

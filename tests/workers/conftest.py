@@ -3,33 +3,32 @@ from contextlib import contextmanager
 
 import pytest
 
-from domain.table.clocks import QUEUES
-from services.games import Games
+from services.eventstore.redis.connections import at_url
 from services.settings import Settings
-from services.store.source import at_url
-from services.store.store import Store
+from services.wiring import Backend
 from tests.support.servers import PATIENCE
+from workers.handlers import HANDLERS
 from workers.worker import Worker
 
 
 @pytest.fixture
-def source(empty_redis):
+def connections(empty_redis):
     return at_url(empty_redis.url, PATIENCE)
 
 
 @pytest.fixture
-async def games(source):
-    yield (games := Games(Store(source), 2**24))
-    await games.store.close()
+async def backend(connections):
+    async with Backend(Settings(), connections) as backend:
+        yield backend
 
 
 @pytest.fixture
-def working(source):
+def working(connections):
     """Runs a real worker on a thread, for the length of a `with`."""
 
     @contextmanager
-    def run(queues=QUEUES):
-        worker = Worker(Settings(), source, queues)
+    def run(queues=HANDLERS):
+        worker = Worker(Backend(Settings(), connections), queues)
         thread = threading.Thread(target=worker.run)
         thread.start()
         try:

@@ -1,10 +1,8 @@
 import pytest
 
 from domain.instants import DAY_MS
-from services.clock import now_ms
-from services.store import keys
-from services.store.source import at_url
-from services.store.store import Store
+from services.process.clock import now_ms
+from tests.support import keys
 from tests.support.servers import Api, RedisServer, Worker, wait_until
 from tests.support.tables import HttpTable, ended_table, ok, refusal
 from workers.retention import Retention
@@ -42,16 +40,15 @@ def test_games_are_kept_for_ever_by_default(empty_redis):
 
 
 @pytest.mark.anyio
-async def test_a_backlog_goes_in_batches_with_no_pause_between(empty_redis):
+async def test_a_backlog_goes_in_batches_with_no_pause_between(empty_redis, backend):
     for number in range(120):
         plant(empty_redis, f"game{number}", "abandoned", 2)
-    store, left = Store(at_url(empty_redis.url, 30)), []
-    retention = Retention(store, days=1)
+    left = []
+    retention = Retention(backend.store, days=1)
     for _ in range(3):
         assert retention.is_due
         await retention.sweep()
         left.append(empty_redis.client.zcard(keys.by_status("abandoned")))
-    await store.close()
     assert left == [70, 20, 0]
     assert empty_redis.client.dbsize() == 0
 

@@ -7,7 +7,7 @@ import rq
 from rq.serializers import JSONSerializer
 
 from domain.instants import DAY_MS, to_ms
-from services.clock import now_ms
+from services.process.clock import now_ms
 from tests.support.seeding import seed_game, stored_events
 from tests.support.servers import PATIENCE, wait_until
 from tests.support.tables import HttpTable, ok, refusal, table_at_vote
@@ -76,8 +76,8 @@ def test_a_vote_that_runs_out_is_closed_by_the_clock_and_counted(http):
 
 
 @pytest.mark.anyio
-async def test_an_abandoned_table_has_ended_and_its_log_stays(games, lone_http, working):
-    game_id = await seed_game(games, join=False, listed=True, at=now_ms() - DAY_MS)
+async def test_an_abandoned_table_has_ended_and_its_log_stays(backend, lone_http, working):
+    game_id = await seed_game(backend, join=False, listed=True, at=now_ms() - DAY_MS)
     path = f"/v1/games/{game_id}"
     with lone_http.stream("GET", f"{path}/stream") as stream, working():
         assert b"game_abandoned" in stream.read()
@@ -89,19 +89,19 @@ async def test_an_abandoned_table_has_ended_and_its_log_stays(games, lone_http, 
 
 
 @pytest.mark.anyio
-async def test_a_busy_bots_queue_lets_each_deadline_through_after_at_most_one_decision(games, working):
+async def test_a_busy_bots_queue_lets_each_deadline_through_after_at_most_one_decision(backend, working):
     # The clocks are stored before the worker starts, and run out one by one while it is busy.
-    bots = [await seed_game(games, seats=["normal"] * 12, options={"rounds": 5}) for _ in range(60)]
+    bots = [await seed_game(backend, seats=["normal"] * 12, options={"rounds": 5}) for _ in range(60)]
     start = now_ms()
     deadlines = {
-        await seed_game(games, turn_seconds=600, at=deadline - 600_000): deadline
+        await seed_game(backend, turn_seconds=600, at=deadline - 600_000): deadline
         for deadline in range(start + 250, start + 800, 130)
     }
     with working():
-        fired = [await first_time_of(games, game_id, "clock", start) for game_id in deadlines]
+        fired = [await first_time_of(backend, game_id, "clock", start) for game_id in deadlines]
         # The bots were busy all along.
-        await first_time_of(games, bots[0], "bot", fired[-1])
-    events = [event for bot in bots for event in await stored_events(games, bot)]
+        await first_time_of(backend, bots[0], "bot", fired[-1])
+    events = [event for bot in bots for event in await stored_events(backend, bot)]
     decisions = [to_ms(event["at"]) for event in events if event["by"] == "bot"]
     for deadline, timeout in zip(deadlines.values(), fired, strict=True):
         assert sum(deadline < decision < timeout for decision in decisions) <= 1
@@ -118,10 +118,10 @@ def test_jobs_that_a_dead_worker_left_are_all_run_without_waiting_for_a_heartbea
         wait_until(lambda: queue.count == 0, "the stray jobs to be run")
 
 
-async def first_time_of(games, game_id, by, since):
+async def first_time_of(backend, game_id, by, since):
     async with asyncio.timeout(PATIENCE):
         while True:
-            for event in await stored_events(games, game_id):
+            for event in await stored_events(backend, game_id):
                 if event["by"] == by and to_ms(event["at"]) >= since:
                     return to_ms(event["at"])
             await asyncio.sleep(0.05)

@@ -10,7 +10,7 @@ from domain.nambarz import classroom
 from domain.registry import RULESETS
 from domain.ruleset import Json
 from domain.table.forms import Say
-from services.http.routing import TheExchange, TheService, documented, json_response, new_router
+from services.http.routing import Context, Deps, documented, json_response, new_router
 
 router = new_router(prefix="/v1", tags=["Games"])
 
@@ -52,12 +52,12 @@ async def check_move(form: classroom.CheckForm) -> Response:
 
 
 @router.post("/nambarz/solve", **documented("Solutions", 429))
-async def solve_hand(form: classroom.SolveForm, service: TheService, exchange: TheExchange) -> Response:
+async def solve_hand(form: classroom.SolveForm, deps: Deps, context: Context) -> Response:
     """Finds the faultless moves in a Nambarz hand."""
-    address = service.address_of(exchange.scope)
-    service.solves.require_room(address)
+    address = deps.address_of(context.scope)
+    deps.solves.require_room(address)
     solutions = classroom.solve(form)
-    service.solves.count(address)
+    deps.solves.count(address)
     return json_response(solutions)
 
 

@@ -5,7 +5,7 @@ from typing import Literal
 from fastapi import Response
 from typing_extensions import TypedDict
 
-from services.http.routing import TheService, documented, json_response, new_router
+from services.http.routing import Deps, documented, json_response, new_router
 
 router = new_router(tags=["Operations"])
 
@@ -25,16 +25,17 @@ async def check_health() -> Response:
 
 
 @router.get("/readyz", **documented("Health", 503))
-async def check_readiness(service: TheService) -> Response:
+async def check_readiness(deps: Deps) -> Response:
     """The process can reach the store."""
-    await service.games.store.ping()
+    await deps.repository.store.ping()
     return json_response(Health(status="ok"))
 
 
 @router.get("/metrics", **documented({"text/plain": {"schema": {"type": "string"}}}))
-async def get_metrics(service: TheService) -> Response:
+async def get_metrics(deps: Deps) -> Response:
     """Prometheus text: this process's own figures, and the whole service's while the store answers."""
     # Imported this late so that a process that is never scraped starts sooner.
     from services.monitoring.metrics import metrics_text
 
-    return Response(await metrics_text(service), 200, {"cache-control": "no-store"}, _PROMETHEUS_TEXT)
+    text = await metrics_text(deps.figures, deps.traffic, deps.repository, deps.watchers)
+    return Response(text, 200, {"cache-control": "no-store"}, _PROMETHEUS_TEXT)

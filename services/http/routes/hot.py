@@ -1,4 +1,4 @@
-"""The two routes that `Front` serves itself. This router only describes them, and is never mounted."""
+"""The two routes that `Middleware` serves itself. This router only describes them, and is never mounted."""
 
 from services.http.routes.playing import AS_HOLDER, HOLDER_REFUSALS
 from services.http.routing import TOKEN_OR_NONE, GameId, content_of, documented, new_router

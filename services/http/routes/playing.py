@@ -4,18 +4,19 @@ from fastapi import Response
 
 from domain.ruleset import Json
 from domain.table.forms import JoinForm, TableForm
-from services.desk import MIN_PROOF_LENGTH, Answer
 from services.http.routing import (
     NO_FIELDS,
     TOKEN,
+    Context,
+    Deps,
     GameId,
-    TheExchange,
-    TheService,
     documented,
     json_response,
     new_router,
     retry_key_parameter,
 )
+from services.tables.commands import MIN_PROOF_LENGTH, Answer
+from services.tables.views import view_json, view_json_with
 
 router = new_router(prefix="/v1/games", tags=["Playing"])
 
@@ -25,54 +26,54 @@ HOLDER_REFUSALS = (401, 403, 404, 409, 429, 503)
 
 
 @router.post("", **documented("CreatedTable", 429, 503, status=201, parameters=_PROOF))
-async def create_table(form: TableForm, service: TheService, exchange: TheExchange) -> Response:
+async def create_table(form: TableForm, deps: Deps, context: Context) -> Response:
     """Creates a table. The answer is the spectator's view, with the `host_token` that can start it early."""
-    answer = await service.desk.create(exchange.caller(), form, service.address_of(exchange.scope))
+    answer = await deps.tables.create(context.caller(), form, deps.address_of(context.scope))
     return _with_token(answer, "host_token", 201)
 
 
 @router.post("/{id}/join", **documented("TakenSeat", 403, 404, 409, 429, 503, status=201, parameters=_PROOF))
-async def join(id: GameId, form: JoinForm, service: TheService, exchange: TheExchange) -> Response:
+async def join(id: GameId, form: JoinForm, deps: Deps, context: Context) -> Response:
     """Takes the lowest free seat, and gives its `token`. The last join starts the game."""
-    return _with_token(await service.desk.join(id, exchange.caller(), form), "token", 201)
+    return _with_token(await deps.tables.join(id, context.caller(), form), "token", 201)
 
 
 @router.post("/{id}/start", dependencies=NO_FIELDS, **documented("View", *HOLDER_REFUSALS, **AS_HOLDER))
-async def start(id: GameId, service: TheService, exchange: TheExchange) -> Response:
+async def start(id: GameId, deps: Deps, context: Context) -> Response:
     """The host starts the game now, and `normal` bots take the free seats. At a rematch, any seat may."""
-    return _view(await service.desk.start(id, exchange.caller()))
+    return _view(await deps.tables.start(id, context.caller()))
 
 
 @router.post("/{id}/leave", dependencies=NO_FIELDS, **documented("View", *HOLDER_REFUSALS, **AS_HOLDER))
-async def leave(id: GameId, service: TheService, exchange: TheExchange) -> Response:
+async def leave(id: GameId, deps: Deps, context: Context) -> Response:
     """Before the start, frees the seat and ends its token. Later, a bot plays the seat until it returns."""
-    return _view(await service.desk.leave(id, exchange.caller()))
+    return _view(await deps.tables.leave(id, context.caller()))
 
 
 @router.post("/{id}/return", dependencies=NO_FIELDS, **documented("View", *HOLDER_REFUSALS, **AS_HOLDER))
-async def return_to_seat(id: GameId, service: TheService, exchange: TheExchange) -> Response:
+async def return_to_seat(id: GameId, deps: Deps, context: Context) -> Response:
     """Takes the seat back from its bot, and clears its missed deadlines."""
-    return _view(await service.desk.come_back(id, exchange.caller()))
+    return _view(await deps.tables.come_back(id, context.caller()))
 
 
 @router.post(
     "/{id}/rematch", dependencies=NO_FIELDS, **documented("TakenSeat", *HOLDER_REFUSALS, **AS_HOLDER)
 )
-async def rematch(id: GameId, service: TheService, exchange: TheExchange) -> Response:
+async def rematch(id: GameId, deps: Deps, context: Context) -> Response:
     """Takes the same seat at an ended game's one follow-up table, which the first asking creates."""
-    answer = await service.desk.rematch(id, exchange.caller(), service.address_of(exchange.scope))
+    answer = await deps.tables.rematch(id, context.caller(), deps.address_of(context.scope))
     return _with_token(answer, "token", 200)
 
 
 @router.get("/{id}/rematch", **documented("RematchRequests", 401, 403, 404, 409, 503, security=TOKEN))
-async def get_rematch_requests(id: GameId, service: TheService, exchange: TheExchange) -> Response:
+async def get_rematch_requests(id: GameId, deps: Deps, context: Context) -> Response:
     """The seats that have asked for a rematch so far."""
-    return json_response({"asked": await service.desk.asked_for_rematch(id, exchange.caller())})
+    return json_response({"asked": await deps.tables.asked_for_rematch(id, context.caller())})
 
 
 def _view(answer: Answer) -> Response:
-    return json_response(answer.moment.view_json(answer.viewer))
+    return json_response(view_json(answer.step, answer.viewer))
 
 
 def _with_token(answer: Answer, name: str, status: int) -> Response:
-    return json_response(answer.moment.view_json_with(answer.viewer, {name: answer.token}), status)
+    return json_response(view_json_with(answer.step, answer.viewer, {name: answer.token}), status)

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from services.credentials import new_game_id
+from services.tables.ids import new_game_id
 from tests.support.tables import HttpTable, ended_table, headers, new_key, ok
 
 HIDDEN_SEAT = 1

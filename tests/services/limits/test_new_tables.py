@@ -4,10 +4,10 @@ from functools import partial
 import pytest
 
 from domain.errors import Refusal
+from services.eventstore.redis.client import PipelinedClient
+from services.eventstore.redis.connections import at_url, in_memory
 from services.limits import tables
 from services.limits.tables import TableLimits
-from services.store.link import Link
-from services.store.source import at_url, in_memory
 from tests.support.servers import Api
 from tests.support.tables import HttpTable, at_once, ended_table, headers, new_key, ok, refusal
 
@@ -102,17 +102,17 @@ def test_a_nearly_full_store_refuses_new_tables_and_nothing_else(strict, newcome
 
 
 @pytest.fixture(params=["real", "in memory"])
-async def link(request):
-    link = Link(
+async def pipelined(request):
+    pipelined = PipelinedClient(
         at_url(request.getfixturevalue("empty_redis").url, 30) if request.param == "real" else in_memory(30)
     )
-    yield link
-    await link.close()
+    yield pipelined
+    await pipelined.close()
 
 
 @pytest.mark.anyio
-async def test_each_place_comes_back_after_its_minute(link, monkeypatch):
-    limits = TableLimits(link, per_minute=2, full_percent=80)
+async def test_each_place_comes_back_after_its_minute(pipelined, monkeypatch):
+    limits = TableLimits(pipelined, per_minute=2, full_percent=80)
 
     async def wait_at(second):
         monkeypatch.setattr(tables, "now_ms", lambda: 1_800_000_000_000 + second * 1000)
@@ -123,13 +123,13 @@ async def test_each_place_comes_back_after_its_minute(link, monkeypatch):
         return 0
 
     assert [await wait_at(second) for second in (0, 20, 30, 59, 60, 61, 80)] == [0, 0, 30, 1, 0, 19, 0]
-    [key] = await link.call("KEYS", "*")
+    [key] = await pipelined.call("KEYS", "*")
     assert key.startswith(b"tablee:") and b"192.0.2.1" not in key
-    assert await link.call("PTTL", key) > 0
+    assert await pipelined.call("PTTL", key) > 0
 
 
 @pytest.mark.anyio
-async def test_zero_turns_the_limit_off(link):
+async def test_zero_turns_the_limit_off(pipelined):
     for _ in range(3):
-        await TableLimits(link, per_minute=0, full_percent=0).admit("192.0.2.1", new_key())
-    assert await link.call("KEYS", "*") == []
+        await TableLimits(pipelined, per_minute=0, full_percent=0).admit("192.0.2.1", new_key())
+    assert await pipelined.call("KEYS", "*") == []

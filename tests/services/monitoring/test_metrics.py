@@ -3,9 +3,9 @@ from contextlib import ExitStack
 
 import pytest
 
-from services.clock import now_ms
 from services.monitoring.traffic import BOUNDS, Traffic
-from services.store import keys
+from services.process.clock import now_ms
+from tests.support import keys
 from tests.support.metrics import Scrape
 from tests.support.servers import Api, HttpProcess, RedisServer, Worker, wait_until
 from tests.support.tables import HttpTable, ended_table, new_key, ok

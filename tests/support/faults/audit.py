@@ -1,4 +1,4 @@
-"""Holding the stored logs against all that a crowd's clients were told."""
+"""Holding the stored logs against all that a load's clients were told."""
 
 import subprocess
 import tempfile
@@ -38,14 +38,14 @@ def verified_logs(redis_url):
 class Audit:
     """`faults` has a line for each broken promise, by kind, and `totals` counts what was checked."""
 
-    def __init__(self, crowd, logs):
+    def __init__(self, load, logs):
         self.faults = defaultdict(list)
-        self.totals = Counter(crowd.totals)
-        for surprise in crowd.surprises:
+        self.totals = Counter(load.totals)
+        for surprise in load.surprises:
             self.faults["surprise"].append(surprise)
-        for game_id in logs.keys() - {table.id for table in crowd.tables}:
+        for game_id in logs.keys() - {table.id for table in load.tables}:
             self.faults["doubled"].append(f"{game_id}: no client was given this table")
-        for table in crowd.tables:
+        for table in load.tables:
             if table.id not in logs:
                 self.faults["lost"].append(f"{table.id}: the whole table")
                 continue

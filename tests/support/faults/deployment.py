@@ -1,35 +1,35 @@
-"""A deployment on loopback: Redis, and API processes and workers that each reach it through a relay."""
+"""A deployment on loopback: Redis, and API processes and workers that each reach it through a proxy."""
 
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from types import SimpleNamespace
 
-from tests.support.faults.relay import Relay
+from tests.support.faults.proxy import RedisProxy
 from tests.support.servers import TABLEE, Api, RedisServer, Worker, start_together
 
 LEASE_SECONDS = 0.5
 
 
-def planted(process, fault):
-    """The same process, to be run with one of the faults in `plant.py`."""
+def injected(process, fault):
+    """The same process, to be run with one of the faults in `inject.py`."""
     arguments = process.command[len(TABLEE) :]
-    process.command = [*TABLEE[:-2], str(Path(__file__).with_name("plant.py")), fault, *arguments]
+    process.command = [*TABLEE[:-2], str(Path(__file__).with_name("inject.py")), fault, *arguments]
     return process
 
 
 @contextmanager
 def deployment(apis=1, workers=1, *, durable=False, api_fault=None, **settings):
-    """Each of its `apis` and `workers` has a `relay`."""
+    """Each of its `apis` and `workers` has a `proxy`."""
     settings = {"lease_seconds": LEASE_SECONDS, "creates_per_minute": 0, **settings}
     with ExitStack() as stack:
         # A low threshold, so that kills also meet rewrites of the append-only file.
         redis = stack.enter_context(RedisServer("--auto-aof-rewrite-min-size", "4mb", durable=durable))
 
-        def relayed(kind):
-            relay = stack.enter_context(Relay(redis.port))
-            process = kind(relay.url, **settings)
-            process.relay = relay
-            return planted(process, api_fault) if api_fault and kind is Api else process
+        def proxied(kind):
+            proxy = stack.enter_context(RedisProxy(redis.port))
+            process = kind(proxy.url, **settings)
+            process.proxy = proxy
+            return injected(process, api_fault) if api_fault and kind is Api else process
 
-        processes = start_together(stack, *map(relayed, [Api] * apis + [Worker] * workers))
+        processes = start_together(stack, *map(proxied, [Api] * apis + [Worker] * workers))
         yield SimpleNamespace(redis=redis, apis=processes[:apis], workers=processes[apis:])

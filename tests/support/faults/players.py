@@ -29,8 +29,8 @@ class Surprise(Exception):
 
 
 class Player:
-    def __init__(self, crowd, table, joined):
-        self._crowd, self._table, self._token = crowd, table, joined["token"]
+    def __init__(self, load, table, joined):
+        self._load, self._table, self._token = load, table, joined["token"]
         self._view = joined
         self._news = asyncio.Event()
         self.seat = joined["you"]
@@ -40,20 +40,20 @@ class Player:
         self.sat_out = {}
 
     async def follow(self):
-        crowd, last_id, has_ended = self._crowd, 0, False
+        load, last_id, has_ended = self._load, 0, False
         while not has_ended:
             sent = headers(self._token) | {"Last-Event-ID": last_id}
             try:
-                async with crowd.client.stream(crowd.any_port(), f"{self._table.path}/stream", sent) as got:
+                async with load.client.stream(load.any_port(), f"{self._table.path}/stream", sent) as got:
                     status, messages = got
                     if status not in (200, 503):
                         raise Surprise(f"its stream answered {status}")
                     if status == 200:
-                        crowd.totals["streams resumed"] += last_id > 0
+                        load.totals["streams resumed"] += last_id > 0
                         async for message in messages:
                             last_id, has_ended = message["id"], message["view"]["result"] is not None
                             self._hear(message)
-                            if crowd.dice.random() < _RECONNECT_SHARE:
+                            if load.dice.random() < _RECONNECT_SHARE:
                                 break
             except BROKEN:
                 pass
@@ -70,8 +70,8 @@ class Player:
                 await self._news.wait()
 
     async def _take_turn(self, view):
-        dice, legal = self._crowd.dice, view["legal"]
-        dawdles = not self._crowd.is_closing
+        dice, legal = self._load.dice, view["legal"]
+        dawdles = not self._load.is_closing
         if dice.random() < _CHAT_SHARE:
             # Nothing but its key keeps a repeated message out of the log.
             await self._post("actions", {"type": "say", "text": f"Hello {dice.getrandbits(32)}"})
@@ -85,10 +85,10 @@ class Player:
             await self._post("actions", {**action, "expected_version": view["version"]})
 
     async def _post(self, route, body=None):
-        if answer := await self._crowd.post(f"{self._table.path}/{route}", body, self._token):
+        if answer := await self._load.post(f"{self._table.path}/{route}", body, self._token):
             receipt = Receipt(route, self.seat, body, answer["version"], answer.get("events"))
             self._table.receipts.append(receipt)
-            self._crowd.totals["actions acknowledged"] += route == "actions"
+            self._load.totals["actions acknowledged"] += route == "actions"
             self._see(answer)
 
     def _hear(self, message):

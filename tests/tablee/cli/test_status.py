@@ -2,8 +2,9 @@ import json
 
 import pytest
 
-from services.clock import now_ms
-from services.store import info, keys
+from services.eventstore.redis import info
+from services.process.clock import now_ms
+from tests.support import keys
 from tests.support.commands import is_one_line, tablee
 from tests.support.servers import RedisServer, Worker, free_port, wait_until
 

@@ -6,7 +6,7 @@ import uuid
 
 import pytest
 
-from services.store import keys
+from tests.support import keys
 from tests.support.commands import is_one_line, tablee
 from tests.support.recorded import recorded_text
 from tests.support.servers import Api, RedisServer, Serve, Worker

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from domain.instants import to_ms
-from services.clock import now_ms
+from services.process.clock import now_ms
 from tests.support.commands import is_one_line
 from tests.support.servers import HttpProcess, Serve, run_tablee, wait_until
 from tests.support.tables import HttpTable, new_key, ok

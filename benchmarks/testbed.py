@@ -1,0 +1,98 @@
+"""The processes under measurement, and what they cost."""
+
+import asyncio
+import os
+import signal
+import statistics
+from collections.abc import AsyncIterator, Iterator, Sequence
+from contextlib import ExitStack, asynccontextmanager, contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from domain.table.forms import JoinForm, TableForm
+from services.eventstore.redis.connections import at_url
+from services.settings import Settings
+from services.tables.commands import Caller
+from services.wiring import Backend
+from tests.support.servers import Api, Process, RedisServer, Worker
+
+Figures = dict[str, float]
+
+# One address plays every seat here, so the limits meant for one client are off.
+UNLIMITED: dict[str, Any] = {"creates_per_minute": 0, "streams_per_address": 0, "leaves_per_seat": 0}
+
+
+class Seated(NamedTuple):
+    """A table that has started, with the token of each of its people."""
+
+    id: str
+    tokens: list[str]
+
+
+class Testbed:
+    """A Redis that syncs every write, on a Unix socket as `tablee serve` has it, and what is added to it."""
+
+    def __init__(self, stack: ExitStack) -> None:
+        self._stack = stack
+        self.redis = stack.enter_context(RedisServer("--unixsocket", "redis.sock", durable=True))
+        self.url = f"unix://{self.redis.folder}/redis.sock"
+        self.processes: list[Process] = [self.redis]
+
+    def add_api(self) -> Api:
+        self.processes.append(api := self._stack.enter_context(Api(self.url, **UNLIMITED)))
+        return api
+
+    def add_worker(self) -> Worker:
+        self.processes.append(worker := self._stack.enter_context(Worker(self.url)))
+        return worker
+
+    @contextmanager
+    def frozen(self, processes: Sequence[Process]) -> Iterator[None]:
+        for process in processes:
+            os.kill(process.pid, signal.SIGSTOP)
+        try:
+            yield
+        finally:
+            for process in processes:
+                os.kill(process.pid, signal.SIGCONT)
+
+    def cpu_seconds(self) -> list[float]:
+        """User and system time so far, of all the threads of each process."""
+        threads = (Path(f"/proc/{process.pid}/task").iterdir() for process in self.processes)
+        return [
+            sum(int((each / "schedstat").read_text().split()[0]) for each in own) / 1e9 for own in threads
+        ]
+
+    @asynccontextmanager
+    async def backend(self) -> AsyncIterator[Backend]:
+        """For setting tables up from this process, which is quicker than over HTTP and is not measured."""
+        async with Backend(Settings(**UNLIMITED), at_url(self.url, timeout=30)) as backend:
+            yield backend
+
+
+@contextmanager
+def new_testbed() -> Iterator[Testbed]:
+    with ExitStack() as stack:
+        yield Testbed(stack)
+
+
+async def seat_tables(backend: Backend, forms: Sequence[TableForm]) -> list[Seated]:
+    async def seat(form: TableForm) -> Seated:
+        game_id = (await backend.tables.create(Caller(), form, "bench")).step.state.id
+        people = range(form.seats.count("human"))
+        answers = [await backend.tables.join(game_id, Caller(), JoinForm(name=f"Seat {n}")) for n in people]
+        return Seated(game_id, [answer.token or "" for answer in answers])
+
+    tables: list[Seated] = []
+    for start in range(0, len(forms), 200):
+        tables += await asyncio.gather(*map(seat, forms[start : start + 200]))
+    return tables
+
+
+def resident_megabytes(process: Process) -> float:
+    status = Path(f"/proc/{process.pid}/status").read_text()
+    return int(status.partition("VmRSS:")[2].split()[0]) / 1024
+
+
+def percentile(values: Sequence[float], share: int) -> float:
+    return statistics.quantiles(values, n=100)[share - 1]

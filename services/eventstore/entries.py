@@ -1,0 +1,41 @@
+"""A step as its stream holds it."""
+
+from typing import NamedTuple
+
+import orjson
+from typing_extensions import TypedDict
+
+from services.eventstore.aggregate import Event
+
+
+class Private(TypedDict, total=False):
+    """What is stored with a step and never shown."""
+
+    # In the first step: the format of the whole stream.
+    format: int
+    # The hash of the token that this step gave out.
+    token: str
+    # Hashes of the idempotency key and of the request that made this step.
+    key: str
+    body: str
+    # The id of the request that this step follows from, for logs.
+    request: str
+
+
+class Entry(NamedTuple):
+    # Of the step's last event. The entry's id is "<version>-0".
+    version: int
+    # Random. If Redis loses writes, another history can reach the same version, but not the same stamp.
+    stamp: str
+    # A JSON array of whole events, and a JSON `Private`.
+    events: bytes
+    private: bytes
+
+    @classmethod
+    def of(cls, events: list[Event], stamp: str, private: Private) -> "Entry":
+        return cls(events[-1]["version"], stamp, _compact_json(events), _compact_json(private))
+
+
+def _compact_json(value: object) -> bytes:
+    """Caches keep these, and orjson's own result holds on to its whole working buffer."""
+    return bytes(memoryview(orjson.dumps(value)))

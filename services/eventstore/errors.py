@@ -1,0 +1,33 @@
+"""How the store fails."""
+
+from domain.errors import Refusal
+
+
+class StoreUnavailable(Exception):
+    """Redis did not answer, or could not serve. A write may or may not have happened."""
+
+
+class StoreFull(StoreUnavailable):
+    """Redis is at its memory limit, and wrote nothing."""
+
+
+class CommandRefused(StoreUnavailable):
+    """Redis answered one command with an error."""
+
+
+class UnknownScript(CommandRefused):
+    """Redis has not seen this script since it started."""
+
+
+class NotFound(Refusal):
+    def __init__(self, kind: str) -> None:
+        super().__init__(
+            f"no_such_{kind}", f"There is no {kind} with this id. Check the link that you were given."
+        )
+
+
+class AlreadyClaimed(Exception):
+    """The same idempotency key has made another stream."""
+
+    def __init__(self, stream_id: str) -> None:
+        self.stream_id = stream_id

@@ -1,0 +1,30 @@
+"""The store's Redis keys. Each aggregate adds its own indexes."""
+
+import re
+
+STREAM_ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
+
+# Hash: for each stream, the leases taken since its last append.
+ATTEMPTS = "tablee:attempts"
+# Channel: "<stream id> <origin>" for each change to a stream.
+CHANGES = "tablee:changes"
+
+
+def stream(kind: str, stream_id: str) -> str:
+    """Stream: one entry a step."""
+    return f"tablee:{kind}:{stream_id}"
+
+
+def summary(kind: str, stream_id: str) -> str:
+    """String: the stamp of a step, a space, and the summary after that step."""
+    return f"tablee:summary:{kind}:{stream_id}"
+
+
+def due(name: str) -> str:
+    """Sorted set: stream ids, by when a worker must look at them."""
+    return f"tablee:due:{name}"
+
+
+def claim(key_hash: str) -> str:
+    """String, kept for a day: the stream that was created with an idempotency key."""
+    return f"tablee:claim:{key_hash}"

@@ -1,0 +1,46 @@
+"""Hearing that other processes have changed streams. A notice is only a hint: the stream is the truth."""
+
+import asyncio
+from collections.abc import Callable
+from typing import NoReturn
+
+import structlog
+
+from services.eventstore import keys
+from services.eventstore.errors import StoreUnavailable
+from services.eventstore.redis.adapter import subscribe
+from services.eventstore.redis.connections import ConnectionFactory
+from services.eventstore.store import EventStore
+
+log = structlog.get_logger()
+
+_RETRY_SECONDS = 0.2
+
+
+async def listen(
+    connections: ConnectionFactory,
+    store: EventStore,
+    on_change: Callable[[str], None],
+    on_connect: Callable[[], None],
+) -> NoReturn:
+    """Runs until cancelled. Notices sent while it was not connected are lost, hence `on_connect`."""
+    pool, was_connected = connections.new_pool(), True
+
+    def on_subscribed() -> None:
+        nonlocal was_connected
+        was_connected = True
+        on_connect()
+
+    def on_message(message: bytes) -> None:
+        stream_id, _, origin = message.decode(errors="replace").partition(" ")
+        if origin != store.origin:
+            on_change(stream_id)
+
+    while True:
+        try:
+            await subscribe(pool, keys.CHANGES, connections.timeout, on_subscribed, on_message)
+        except StoreUnavailable as error:
+            if was_connected:
+                log.warning("live updates lost Redis, and will reconnect", reason=str(error))
+            was_connected = False
+        await asyncio.sleep(_RETRY_SECONDS)

@@ -1,0 +1,105 @@
+"""Where Redis is, and how to open connections to it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import urlsplit
+
+import redis
+import redis.asyncio
+from redis.asyncio.retry import Retry as AsyncRetry
+from redis.backoff import NoBackoff
+from redis.retry import Retry
+
+from services.eventstore.errors import StoreUnavailable
+from services.eventstore.redis.adapter import MasterConnection
+
+
+@dataclass(frozen=True)
+class ConnectionFactory:
+    # For people: it holds no password.
+    name: str
+    # Each event loop needs a pool of its own.
+    new_pool: Callable[[], redis.asyncio.ConnectionPool]
+    # For RQ, and for commands that need no event loop. It does not decode replies.
+    new_client: Callable[[], redis.Redis]
+    timeout: float
+
+    def has_loaded(self) -> bool:
+        """False while Redis reads its files. Raises `StoreUnavailable` if it does not answer."""
+        try:
+            with self.new_client() as client:
+                return bool(client.ping())
+        except redis.BusyLoadingError:
+            return False
+        except (redis.RedisError, OSError, TypeError, ValueError) as error:
+            raise StoreUnavailable(str(error)) from error
+
+
+def at_url(url: str, timeout: float, password: str | None = None) -> ConnectionFactory:
+    """Raises ValueError for a URL that redis-py cannot read. A password in the URL comes first."""
+    redis.ConnectionPool.from_url(url)
+    parts = urlsplit(url)
+    if parts.scheme != "unix" and "@" in parts.path + parts.query + parts.fragment:
+        # Part of the password would be taken for the host, and shown.
+        raise ValueError("a password with /, ? or # in it must be percent-encoded")
+    common = _options(timeout, password)
+    return ConnectionFactory(
+        name=f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}",
+        new_pool=lambda: redis.asyncio.ConnectionPool.from_url(url, **common, **_for_pool()),
+        new_client=lambda: redis.Redis.from_url(url, **common, **_for_client(timeout)),
+        timeout=timeout,
+    )
+
+
+def through_sentinels(
+    sentinels: Sequence[tuple[str, int]],
+    master: str,
+    timeout: float,
+    password: str | None = None,
+    sentinel_password: str | None = None,
+) -> ConnectionFactory:
+    # Silent Sentinels must leave time to ask the others, and then the master.
+    patience = timeout / (len(sentinels) + 1)
+    asking = {**_options(patience, sentinel_password), "socket_timeout": patience}
+    common = _options(timeout, password)
+
+    def new_pool() -> redis.asyncio.ConnectionPool:
+        finder = redis.asyncio.Sentinel(sentinels, sentinel_kwargs=asking)
+        return redis.asyncio.SentinelConnectionPool(
+            master, finder, connection_class=MasterConnection, **common, **_for_pool()
+        )
+
+    def new_client() -> redis.Redis:
+        finder = redis.Sentinel(sentinels, sentinel_kwargs=asking)
+        client: redis.Redis = finder.master_for(master, **common, **_for_client(timeout))
+        return client
+
+    places = ", ".join(f"{host}:{port}" for host, port in sentinels)
+    return ConnectionFactory(f"master {master} of the Sentinels {places}", new_pool, new_client, timeout)
+
+
+def in_memory(timeout: float) -> ConnectionFactory:
+    """A Redis that lives and ends with this process."""
+    import fakeredis
+
+    server = fakeredis.FakeServer()
+    return ConnectionFactory(
+        name="memory",
+        new_pool=lambda: fakeredis.FakeAsyncRedis(server=server, protocol=2).connection_pool,
+        new_client=lambda: fakeredis.FakeRedis(server=server, protocol=2),
+        timeout=timeout,
+    )
+
+
+def _options(timeout: float, password: str | None) -> dict[str, Any]:
+    return {"protocol": 2, "socket_connect_timeout": timeout, "password": password}
+
+
+# No retries in either: a write whose answer was lost must not be sent again behind our back.
+def _for_pool() -> dict[str, Any]:
+    return {"socket_timeout": None, "retry": AsyncRetry(NoBackoff(), 0)}
+
+
+def _for_client(timeout: float) -> dict[str, Any]:
+    return {"socket_timeout": timeout, "retry": Retry(NoBackoff(), 0)}

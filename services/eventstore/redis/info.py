@@ -1,0 +1,48 @@
+"""What Redis says about itself. The in-memory one will not say, and an access list may forbid it."""
+
+from typing import NamedTuple
+
+from services.eventstore.errors import CommandRefused
+from services.eventstore.redis.client import PipelinedClient
+from services.process.clock import now_ms
+
+
+class Memory(NamedTuple):
+    """In bytes, as Redis counts them against `maxmemory`."""
+
+    used: int
+    limit: int | None
+
+    def has_reached(self, percent: int) -> bool:
+        return self.limit is not None and 0 < self.limit * percent <= self.used * 100
+
+
+async def info(client: PipelinedClient, section: str) -> dict[str, str]:
+    try:
+        text = (await client.call("INFO", section)).decode(errors="replace")
+    except CommandRefused:
+        return {}
+    return dict(line.split(":", 1) for line in text.splitlines() if ":" in line)
+
+
+async def configured(client: PipelinedClient, name: str) -> str | None:
+    try:
+        found = await client.call("CONFIG", "GET", name)
+    except CommandRefused:
+        return None
+    return found[1].decode() if found else None
+
+
+def memory_in(section: dict[str, str]) -> Memory | None:
+    if "used_memory" not in section:
+        return None
+    used = int(section["used_memory"]) - int(section.get("mem_not_counted_for_evict", 0))
+    return Memory(used, int(section.get("maxmemory", 0)) or None)
+
+
+async def clock_offset(client: PipelinedClient) -> float:
+    """Seconds by which this clock is ahead of Redis's, at the least: a slow answer adds nothing to it."""
+    asked = now_ms()
+    seconds, microseconds = await client.call("TIME")
+    theirs = int(seconds) * 1000 + int(microseconds) // 1000
+    return (min(max(theirs, asked), now_ms()) - theirs) / 1000

@@ -1,0 +1,239 @@
+"""The commit loop: the one path by which any process loads an aggregate, decides and appends."""
+
+import asyncio
+import random
+from collections.abc import Callable, Mapping
+from typing import Generic, NamedTuple
+
+import structlog
+
+from domain.errors import Refusal, Unreadable
+from domain.instants import DAY_MS
+from services.eventstore.aggregate import Aggregate, Command, Event, State
+from services.eventstore.cache import StreamCache
+from services.eventstore.entries import Entry, Private
+from services.eventstore.errors import AlreadyClaimed, NotFound, StoreUnavailable
+from services.eventstore.keys import STREAM_ID
+from services.eventstore.retries import RetryKey, fingerprint, new_stamp, token_from
+from services.eventstore.store import Claim, EventStore, Projection
+from services.eventstore.stream import LoadedStream, VersionedState, replay
+from services.process.logging import request_id
+
+log = structlog.get_logger()
+
+_MAX_RACES = 50
+# How long a create's idempotency key names its stream.
+CLAIM_MS = DAY_MS
+
+
+class Outcome(NamedTuple, Generic[State]):
+    stream: LoadedStream[State]
+    step: VersionedState[State]
+    # Otherwise `step` is the one that the same request made before, or else the latest.
+    appended: bool
+
+
+class Observer(Generic[State]):
+    """Told what happens to streams in this process."""
+
+    def on_loaded(self, stream: LoadedStream[State]) -> None:
+        """The stream is as new as Redis was a moment ago."""
+
+    def invalidate(self, stream_id: str) -> None:
+        """Redis may hold a step that this process has not seen."""
+
+
+class Repository(Generic[State, Command]):
+    def __init__(self, store: EventStore, aggregate: Aggregate[State, Command], cache_bytes: int) -> None:
+        self.store = store
+        self.observer: Observer[State] = Observer()
+        # Steps that this process has stored, and steps that it had to decide again.
+        self.appends = self.conflicts = 0
+        self._aggregate = aggregate
+        self._cache: StreamCache[State] = StreamCache(cache_bytes)
+        # For each stream that is being read from its start: what this gives, if anything.
+        self._reading: dict[str, asyncio.Future[LoadedStream[State] | None]] = {}
+        # For each stream with an append on its way: the error that it ends with, if any.
+        self._appending: dict[str, asyncio.Future[StoreUnavailable | None]] = {}
+
+    async def load(self, stream_id: str) -> LoadedStream[State]:
+        """The stream as Redis holds it now. The cache only spares reading it all again."""
+        if not STREAM_ID.fullmatch(stream_id):
+            raise NotFound(self._aggregate.kind)
+        stream = self._cache.get(stream_id)
+        if stream is None and stream_id in self._reading:
+            stream = await asyncio.shield(self._reading[stream_id])
+        try:
+            if stream is None or not stream.catch_up(await self.store.read(stream_id, stream.head.version)):
+                stream = await self._read_whole(stream_id)
+        except Unreadable:
+            self._cache.drop(stream_id)
+            raise
+        self._keep(stream)
+        return stream
+
+    async def create(
+        self, stream_id: str, events: list[Event], retry: RetryKey | None = None, proof: str | None = None
+    ) -> Outcome[State]:
+        """Starts a stream with this step, or finds the one that this id or this key already names."""
+        state = replay(self._aggregate, stream_id, events)
+        entry, _ = _entry(events, {"format": self._aggregate.format(state)}, retry, proof)
+        claim = None if retry is None else Claim(retry.key, CLAIM_MS)
+        try:
+            if await self.store.append(stream_id, "", [entry], self.projection(state), claim):
+                self.appends += 1
+                self._keep(stream := LoadedStream(self._aggregate, stream_id, [entry]))
+                return Outcome(stream, stream.head, appended=True)
+        except AlreadyClaimed as claimed:
+            stream_id = claimed.stream_id
+        stream = await self.load(stream_id)
+        return Outcome(stream, stream.earlier_answer(retry) or stream.state_at(1), appended=False)
+
+    async def commit(
+        self,
+        stream_id: str,
+        plan: Callable[[LoadedStream[State]], Command | None],
+        retry: RetryKey | None = None,
+        proof: str | None = None,
+    ) -> Outcome[State]:
+        """Decides and appends one step. With `proof`, the step gives out the token that follows from it.
+
+        `plan` chooses the command, or None for nothing. It is asked again after a lost race.
+        """
+        stream, races = self._cache.get(stream_id), 0
+        while races < _MAX_RACES:
+            # Only an append proves the cache right. Any other outcome is decided again on a fresh load.
+            is_fresh = stream is None
+            stream = stream or await self.load(stream_id)
+            if stream_id in self._appending:
+                await self._wait_for_own_appends(stream_id)
+                stream = self._cache.get(stream_id)
+                continue
+            try:
+                earlier = stream.earlier_answer(retry)
+                command = None if earlier else plan(stream)
+                events = [] if command is None else self._aggregate.decide(stream.head.state, command)
+            except Refusal:
+                if is_fresh:
+                    raise
+                events = []
+            if events:
+                if step := await self._append(stream, events, retry, proof):
+                    return Outcome(stream, step, appended=True)
+                races += 1
+                await self._back_off(races)
+            elif is_fresh:
+                return Outcome(stream, earlier or stream.head, appended=False)
+            stream = None
+        raise StoreUnavailable(f"too many requests are changing this {self._aggregate.kind} at once")
+
+    async def release(self, stream_id: str, head: VersionedState[State] | None) -> None:
+        """Ends a lease that appended nothing, unless a newer step has already set what is due."""
+        due, stamp = ({}, "") if head is None else (self.due(head), head.stamp)
+        await self.store.append(stream_id, stamp, [], Projection(self._in_every_set(due)))
+
+    async def summaries(self, stream_ids: list[str]) -> list[bytes]:
+        """Rebuilds those that are missing or stale. A deleted or damaged stream is left out."""
+        stored = await self.store.summaries(stream_ids)
+        found = [each or await self._summarize(id_) for id_, each in zip(stream_ids, stored, strict=True)]
+        return [each for each in found if each is not None]
+
+    def due(self, step: VersionedState[State]) -> Mapping[str, int]:
+        if step.due is None:
+            step.due = self._aggregate.due(step.state)
+        return step.due
+
+    def projection(self, state: State) -> Projection:
+        """All that a new stream stores beside its steps."""
+        aggregate = self._aggregate
+        due = self._in_every_set(aggregate.due(state))
+        return Projection(due, aggregate.indexes(state), aggregate.summary(state))
+
+    def _in_every_set(self, due: Mapping[str, int]) -> dict[str, int | None]:
+        return {name: due.get(name) for name in self._aggregate.due_sets}
+
+    async def _summarize(self, stream_id: str) -> bytes | None:
+        try:
+            head = (await self.load(stream_id)).head
+        except (NotFound, Unreadable):
+            return None
+        summary = self._aggregate.summary(head.state)
+        await self.store.save_summary(stream_id, head.stamp, summary)
+        return summary
+
+    async def _read_whole(self, stream_id: str) -> LoadedStream[State]:
+        """Loads that come meanwhile wait for this one, and then read only the tail."""
+        self._cache.drop(stream_id)
+        reading = self._reading[stream_id] = asyncio.get_running_loop().create_future()
+        stream = None
+        try:
+            if not (entries := await self.store.read(stream_id)):
+                raise NotFound(self._aggregate.kind)
+            stream = LoadedStream(self._aggregate, stream_id, entries)
+            return stream
+        finally:
+            self._reading.pop(stream_id, None)
+            reading.set_result(stream)
+
+    async def _wait_for_own_appends(self, stream_id: str) -> None:
+        """Racing this process's own append could only be lost."""
+        while (appending := self._appending.get(stream_id)) is not None:
+            if (error := await asyncio.shield(appending)) is not None:
+                raise type(error)(*error.args)
+
+    async def _back_off(self, races: int) -> None:
+        self.conflicts += 1
+        if races > 2:
+            await asyncio.sleep(random.random() * races / 1000)
+
+    async def _append(
+        self, stream: LoadedStream[State], events: list[Event], retry: RetryKey | None, proof: str | None
+    ) -> VersionedState[State] | None:
+        entry, private = _entry(events, {}, retry, proof)
+        before, step = stream.head, stream.after(events, entry)
+        projection = self._changes(before, step)
+        appending = self._appending[stream.id] = asyncio.get_running_loop().create_future()
+        failure = None
+        try:
+            if not await self.store.append(stream.id, before.stamp, [entry], projection):
+                return None
+        except StoreUnavailable as error:
+            failure = error
+            self.observer.invalidate(stream.id)
+            raise
+        finally:
+            del self._appending[stream.id]
+            appending.set_result(failure)
+        self.appends += 1
+        if stream.head is before:
+            stream.add(step, private)
+        self._keep(stream)
+        if projection.indexes:
+            kind = self._aggregate.kind
+            log.info(f"{kind} {self._aggregate.status(step.state)}", **{f"{kind}_id": stream.id})
+        return step
+
+    def _changes(self, before: VersionedState[State], after: VersionedState[State]) -> Projection:
+        aggregate, indexes = self._aggregate, []
+        if aggregate.status(after.state) != aggregate.status(before.state):
+            indexes = [entry._replace(score=None) for entry in aggregate.indexes(before.state)]
+            indexes += aggregate.indexes(after.state)
+        due = {**dict.fromkeys(self.due(before)), **self.due(after)}
+        return Projection(due, indexes, aggregate.summary(after.state))
+
+    def _keep(self, stream: LoadedStream[State]) -> None:
+        self._cache.put(stream)
+        self.observer.on_loaded(stream)
+
+
+def _entry(
+    events: list[Event], private: Private, retry: RetryKey | None, proof: str | None
+) -> tuple[Entry, Private]:
+    stamp = new_stamp()
+    if retry is not None:
+        private["key"], private["body"] = retry
+    if proof is not None:
+        private["token"] = fingerprint(token_from(proof, stamp))
+    if (request := request_id.get()) is not None:
+        private["request"] = request
+    return Entry.of(events, stamp, private), private

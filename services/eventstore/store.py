@@ -1,0 +1,160 @@
+"""The streams of one kind of aggregate, and what is stored beside them."""
+
+import asyncio
+import secrets
+from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from domain.errors import Unreadable
+from services.eventstore import keys
+from services.eventstore.aggregate import IndexEntry
+from services.eventstore.entries import Entry
+from services.eventstore.errors import AlreadyClaimed, CommandRefused, StoreUnavailable
+from services.eventstore.redis.client import Argument, PipelinedClient, Script
+
+_APPEND = Script(__package__, "lua/append.lua")
+_DELETE = Script(__package__, "lua/delete.lua")
+_READ_SUMMARIES = Script(__package__, "lua/read_summaries.lua")
+_SAVE_SUMMARY = Script(__package__, "lua/save_summary.lua")
+
+
+class Claim(NamedTuple):
+    """A create's idempotency key, which no other stream may take for a while."""
+
+    key_hash: str
+    lifetime_ms: int
+
+
+class Projection(NamedTuple):
+    """What an append writes beside its steps."""
+
+    # For each due set that changes, the new time, or None to leave the set.
+    due: Mapping[str, int | None] = {}
+    indexes: Sequence[IndexEntry] = ()
+    summary: bytes = b""
+
+
+class EventStore:
+    def __init__(self, client: PipelinedClient, kind: str) -> None:
+        self._client = client
+        self._kind = kind
+        # Marks this process's notices, so that it need not read back what it has just written.
+        self.origin = secrets.token_hex(4)
+
+    def key(self, stream_id: str) -> str:
+        return keys.stream(self._kind, stream_id)
+
+    async def read(self, stream_id: str, start: int = 0, count: int | None = None) -> list[Entry]:
+        """The steps that end at version `start` or later. None at all if there is no such stream."""
+        limit = () if count is None else ("COUNT", count)
+        try:
+            rows = await self._client.call("XRANGE", self.key(stream_id), start, "+", *limit)
+            return [Entry(int(id_[:-2]), fields[1].decode(), fields[3], fields[5]) for id_, fields in rows]
+        except (IndexError, ValueError) as error:
+            raise Unreadable("its stream has an entry that is not a step") from error
+        except CommandRefused as error:
+            if "WRONGTYPE" in str(error):
+                raise Unreadable("its key does not hold a stream") from error
+            raise
+
+    async def append(
+        self,
+        stream_id: str,
+        expected_stamp: str,
+        entries: Sequence[Entry],
+        projection: Projection,
+        claim: Claim | None = None,
+    ) -> bool:
+        """Writes all, or returns False if the stream does not end at this stamp (empty for a new one)."""
+        script_keys = self._own_keys(stream_id, claim.key_hash if claim else None)
+        arguments: list[Argument] = [
+            stream_id,
+            expected_stamp,
+            claim.lifetime_ms if claim else 0,
+            keys.CHANGES,
+            f"{stream_id} {self.origin}",
+            projection.summary,
+        ]
+        for name, time in projection.due.items():
+            script_keys.append(keys.due(name))
+            arguments += (stream_id, "" if time is None else time)
+        for key, member, score in projection.indexes:
+            script_keys.append(key)
+            arguments += (member, "" if score is None else score)
+        for version, stamp, events, private in entries:
+            arguments += (f"{version}-0", stamp, events, private)
+        try:
+            reply = await self._client.run(_APPEND, script_keys, arguments)
+        except CommandRefused:
+            # Raises Unreadable if the stream itself is what Redis objects to.
+            await self.read(stream_id, count=1)
+            raise
+        except StoreUnavailable:
+            # The write may yet land, and this process must then hear of it like any other.
+            self.origin = secrets.token_hex(4)
+            raise
+        if isinstance(reply, bytes):
+            raise AlreadyClaimed(reply.decode())
+        return bool(reply)
+
+    async def delete(
+        self, stream_id: str, due_sets: Iterable[str], indexes: Iterable[IndexEntry], claim_hash: str | None
+    ) -> bool:
+        """Removes a stream and all that points to it. False if there was no stream."""
+        members = [(keys.due(name), stream_id) for name in due_sets]
+        members += [(entry.key, entry.member) for entry in indexes]
+        script_keys = [*self._own_keys(stream_id, claim_hash), *(key for key, _ in members)]
+        # No origin in the notice: this process's own subscribers must hear of it too.
+        arguments = [stream_id, keys.CHANGES, f"{stream_id} ", *(member for _, member in members)]
+        return bool(await self._client.run(_DELETE, script_keys, arguments))
+
+    async def summaries(self, stream_ids: Sequence[str]) -> list[bytes | None]:
+        """None for a summary that is missing, or was not made at its stream's last step."""
+        pairs = [key for each in stream_ids for key in (self.key(each), keys.summary(self._kind, each))]
+        return [found or None for found in await self._client.run(_READ_SUMMARIES, pairs, [])]
+
+    async def save_summary(self, stream_id: str, stamp: str, summary: bytes) -> None:
+        # A full or read-only Redis can still be listed, more slowly.
+        with suppress(StoreUnavailable):
+            script_keys = [self.key(stream_id), keys.summary(self._kind, stream_id)]
+            await self._client.run(_SAVE_SUMMARY, script_keys, [stamp, summary])
+
+    async def stream_ids(self) -> list[str]:
+        """From the streams themselves, so that a backup does not depend on any index."""
+        prefix = self.key("")
+        found = {key.removeprefix(prefix) async for key in self._scan(["SCAN"], f"{prefix}*")}
+        return sorted(filter(keys.STREAM_ID.fullmatch, found))
+
+    async def last_members(self, indexes: Iterable[str], before: str | None, limit: int) -> list[str]:
+        """Of several indexes whose scores are all equal: their members together, in falling order."""
+        highest = "+" if before is None else f"({before}"
+        pages = await asyncio.gather(
+            *(self._client.call("ZREVRANGEBYLEX", key, highest, "-", "LIMIT", 0, limit) for key in indexes)
+        )
+        return sorted({member.decode() for page in pages for member in page}, reverse=True)[:limit]
+
+    async def members_up_to(self, index: str, score: int, limit: int) -> list[str]:
+        found = await self._client.call("ZRANGEBYSCORE", index, "-inf", score, "LIMIT", 0, limit)
+        return [member.decode() for member in found]
+
+    async def members_like(self, index: str, pattern: str) -> list[str]:
+        """Scans the whole index."""
+        return [member async for member in self._scan(["ZSCAN", index], pattern, step=2)]
+
+    async def ping(self) -> None:
+        await self._client.call("PING")
+
+    def _own_keys(self, stream_id: str, claim_hash: str | None) -> list[str]:
+        stream = self.key(stream_id)
+        claim = stream if claim_hash is None else keys.claim(claim_hash)
+        return [stream, keys.summary(self._kind, stream_id), keys.ATTEMPTS, claim]
+
+    async def _scan(self, command: list[str], pattern: str, step: int = 1) -> AsyncIterator[str]:
+        cursor = b"0"
+        while True:
+            cursor, found = await self._client.call(*command, cursor, "MATCH", pattern, "COUNT", 1000)
+            for name in found[::step]:
+                yield name.decode(errors="replace")
+            if cursor == b"0":
+                return

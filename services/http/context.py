@@ -1,0 +1,131 @@
+"""One request and its response, at the level of ASGI."""
+
+import random
+import re
+from collections.abc import Callable
+from time import perf_counter
+
+import orjson
+from starlette.types import Message, Receive, Scope, Send
+
+from domain.errors import Refusal, invalid
+from services.monitoring.traffic import Traffic, route_name
+from services.process.clock import now_ms
+from services.tables.commands import Caller
+
+# In the scope's state, where the server offers it: see `RequestContext.chunk_pusher`.
+PUSH_CHUNK = "push_chunk"
+MAX_BODY_BYTES = 16 * 1024
+# Far deeper than any real request, and shallow enough for anything that recurses into one.
+_MAX_NESTING = 20
+
+Headers = list[tuple[bytes, bytes]]
+
+JSON = (b"content-type", b"application/json")
+NO_STORE = (b"cache-control", b"no-store")
+_REQUEST_ID = re.compile(rb"[A-Za-z0-9_.-]{1,64}")
+_BYTE_ORDER_MARK = b"\xef\xbb\xbf"
+
+
+class ClientGone(Exception):
+    """The connection closed before the request was whole."""
+
+
+class RequestContext:
+    __slots__ = (
+        "_began",
+        "_send",
+        "_traffic",
+        "body",
+        "headers",
+        "id",
+        "receive",
+        "route",
+        "scope",
+        "status",
+    )
+
+    def __init__(self, scope: Scope, receive: Receive, send: Send, traffic: Traffic) -> None:
+        self._began = perf_counter()
+        self._traffic = traffic
+        self.scope = scope
+        self.receive = receive
+        self._send = send
+        self.headers: dict[bytes, bytes] = dict(scope["headers"])
+        given = self.headers.get(b"x-request-id")
+        self.id = (
+            given.decode() if given and _REQUEST_ID.fullmatch(given) else f"{random.getrandbits(48):012x}"
+        )
+        self.body = b""
+        # Its name in metrics and logs, unless FastAPI's route gives that.
+        self.route: str | None = None
+        # Of the response, once it has begun.
+        self.status: int | None = None
+
+    def header(self, name: bytes) -> str | None:
+        value = self.headers.get(name)
+        return None if value is None else value.decode("latin-1").strip()
+
+    def caller(self) -> Caller:
+        token = self.header(b"authorization")
+        if token is not None:
+            scheme, _, token = token.partition(" ")
+            # Any other scheme is a wrong token, not a spectator.
+            token = token.strip() if scheme.lower() == "bearer" else ""
+        return Caller(token, self.header(b"idempotency-key"))
+
+    async def read_body(self) -> None:
+        too_large = int(self.headers.get(b"content-length", b"").lstrip(b"0") or 0) > MAX_BODY_BYTES
+        while not too_large:
+            message = await self.receive()
+            if message["type"] == "http.disconnect":
+                raise ClientGone
+            self.body += message.get("body", b"")
+            too_large = len(self.body) > MAX_BODY_BYTES
+            if not too_large and not message.get("more_body"):
+                return
+        raise Refusal("too_large", "A request's body may hold at most 16 KB. Send less.")
+
+    def json(self) -> object:
+        """The body as JSON, whatever its content type says: curl's default is a form's."""
+        try:
+            value = orjson.loads(self.body.removeprefix(_BYTE_ORDER_MARK))
+        except orjson.JSONDecodeError as error:
+            raise invalid("body", f"send one JSON object, in UTF-8 ({error}).") from None
+        if self.body.count(b"[") + self.body.count(b"{") > _MAX_NESTING and _nests_deeper(
+            value, _MAX_NESTING
+        ):
+            raise invalid("body", "the JSON is nested too deeply.")
+        return value
+
+    async def send(self, message: Message) -> None:
+        if message["type"] == "http.response.start":
+            self.status = status = message["status"]
+            route = self.route or route_name(self.scope)
+            self._traffic.count(route, status, perf_counter() - self._began, self.scope["path"])
+            message["headers"] = [
+                *message["headers"],
+                (b"x-request-id", self.id.encode()),
+                (b"server-time", b"%d" % now_ms()),
+            ]
+        await self._send(message)
+
+    async def reply(self, status: int, headers: Headers, body: bytes) -> None:
+        headers = [*headers, NO_STORE, (b"content-length", b"%d" % len(body))]
+        await self.send({"type": "http.response.start", "status": status, "headers": headers})
+        await self._send({"type": "http.response.body", "body": body})
+
+    def chunk_pusher(self) -> Callable[[bytes], bool]:
+        """A function that adds to the streamed response at once, or returns False if it must wait."""
+        push: Callable[[bytes], bool] = self.scope.get("state", {}).get(PUSH_CHUNK, lambda _: False)
+        return push
+
+    async def send_chunk(self, chunk: bytes, *, more: bool = True) -> None:
+        await self._send({"type": "http.response.body", "body": chunk, "more_body": more})
+
+
+def _nests_deeper(value: object, levels: int) -> bool:
+    if not isinstance(value, dict | list):
+        return False
+    inside = value.values() if isinstance(value, dict) else value
+    return levels == 0 or any(_nests_deeper(each, levels - 1) for each in inside)

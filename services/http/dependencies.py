@@ -1,0 +1,35 @@
+"""What an API process serves requests with. services/wiring.py builds it."""
+
+from collections.abc import Callable
+from contextlib import AbstractAsyncContextManager
+from dataclasses import dataclass
+
+from starlette.types import Scope
+
+from domain.table.state import Table
+from services.eventstore.subscriptions import Subscriptions
+from services.limits.addresses import client_address
+from services.limits.rates import Rate
+from services.limits.watchers import Watchers
+from services.monitoring.figures import FigureReader
+from services.monitoring.traffic import Traffic
+from services.settings import Settings
+from services.tables.aggregate import TableRepository
+from services.tables.commands import TableService
+
+
+@dataclass(frozen=True)
+class Dependencies:
+    settings: Settings
+    repository: TableRepository
+    tables: TableService
+    subscriptions: Subscriptions[Table]
+    figures: FigureReader
+    traffic: Traffic
+    watchers: Watchers
+    solves: Rate
+    # Runs the background tasks, and closes the connections to Redis at its end.
+    lifespan: Callable[[], AbstractAsyncContextManager[None]]
+
+    def address_of(self, scope: Scope) -> str:
+        return client_address(scope, self.settings.trusted_proxies)

@@ -1,0 +1,153 @@
+"""Waiting on a game for a client: Server-Sent Events and the long poll."""
+
+import asyncio
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+import orjson
+
+from domain.errors import Refusal, invalid
+from domain.ruleset import Viewer
+from domain.table.state import Table
+from domain.table.views import events_for
+from services.eventstore.subscriptions import Subscription
+from services.http.context import NO_STORE, RequestContext
+from services.http.dependencies import Dependencies
+from services.limits.watchers import Kind
+from services.tables import tokens
+from services.tables.aggregate import TableStream, VersionedTable
+from services.tables.views import events_json, view_json
+
+_STREAM_HEADERS = [
+    (b"content-type", b"text/event-stream; charset=utf-8"),
+    NO_STORE,
+    # Asks nginx not to hold events back.
+    (b"x-accel-buffering", b"no"),
+]
+# A reader that is far behind gets about this many events a message.
+PAGE_EVENTS = 1000
+
+
+async def send_events(deps: Dependencies, context: RequestContext, game_id: str) -> None:
+    resume_after, token_hash = _last_event_id(context), context.caller().token_hash
+    stream = await deps.repository.load(game_id)
+    viewer = tokens.viewer(stream, token_hash)
+    with _subscribed(deps, context, stream, "stream") as subscription:
+        await _EventSender(context, subscription, viewer, token_hash).run(resume_after)
+
+
+class _EventSender:
+    """One reader's place in a log. It keeps no message once that is sent."""
+
+    def __init__(
+        self,
+        context: RequestContext,
+        subscription: Subscription[Table],
+        viewer: Viewer,
+        token_hash: str | None,
+    ) -> None:
+        self._context = context
+        self._subscription = subscription
+        self._viewer = viewer
+        self._token_hash = token_hash
+        self._sent = subscription.stream.head
+        self._push_chunk = context.chunk_pusher()
+
+    async def run(self, resume_after: int | None) -> None:
+        context, subscription = self._context, self._subscription
+        await context.send({"type": "http.response.start", "status": 200, "headers": _STREAM_HEADERS})
+        # A refusal from here on means that the token has ended: the stream ends with it.
+        with suppress(Refusal):
+            await context.send_chunk(self._page(self._sent.version if resume_after is None else resume_after))
+            subscription.deliver = self._push
+            while not self._sent.state.has_ended and not subscription.ended:
+                is_behind = subscription.stream.head.stamp != self._sent.stamp
+                await (asyncio.sleep(0) if is_behind else subscription.woken())
+                await context.send_chunk(self._news())
+        await context.send_chunk(b"", more=False)
+
+    def _push(self) -> bool:
+        """The usual case: the very next step of a game in play."""
+        head = self._subscription.stream.head
+        if head.follows != self._sent.stamp or head.state.status != "playing":
+            return False
+        if not self._push_chunk(self._message(head, events_json(head, self._viewer))):
+            return False
+        self._sent = head
+        return True
+
+    def _news(self) -> bytes:
+        stream, sent = self._subscription.stream, self._sent
+        if stream.head.stamp == sent.stamp:
+            return b": still here\n\n"
+        return self._page(sent.version) if stream.holds(sent.version, sent.stamp) else self._reset()
+
+    def _page(self, after: int) -> bytes:
+        stream = self._subscription.stream
+        if after > stream.head.version:
+            return self._reset()
+        self._sent = step = stream.state_at(min(after + PAGE_EVENTS, stream.head.version))
+        events = stream.events(after, step.version - after)
+        return self._message(step, orjson.dumps(events_for(step.state.ruleset, events, self._viewer)))
+
+    def _reset(self) -> bytes:
+        """Tells a reader that the history it has is not the one that Redis holds."""
+        self._sent = self._subscription.stream.head
+        return self._message(self._sent, b"[]", b',"reset":true')
+
+    def _message(self, step: VersionedTable, events: bytes, more: bytes = b"") -> bytes:
+        # Any wait since the last check, even that for the headers, may have ended the token.
+        tokens.viewer(self._subscription.stream, self._token_hash)
+        view = view_json(step, self._viewer)
+        return b'id: %d\ndata: {"events":%b,"view":%b%b}\n\n' % (step.version, events, view, more)
+
+
+async def wait_for_version(
+    deps: Dependencies, context: RequestContext, stream: TableStream, after: int, seconds: float
+) -> TableStream:
+    """The game once its version has passed `after`, or as it is when the time is up."""
+
+    def is_settled(stream: TableStream) -> bool:
+        return stream.head.version > after or stream.head.state.has_ended
+
+    if is_settled(stream) or not seconds:
+        return stream
+    # Its own name keeps the wait out of the latency of plain reads.
+    context.route = "GET /v1/games/{id}?wait"
+    with _subscribed(deps, context, stream, "long_poll") as subscription, suppress(TimeoutError):
+        async with asyncio.timeout(seconds):
+            while not subscription.ended and not is_settled(subscription.stream):
+                await subscription.woken()
+    return subscription.stream if is_settled(subscription.stream) else await deps.repository.load(stream.id)
+
+
+@contextmanager
+def _subscribed(
+    deps: Dependencies, context: RequestContext, stream: TableStream, kind: Kind
+) -> Iterator[Subscription[Table]]:
+    """A subscription that ends when its client goes."""
+
+    async def end_on_disconnect() -> None:
+        while (await context.receive())["type"] != "http.disconnect":
+            pass
+        subscription.end()
+
+    with (
+        deps.watchers.place(deps.address_of(context.scope), kind),
+        deps.subscriptions.subscribe(stream) as subscription,
+    ):
+        listener = asyncio.create_task(end_on_disconnect())
+        try:
+            yield subscription
+        finally:
+            listener.cancel()
+            subscription.deliver = None
+
+
+def _last_event_id(context: RequestContext) -> int | None:
+    text = context.header(b"last-event-id")
+    if not text:
+        return None
+    if not (text.isascii() and text.isdigit() and len(text) < 20):
+        raise invalid("Last-Event-ID", "send the id of the last message that you got, a whole number.")
+    return int(text)

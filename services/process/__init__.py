@@ -1,0 +1,1 @@
+"""What every process needs: its clock, its logging and its garbage collector."""

@@ -1,1 +1,0 @@
-"""Games in Redis: one stream each, and the indexes that follow from the streams."""

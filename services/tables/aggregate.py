@@ -1,0 +1,53 @@
+"""A table as the event store sees it."""
+
+from collections.abc import Collection
+
+from domain.instants import to_ms
+from domain.table import clocks
+from domain.table.commands import Command
+from domain.table.decide import decide
+from domain.table.evolve import evolve, new_table
+from domain.table.rules import FIRST
+from domain.table.state import Table
+from services.eventstore.aggregate import IndexEntry
+from services.eventstore.repository import Repository
+from services.eventstore.stream import LoadedStream, VersionedState
+from services.tables import keys
+from services.tables.summaries import summary_of
+
+TableRepository = Repository[Table, Command]
+TableStream = LoadedStream[Table]
+VersionedTable = VersionedState[Table]
+
+
+class TableAggregate:
+    kind = keys.KIND
+    due_sets: Collection[str] = clocks.QUEUES
+    formats: Collection[int] = (1, 2)
+
+    initial = staticmethod(new_table)
+    decide = staticmethod(decide)
+    evolve = staticmethod(evolve)
+    due = staticmethod(clocks.due)
+    summary = staticmethod(summary_of)
+
+    def format(self, table: Table, /) -> int:
+        """Release 0.1.0 skips settings that it does not know, so it must not open a table that has any."""
+        return 1 if table.rules.revision == FIRST.revision else 2
+
+    def status(self, table: Table, /) -> str:
+        return table.status
+
+    def indexes(self, table: Table, /) -> list[IndexEntry]:
+        entries = [IndexEntry(keys.by_status(table.status), table.id, to_ms(table.at))]
+        if table.settings["listed"]:
+            entries.append(IndexEntry(keys.lobby(table.ruleset.name, table.status), lobby_position(table), 0))
+        return entries
+
+
+TABLE = TableAggregate()
+
+
+def lobby_position(table: Table) -> str:
+    """Sorts by time of creation, and serves as the lobby's cursor."""
+    return f"{to_ms(table.created_at):015}.{table.id}"

@@ -1,0 +1,177 @@
+"""What clients can ask to change: who may ask it, and what they get back."""
+
+import secrets
+from collections.abc import Callable
+from typing import NamedTuple
+
+import structlog
+
+from domain.errors import Refusal, invalid
+from domain.ruleset import Viewer
+from domain.table.commands import Act, Command, Create, Join, Leave, Return, Start
+from domain.table.decide import create
+from domain.table.forms import JoinForm, TableForm, read_action
+from domain.table.rules import as_hashed
+from domain.table.state import PEOPLE, Table
+from services.eventstore.errors import NotFound
+from services.eventstore.keys import claim
+from services.eventstore.retries import RetryKey, fingerprint, new_proof, token_from
+from services.limits.leaves import require_leave_left
+from services.limits.tables import TableLimits
+from services.process.clock import now_ms
+from services.tables import tokens
+from services.tables.aggregate import TableRepository, TableStream, VersionedTable
+from services.tables.ids import new_game_id, rematch_id
+from services.tables.queries import require_ended
+
+log = structlog.get_logger()
+
+# Where the key is all that proves who asks, it must be too long to guess.
+MIN_PROOF_LENGTH = 16
+MAX_KEY_LENGTH = 255
+
+
+class Caller(NamedTuple):
+    token: str | None = None
+    idempotency_key: str | None = None
+
+    @property
+    def token_hash(self) -> str | None:
+        return None if self.token is None else fingerprint(self.token)
+
+
+class Answer(NamedTuple):
+    step: VersionedTable
+    viewer: Viewer
+    token: str | None = None
+
+
+class TableService:
+    def __init__(self, repository: TableRepository, table_limits: TableLimits, leaves_per_seat: int) -> None:
+        self._repository = repository
+        self._table_limits = table_limits
+        self._leaves_per_seat = leaves_per_seat
+
+    async def create(self, caller: Caller, form: TableForm, address: str) -> Answer:
+        key = _checked_key(caller, MIN_PROOF_LENGTH)
+        retry, proof = RetryKey.of("create", key, "create", as_hashed(form)), key or new_proof()
+        step = await self._create(new_game_id(), form, address, retry, proof)
+        return Answer(step, None, token_from(proof, step.stamp))
+
+    async def join(self, game_id: str, caller: Caller, form: JoinForm) -> Answer:
+        key = _checked_key(caller, MIN_PROOF_LENGTH)
+        retry, proof = RetryKey.of("join", key, "join", as_hashed(form)), key or new_proof()
+        _, step, _ = await self._repository.commit(game_id, lambda _: Join(now_ms(), form), retry, proof)
+        return Answer(step, step.events[0]["seat"], token_from(proof, step.stamp))
+
+    async def start(self, game_id: str, caller: Caller) -> Answer:
+        def plan(stream: TableStream, token_hash: str | None) -> Command:
+            if tokens.holder(stream, token_hash) is not None and not stream.head.state.settings["rematch"]:
+                raise Refusal("not_allowed", "Only the host starts a game early. Send the host_token.")
+            return Start(now_ms())
+
+        return await self._as_holder(game_id, caller, "start", None, plan)
+
+    async def act(self, game_id: str, caller: Caller, body: object) -> Answer:
+        def plan(stream: TableStream, token_hash: str | None) -> Command:
+            seat, table = tokens.seat_of(stream, token_hash), stream.head.state
+            return Act(now_ms(), seat, read_action(table.ruleset, body, table.rules.say))
+
+        return await self._as_holder(game_id, caller, "actions", body, plan)
+
+    async def leave(self, game_id: str, caller: Caller) -> Answer:
+        def plan(stream: TableStream, token_hash: str | None) -> Command:
+            seat = tokens.seat_of(stream, token_hash)
+            require_leave_left(stream.head.state, seat, self._leaves_per_seat)
+            return Leave(now_ms(), seat)
+
+        answer = await self._as_holder(game_id, caller, "leave", None, plan)
+        return Answer(answer.step, None) if answer.step.state.status == "waiting" else answer
+
+    async def come_back(self, game_id: str, caller: Caller) -> Answer:
+        def plan(stream: TableStream, token_hash: str | None) -> Command:
+            return Return(now_ms(), tokens.seat_of(stream, token_hash))
+
+        return await self._as_holder(game_id, caller, "return", None, plan)
+
+    async def rematch(self, game_id: str, caller: Caller, address: str) -> Answer:
+        old, seat = await self._ended_game(game_id, caller)
+        assert caller.token is not None
+        retry = RetryKey.of(str(caller.token_hash), _checked_key(caller), "rematch")
+        # Refuses a key that this seat spent on something else.
+        old.earlier_answer(retry)
+        table, new_id = old.head.state, rematch_id(old)
+        await self._create(new_id, _same_again(table), address, rematch=True)
+        player = table.seats[seat]
+        form = JoinForm(name=player.name or "", bot=player.player == "external")
+
+        def plan(stream: TableStream) -> Command | None:
+            return None if stream.head.state.seats[seat].joined else Join(now_ms(), form, seat)
+
+        stream, step, _ = await self._repository.commit(new_id, plan, retry, proof=caller.token)
+        seated = stream.entry_at(step.state.seats[seat].joined)
+        return Answer(step, seat, token_from(caller.token, seated.stamp))
+
+    async def asked_for_rematch(self, game_id: str, caller: Caller) -> list[int]:
+        old, _ = await self._ended_game(game_id, caller)
+        try:
+            rematch = await self._repository.load(rematch_id(old))
+        except NotFound:
+            return []
+        return [index for index, seat in enumerate(rematch.head.state.seats) if seat.joined]
+
+    async def _create(
+        self,
+        game_id: str,
+        form: TableForm,
+        address: str,
+        retry: RetryKey | None = None,
+        proof: str | None = None,
+        *,
+        rematch: bool = False,
+    ) -> VersionedTable:
+        events = create(Create(now_ms(), form, secrets.token_hex(32), rematch))
+        made = self._repository.store.key(game_id) if retry is None else claim(retry.key)
+        await self._table_limits.admit(address, made)
+        _, step, appended = await self._repository.create(game_id, events, retry, proof)
+        if appended:
+            log.info("table created", game_id=game_id, game=form.game)
+        return step
+
+    async def _ended_game(self, game_id: str, caller: Caller) -> tuple[TableStream, int]:
+        stream = await self._repository.load(game_id)
+        seat = tokens.seat_of(stream, caller.token_hash)
+        require_ended(stream.head.state, "Ask for a rematch")
+        return stream, seat
+
+    async def _as_holder(
+        self,
+        game_id: str,
+        caller: Caller,
+        route: str,
+        body: object,
+        plan: Callable[[TableStream, str | None], Command],
+    ) -> Answer:
+        token_hash = caller.token_hash
+        retry = RetryKey.of(str(token_hash), _checked_key(caller), route, body)
+        stream, step, _ = await self._repository.commit(game_id, lambda now: plan(now, token_hash), retry)
+        return Answer(step, tokens.first_holder(stream, token_hash))
+
+
+def _checked_key(caller: Caller, shortest: int = 1) -> str | None:
+    key = caller.idempotency_key
+    if key is not None and not shortest <= len(key) <= MAX_KEY_LENGTH:
+        raise invalid("Idempotency-Key", f"send {shortest} to {MAX_KEY_LENGTH} characters, such as a UUID.")
+    return key
+
+
+def _same_again(table: Table) -> TableForm:
+    settings = table.settings
+    return TableForm(
+        game=settings["game"],
+        seats=["human" if seat.player in PEOPLE else seat.player for seat in table.seats],
+        options=settings["options"],
+        turn_seconds=settings["turn_seconds"],
+        bot_delay_ms=settings["bot_delay_ms"],
+        listed=settings["listed"],
+    )

@@ -1,0 +1,21 @@
+"""The ids of games."""
+
+import secrets
+from base64 import b32encode
+from hashlib import sha256
+
+from services.tables.aggregate import TableStream
+
+
+def new_game_id() -> str:
+    return _as_id(secrets.token_bytes(15))
+
+
+def rematch_id(old: TableStream) -> str:
+    """It follows from a private stamp, so the old log needs no word of it."""
+    return _as_id(sha256(b"rematch " + old.entry_at(1).stamp.encode()).digest()[:15])
+
+
+def _as_id(random: bytes) -> str:
+    # Letters and digits only: an id must never look like a command-line flag.
+    return b32encode(random).decode().lower()

@@ -1,0 +1,23 @@
+"""Who may read what of a table."""
+
+from domain.errors import Refusal, invalid
+from domain.ruleset import Viewer
+from domain.table.state import Table
+from services.tables import tokens
+from services.tables.aggregate import TableStream
+
+
+def require_ended(table: Table, wish: str) -> None:
+    if not table.has_ended:
+        raise Refusal("not_finished", f"{wish} once the game has ended.")
+
+
+def chosen_viewer(stream: TableStream, token_hash: str | None, seat: int | None) -> Viewer:
+    """The token's seat, or the seat that is asked for once the game has ended."""
+    own, table = tokens.viewer(stream, token_hash), stream.head.state
+    if seat is None:
+        return own
+    if seat >= len(table.seats):
+        raise invalid("seat", f"this table has seats 0 to {len(table.seats) - 1}.")
+    require_ended(table, "Look through a seat's eyes")
+    return seat

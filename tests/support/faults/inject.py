@@ -1,0 +1,61 @@
+"""Runs a `tablee` command with a change patched in: `python inject.py FAULT COMMAND...`."""
+
+import os
+import signal
+import sys
+import time
+from pathlib import Path
+
+
+def forget_keys():
+    """Takes each retry for a new request."""
+    _rewrite_header(b"idempotency-key", lambda key, path: None if path.endswith("/actions") else key)
+
+
+def resume_late():
+    """Leaves an event out when a stream resumes."""
+    _rewrite_header(b"last-event-id", lambda last, _: b"1" if last == b"0" else last)
+
+
+def die_of_poison():
+    """Dies on any due work at a table whose seed is "poison", and says when."""
+    from domain.table import due_commands
+
+    def due_command(table, *arguments, sound=due_commands.due_command):
+        if table.settings["seed"] == "poison":
+            print("poisoned at", time.time_ns() // 1_000_000, flush=True)
+            os.kill(os.getpid(), signal.SIGKILL)
+        return sound(table, *arguments)
+
+    due_commands.due_command = due_command
+
+
+def add_toy_game():
+    """No fault: all that it takes to add a game."""
+    sys.path.append(str(Path(__file__).parents[3]))
+    from domain import registry
+    from tests.support.toy_game import HIGH
+
+    registry.REVISIONS += (HIGH,)
+    registry.RULESETS[HIGH.name] = HIGH
+
+
+def _rewrite_header(name, rewrite):
+    from services.http.middleware import Middleware
+
+    async def call(self, scope, receive, send, sound=Middleware.__call__):
+        given = dict(scope.get("headers", ()))
+        if name in given:
+            given[name] = rewrite(given[name], scope["path"])
+            scope["headers"] = [header for header in given.items() if header[1] is not None]
+        await sound(self, scope, receive, send)
+
+    Middleware.__call__ = call
+
+
+if __name__ == "__main__":
+    for fault in sys.argv.pop(1).split(","):
+        globals()[fault]()
+    from tablee.cli import main
+
+    main()

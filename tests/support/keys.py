@@ -1,0 +1,12 @@
+"""Redis's keys, spelled out apart from the product: their names are part of the stored format."""
+
+ATTEMPTS = "tablee:attempts"
+CHANGES = "tablee:changes"
+WORKERS = "rq:workers"
+CLOCK_OFFSET_FIELD = "tablee_clock_offset"
+
+stream = "tablee:game:{}".format
+summary = "tablee:summary:game:{}".format
+due = "tablee:due:{}".format
+by_status = "tablee:status:{}".format
+claim = "tablee:claim:{}".format

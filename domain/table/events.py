@@ -6,7 +6,7 @@ from typing_extensions import TypedDict
 
 from domain.ruleset import GameFinished, Json
 
-# The version of the stored form of events, in Redis, logs and exports.
+# The version of the stored form of logs and exports.
 FORMAT = 1
 
 By = Literal["player", "bot", "clock", "rules"]

@@ -8,7 +8,6 @@ import re
 import socket
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import cast
 
 import uvicorn
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
@@ -16,7 +15,6 @@ from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 from services.http.app import create_app
 from services.http.context import PUSH_CHUNK
 from services.http.dependencies import Dependencies
-from services.http.write_buffer import BufferedTransport
 from services.process.gc_tuning import collect_rarely
 
 _DRAIN_SECONDS = 5
@@ -78,7 +76,6 @@ class _Protocol(HttpToolsProtocol):
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
-        self.transport = cast(asyncio.Transport, BufferedTransport(transport, self.loop))
         # Each request's scope gets a copy of this state.
         self.app_state = {**self.app_state, PUSH_CHUNK: self._push_chunk}
         self._await_more()

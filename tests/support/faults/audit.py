@@ -54,9 +54,9 @@ class Audit:
             for check in (_rules, _receipts, _streams, _deadlines, _votes):
                 for kind, fault in check(table, log):
                     self.faults[kind].append(f"{table.id}: {fault}")
-            self._count_duties(log)
+            self._count_due_work(log)
 
-    def _count_duties(self, log):
+    def _count_due_work(self, log):
         for step in _steps(log).values():
             self.totals["timers fired"] += step[0]["by"] == "clock"
             self.totals["bot moves"] += any(event["by"] == "bot" for event in step)

@@ -1,6 +1,7 @@
 """What `import tablee` gives. Import the names from there: this module is internal."""
 
 from collections.abc import Mapping, Sequence
+from copy import copy
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -52,6 +53,10 @@ class Position:
         self._check_viewer(seat)
         return self._shown(self._events, seat)
 
+    def __deepcopy__(self, memo: dict[int, object]) -> "Position":
+        # States and events are never changed, so copies share them. A copy of the rules would never be freed.
+        return copy(self)
+
     def _shown(self, events: Sequence[dict[str, Any]], seat: int | None) -> list[dict[str, Any]]:
         shown: list[dict[str, Any]] = as_sent(events_for(self._table.ruleset, events, seat))
         return shown
@@ -92,6 +97,13 @@ class Game(Position):
         if not self._table.has_ended:
             raise Refusal("not_finished", "The log holds every secret. Ask for it once the game has ended.")
         return log_text(self._table.id, self._events)
+
+    def clone(self) -> "Game":
+        """An independent game at the same moment, with the same cards to come."""
+        return Game(self._offline.clone())
+
+    def __copy__(self) -> "Game":
+        return self.clone()
 
     def _let_bots_play(self) -> None:
         while (seat := clocks.awaited_bot(self._offline.table)) is not None:

@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Mapping, Sequence
+from copy import copy
 from hashlib import sha256
 from typing import Any
 
@@ -42,6 +43,11 @@ class OfflineTable(InMemoryTable):
         for seat, player in enumerate(form.seats):
             if player == "human":
                 self.run(Join(_NOW, JoinForm.model_validate({"name": f"Player {seat + 1}", "bot": external})))
+
+    def clone(self) -> "OfflineTable":
+        clone = copy(self)
+        clone.events = self.events.copy()
+        return clone
 
     def act(self, seat: int, action: Json, by: By = "player") -> None:
         self.run(Act(_NOW, seat, action, by))

@@ -1,5 +1,7 @@
 """`import tablee`. These names and signatures are promised for ever."""
 
+import copy
+import gc
 import inspect
 import re
 import subprocess
@@ -9,6 +11,7 @@ from pathlib import Path
 import pytest
 
 import tablee
+from domain.ruleset import Ruleset
 from tests.support.driver import bad_field, refusal_of
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -55,7 +58,7 @@ def test_the_names_and_their_signatures():
         "legal": "(seat)",
     }
     assert members(tablee.Position) == reading
-    assert members(tablee.Game) == reading | {"apply": "(seat, action)", "log": "()"}
+    assert members(tablee.Game) == reading | {"apply": "(seat, action)", "log": "()", "clone": "()"}
     assert (Path(tablee.__file__).parent / "py.typed").is_file()
     assert not hasattr(tablee, "OfflineTable")
 
@@ -100,6 +103,36 @@ def test_changing_what_a_game_hands_out_or_was_given_changes_nothing(name):
     wreck([game.result, game.events(0), game.view()])
     untouched, _ = finished(name, ["human"] * 3)
     assert (game.log(), game.view(0)) == (untouched.log(), untouched.view(0))
+
+
+def play_out(game, choice):
+    while game.waiting_for:
+        seat = game.waiting_for[0]
+        game.apply(seat, game.legal(seat)[choice])
+    return game.log()
+
+
+@pytest.mark.parametrize("name", ["nambarz", "mazad"])
+@pytest.mark.parametrize("duplicate", [tablee.Game.clone, copy.copy, copy.deepcopy])
+def test_a_copy_is_an_independent_game_with_the_same_cards_to_come(name, duplicate):
+    game = tablee.start(name, ["human", "easy", "human"])
+    before = game.view(0), game.events(0)
+    twin, other = duplicate(game), duplicate(game)
+    other.apply(seat := other.waiting_for[0], other.legal(seat)[-1])
+    ending = play_out(twin, 0)
+    assert (game.view(0), game.events(0)) == before
+    assert play_out(game, 0) == ending
+    assert other.result is None
+
+
+def test_a_deep_copy_does_not_copy_the_rules(tmp_path):
+    def rulesets():
+        return sum(type(each) is Ruleset for each in gc.get_objects())
+
+    (path := tmp_path / "game.jsonl").write_text(tablee.start("nambarz", ["easy", "easy"]).log(), "utf-8")
+    originals, before = [tablee.start("mazad", ["human"] * 3), tablee.replay(path)], rulesets()
+    assert [each.view(0) for each in copy.deepcopy(originals)] == [each.view(0) for each in originals]
+    assert rulesets() == before
 
 
 def test_a_seat_is_shown_only_its_own_secrets():

@@ -15,6 +15,9 @@ else:
     def __getattr__(name: str) -> object:
         if name not in __all__:
             raise AttributeError(f"module 'tablee' has no attribute {name!r}")
+        from tablee.shadowing import require_own
+
+        require_own("domain")
         from tablee import library
 
         return getattr(library, name)

@@ -14,6 +14,10 @@ def wrong_call(message: str) -> NoReturn:
     _leave(message, 2)
 
 
-def _leave(message: str, status: int) -> NoReturn:
+def warn(message: str) -> None:
     print(f"tablee: {printable(message)}", file=sys.stderr)
+
+
+def _leave(message: str, status: int) -> NoReturn:
+    warn(message)
     raise SystemExit(status)

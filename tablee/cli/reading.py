@@ -55,6 +55,9 @@ def read_file(source: str) -> "Log":
 
 def complaint(source: str, error: Exception) -> str:
     cause = error.strerror if isinstance(error, OSError) and error.strerror else error
+    # Reading one thing can fail on another, such as the data folder.
+    if (other := getattr(error, "filename", None)) and Path(str(other)) != Path(source):
+        cause = f"{other}: {cause}"
     return f"{'standard input' if source == STANDARD_INPUT else source}: {cause}"
 
 

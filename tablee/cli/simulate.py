@@ -1,6 +1,5 @@
 """`tablee simulate`."""
 
-import sys
 import time
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -57,22 +56,21 @@ def simulate(
 def _run(plan: "Plan", jobs: int | None) -> "Json":
     from contextlib import closing
 
-    from rich.console import Console
-    from rich.progress import track
-
+    from tablee.cli.progress import progress_bar
     from tablee.simulation.figures import Tally
+    from tablee.simulation.playing import LogNotSaved
     from tablee.simulation.running import cores, outcomes
 
-    tally, started, console = Tally(plan), time.perf_counter(), Console(stderr=True)
-    unwatched = not sys.stderr.isatty()
+    tally, started = Tally(plan), time.perf_counter()
+    played = outcomes(plan, jobs or cores())
     try:
-        if plan.logs:
-            plan.logs.mkdir(parents=True, exist_ok=True)
-        with closing(outcomes(plan, jobs or cores())) as played:
-            for outcome in track(
-                played, "Playing", plan.games, console=console, transient=True, disable=unwatched
-            ):
+        with (
+            closing(outcomes(plan, jobs or cores())) as played,
+            progress_bar("Playing", plan.games) as advance,
+        ):
+            for outcome in played:
                 tally.add(outcome)
-    except OSError as error:
-        fail(f"Cannot save the logs in {plan.logs}: {error.strerror}." if plan.logs else str(error))
+                advance()
+    except LogNotSaved as error:
+        fail(f"Cannot save the logs in {plan.logs}: {error}.")
     return tally.figures(time.perf_counter() - started)

@@ -42,7 +42,7 @@ def load_author(entry: str) -> Author:
     path = Path(file).expanduser().resolve()
     try:
         function = getattr(_module(path), name, None)
-    except (Exception, SystemExit) as error:
+    except BaseException as error:
         raise BotFailure(f"{file} does not load: {describe(error, path)}.") from None
     if not callable(function):
         raise NoSuchFunction(f"seats: {file} has no function {name}.")

@@ -1,6 +1,7 @@
 """What to simulate, read from the words of a command line."""
 
 import json
+import os
 import secrets
 from collections.abc import Sequence
 from pathlib import Path
@@ -44,7 +45,8 @@ def make_plan(
 ) -> Plan:
     """Raises `Refusal` for anything that could not be played."""
     players = tuple(_player(entry.strip()) for entry in seats.split(","))
-    seed = secrets.token_hex(4) if seed is None else seed
+    # Too long for a bot to find by trying seeds until one gives its hand.
+    seed = secrets.token_hex(12) if seed is None else seed
     if len(seed) > MAX_SEED_CHARACTERS:
         raise invalid("seed", f"use at most {MAX_SEED_CHARACTERS} characters.")
 
@@ -64,7 +66,8 @@ def _player(entry: str) -> str:
         raise invalid(
             "seats", f"{quoted(entry)} is none of {', '.join(LEVELS)}, {RANDOM} or file.py:function."
         )
-    if not Path(file).expanduser().is_file():
+    # `Path.expanduser` raises for a user who does not exist.
+    if not Path(os.path.expanduser(file)).is_file():  # noqa: PTH111
         raise invalid("seats", f"there is no file {quoted(file, 200)}.")
     return entry
 

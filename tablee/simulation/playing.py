@@ -2,10 +2,12 @@
 
 import random
 import reprlib
+from pathlib import Path
 from typing import NamedTuple
 
 from domain.errors import Refusal
 from domain.log.writing import log_text
+from domain.ruleset import Json
 from domain.table import clocks
 from domain.table.forms import LEVELS, read_action
 from domain.table.views import events_for, view_for
@@ -22,11 +24,15 @@ class Outcome(NamedTuple):
     actions: int
 
 
+class LogNotSaved(Exception):
+    """Says what the system answered."""
+
+
 def play_game(plan: Plan, number: int) -> Outcome:
     offline, actions = play_table(plan, number)
     if plan.logs:
         name = f"{plan.game}-{number:0{len(str(plan.games))}}.jsonl"
-        (plan.logs / name).write_bytes(log_text(offline.table.id, offline.events).encode())
+        _save_log(offline, plan.logs / name)
     result, seating = offline.table.result, plan.seating(number)
     assert result is not None
     seats = [seating.index(player) for player in range(len(seating))]
@@ -43,8 +49,9 @@ def play_table(plan: Plan, number: int) -> tuple[OfflineTable, int]:
         for player in players:
             if player not in (*LEVELS, RANDOM):
                 load_author(player)
-        # After the files have loaded, since they may seed it too.
-        random.seed(plan.seed_of(number))
+        # After the files have loaded, since they may seed it too. Not with the game's own seed, which a
+        # bot could read back from the generator's state.
+        random.seed(offline.table.chance.dice("bot/authors").below(1 << 32))
     dice, actions = offline.table.chance.dice("bot/random"), 0
     while waiting := clocks.waiting_for(offline.table):
         seat, table = waiting[0], offline.table
@@ -59,14 +66,20 @@ def play_table(plan: Plan, number: int) -> tuple[OfflineTable, int]:
     return offline, actions
 
 
+def _save_log(offline: OfflineTable, path: Path) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(log_text(offline.table.id, offline.events).encode())
+    except OSError as error:
+        raise LogNotSaved(error.strerror) from None
+
+
 def _play_author(offline: OfflineTable, seat: int, entry: str) -> str | None:
     """Returns what went wrong, if anything did."""
     author, ruleset = load_author(entry), offline.table.ruleset
     try:
-        action = author.choose(
-            as_sent(view_for(offline.table, seat)), lambda: as_sent(events_for(ruleset, offline.events, seat))
-        )
-    except (Exception, SystemExit) as error:
+        action = author.choose(_view_without_seed(offline, seat), lambda: _events_without_seed(offline, seat))
+    except BaseException as error:
         return f"raised {describe(error, author.path)}."
     try:
         offline.act(seat, read_action(ruleset, action))
@@ -74,3 +87,16 @@ def _play_author(offline: OfflineTable, seat: int, entry: str) -> str | None:
         rule = refusal.facts.get("rule", refusal.code)
         return f"returned {reprlib.repr(action)}, which is refused ({rule}): {refusal.detail}"
     return None
+
+
+def _view_without_seed(offline: OfflineTable, seat: int) -> Json:
+    """Every hidden card follows from the seed."""
+    view: Json = as_sent(view_for(offline.table, seat))
+    view["fairness"]["seed"] = None
+    return view
+
+
+def _events_without_seed(offline: OfflineTable, seat: int) -> list[Json]:
+    events: list[Json] = as_sent(events_for(offline.table.ruleset, offline.events, seat))
+    events[0]["seed"] = None
+    return events

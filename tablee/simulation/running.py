@@ -34,7 +34,8 @@ def outcomes(plan: Plan, jobs: int) -> Generator[Outcome, None, None]:
     try:
         with _processes(jobs) as pool:
             for first in range(0, plan.games, size):
-                pending.append(pool.submit(_play_batch, plan, numbers[first : first + size]))
+                with _interrupts_held():
+                    pending.append(pool.submit(_play_batch, plan, numbers[first : first + size]))
                 if len(pending) > _BATCHES_A_PROCESS * jobs:
                     yield from pending.popleft().result()
             for batch in pending:
@@ -66,8 +67,20 @@ def _processes(jobs: int) -> Iterator[ProcessPoolExecutor]:
         pool.shutdown(cancel_futures=True)
 
 
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """A process that starts meanwhile inherits this, so Ctrl-C cannot reach it while it loads."""
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
 def _prepare_process() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # The command's arguments hold the seed.
+    del sys.argv[1:]
     # What a bot prints must not spoil the figures on standard output.
     os.dup2(2, 1)
     sys.stdout = sys.stderr

@@ -2,7 +2,7 @@
 
 from typer.testing import CliRunner
 
-from tablee.cli import app
+from tablee.cli.commands import app
 
 
 def tablee(*arguments, input=None, redis_url=None):

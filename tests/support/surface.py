@@ -11,7 +11,7 @@ from prometheus_client.parser import text_string_to_metric_families
 
 import tablee
 from services.settings import Settings
-from tablee.cli import app
+from tablee.cli.commands import app
 from tests.support.servers import Api, RedisServer, Worker, run_tablee, wait_until
 from tests.support.tables import HttpTable, ok
 

@@ -1,6 +1,7 @@
 import json
 import os
 import pty
+import random
 import signal
 import subprocess
 from contextlib import suppress
@@ -10,8 +11,9 @@ import pytest
 from typer.testing import CliRunner
 
 import tablee
+from domain.chance import commitment_to, secret_from_seed
 from domain.log.verifying import verify
-from tablee.cli import app
+from tablee.cli.commands import app
 from tablee.gamelogs.files import read_log
 from tablee.simulation.figures import interval
 from tests.support.servers import PATIENCE, TABLEE, run_tablee, wait_until
@@ -120,6 +122,7 @@ def test_options_are_read_as_people_type_them(typed, name, value, tmp_path):
         ("nambarz --seats easy,human", '"human" is none of easy, normal, hard, random'),
         ("nambarz --seats easy,", '"" is none of'),
         ("nambarz --seats easy,gone.py:choose", 'there is no file "gone.py"'),
+        ("nambarz --seats easy,~nobody-at-all/bot.py:choose", "there is no file"),
         ("nambarz --seats easy,bot.py:other", "bot.py has no function other"),
         ("nambarz --seats easy,easy --option rounds", "NAME=VALUE"),
         ("nambarz --seats easy,easy --option rounds=2", "options.rounds"),
@@ -144,12 +147,15 @@ def test_a_folder_that_cannot_hold_logs_is_a_failure(tmp_path):
     [
         ("view.clear(); 1 / 0", "raised ZeroDivisionError: division by zero (bot.py, line 4)."),
         ("raise SystemExit", "raised SystemExit (bot.py, line 4)."),
+        ("raise KeyboardInterrupt", "raised KeyboardInterrupt (bot.py, line 4)."),
         ("return None", "returned None, which is refused (invalid_request)"),
         ("return {'type': 'accept'}", "returned {'type': 'accept'}, which is refused (no_move_pending)"),
     ],
 )
 def test_a_bot_that_fails_gets_the_seed_and_the_view_that_reproduce_it(body, cause, write_bot):
-    write_bot(f"def choose(view):\n if view['fairness']['seed'] < 's/3':\n  return view['legal'][0]\n {body}")
+    early = [commitment_to(secret_from_seed(seed)) for seed in ("s/1", "s/2")]
+    is_early = f"view['fairness']['commitment'] in {early}"
+    write_bot(f"def choose(view):\n if {is_early}:\n  return view['legal'][0]\n {body}")
     done = simulate("nambarz --seats bot.py:choose,normal --games 8 --seed s --jobs 2")
     message, _, view = done.stderr.partition(" Its view: ")
     assert (done.exit_code, done.stdout) == (1, "")
@@ -187,6 +193,22 @@ def messy(view, events):
     tidy, messy = (run_tablee(*words.split(), f"bot.py:{name},normal,easy") for name in ("tidy", "messy"))
     assert json.loads(messy.stdout)["mean_score"] == json.loads(tidy.stdout)["mean_score"]
     assert (tidy.stderr, set(messy.stderr.split())) == ("", {"thinking"})
+
+
+@pytest.mark.parametrize("game", ["nambarz", "mazad"])
+def test_a_bot_is_given_nothing_from_which_the_hidden_cards_follow(game, write_bot):
+    write_bot("""
+import random, sys
+def choose(view, events):
+    print(view, events, sys.argv, hash(random.getstate()[1]))
+    return view["legal"][0]
+""")
+    words = f"simulate {game} --seats bot.py:choose,easy,easy --games 1 --seed open-sesame --logs ."
+    given = run_tablee(*words.split()).stderr
+    created = read_log(f"{game}-1.jsonl").events[0]
+    assert created["seed"] == "open-sesame/1" and created["commitment"] in given
+    assert "sesame" not in given and created["secret"] not in given
+    assert str(hash(random.Random(created["seed"]).getstate()[1])) not in given
 
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])

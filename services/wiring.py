@@ -11,6 +11,7 @@ from services.eventstore.repository import Repository
 from services.eventstore.store import EventStore
 from services.eventstore.subscriptions import Subscriptions
 from services.http.dependencies import Dependencies
+from services.limits.memory import StoreMemory
 from services.limits.rates import Rate
 from services.limits.tables import TableLimits
 from services.limits.watchers import Watchers
@@ -32,7 +33,8 @@ class Backend:
         self.repository: TableRepository = Repository(
             self.store, TABLE, int(settings.cache_megabytes * 2**20)
         )
-        self.due_sets = DueSets(client, round(settings.lease_seconds * 1000))
+        self.due_sets = DueSets(client, self.store.clock, round(settings.lease_seconds * 1000), "timers")
+        self.memory = StoreMemory(client, settings.store_full_percent)
         self.figures = FigureReader(client)
         limits = TableLimits(client, settings.creates_per_minute, settings.store_full_percent)
         self.tables = TableService(self.repository, limits, settings.leaves_per_seat)

@@ -1,5 +1,6 @@
 """A step as its stream holds it."""
 
+import secrets
 from typing import NamedTuple
 
 import orjson
@@ -34,6 +35,24 @@ class Entry(NamedTuple):
     @classmethod
     def of(cls, events: list[Event], stamp: str, private: Private) -> "Entry":
         return cls(events[-1]["version"], stamp, _compact_json(events), _compact_json(private))
+
+
+def new_generation() -> str:
+    return secrets.token_urlsafe(6)
+
+
+def with_generation(stamp: str, generation: str) -> str:
+    """The stamp of a step that is stored again, perhaps changed, as by an import.
+
+    Caches see a new stamp, while tokens and ids still follow from the old one. Redis holds the two apart,
+    so that release 0.1.0 finds the old one where it always was.
+    """
+    return f"{salt_of(stamp)}.{generation}"
+
+
+def salt_of(stamp: str) -> str:
+    """The stamp that a step was first stored with."""
+    return stamp.partition(".")[0]
 
 
 def _compact_json(value: object) -> bytes:

@@ -31,3 +31,11 @@ class AlreadyClaimed(Exception):
 
     def __init__(self, stream_id: str) -> None:
         self.stream_id = stream_id
+
+
+class Mistimed(Exception):
+    """A step was decided at a time that no longer holds, and was not stored."""
+
+
+class StillLoading(Exception):
+    """A load stopped at its limit. The next goes on from there."""

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import orjson
 
 from domain.errors import Refusal
+from services.eventstore.entries import salt_of
 
 _URL_SAFE = bytes.maketrans(b"+/", b"-_")
 
@@ -24,7 +25,7 @@ def new_proof() -> str:
 
 def token_from(proof: str, stamp: str) -> str:
     """A token that only the holder of `proof` can be given again, from the stamp of the step that made it."""
-    return hmac.digest(proof.encode(), stamp.encode(), "sha256")[:24].hex()
+    return hmac.digest(proof.encode(), salt_of(stamp).encode(), "sha256")[:24].hex()
 
 
 def fingerprint(text: str | bytes) -> str:

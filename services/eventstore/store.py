@@ -9,14 +9,16 @@ from typing import NamedTuple
 from domain.errors import Unreadable
 from services.eventstore import keys
 from services.eventstore.aggregate import IndexEntry
-from services.eventstore.entries import Entry
-from services.eventstore.errors import AlreadyClaimed, CommandRefused, StoreUnavailable
+from services.eventstore.clock import StoreClock
+from services.eventstore.entries import Entry, with_generation
+from services.eventstore.errors import AlreadyClaimed, CommandRefused, Mistimed, StoreUnavailable
 from services.eventstore.redis.client import Argument, PipelinedClient, Script
 
-_APPEND = Script(__package__, "lua/append.lua")
+_APPEND = Script(__package__, "lua/stamps.lua", "lua/clock.lua", "lua/append.lua")
 _DELETE = Script(__package__, "lua/delete.lua")
-_READ_SUMMARIES = Script(__package__, "lua/read_summaries.lua")
-_SAVE_SUMMARY = Script(__package__, "lua/save_summary.lua")
+_READ_SUMMARIES = Script(__package__, "lua/stamps.lua", "lua/read_summaries.lua")
+_SAVE_SUMMARY = Script(__package__, "lua/stamps.lua", "lua/save_summary.lua")
+_TRY_WRITE = Script(__package__, "lua/probe.lua", "lua/try_write.lua")
 
 
 class Claim(NamedTuple):
@@ -35,10 +37,19 @@ class Projection(NamedTuple):
     summary: bytes = b""
 
 
+class Timing(NamedTuple):
+    """What an append checks against the store's clock."""
+
+    decided_at: int
+    # For a deadline: the end of the latest outage that was known when it was decided.
+    resumed: int | None = None
+
+
 class EventStore:
     def __init__(self, client: PipelinedClient, kind: str) -> None:
         self._client = client
         self._kind = kind
+        self.clock = StoreClock(client)
         # Marks this process's notices, so that it need not read back what it has just written.
         self.origin = secrets.token_hex(4)
 
@@ -50,7 +61,7 @@ class EventStore:
         limit = () if count is None else ("COUNT", count)
         try:
             rows = await self._client.call("XRANGE", self.key(stream_id), start, "+", *limit)
-            return [Entry(int(id_[:-2]), fields[1].decode(), fields[3], fields[5]) for id_, fields in rows]
+            return [_as_entry(id_, fields) for id_, fields in rows]
         except (IndexError, ValueError) as error:
             raise Unreadable("its stream has an entry that is not a step") from error
         except CommandRefused as error:
@@ -65,16 +76,25 @@ class EventStore:
         entries: Sequence[Entry],
         projection: Projection,
         claim: Claim | None = None,
+        *,
+        timing: Timing | None = None,
+        replaces: bool = False,
     ) -> bool:
-        """Writes all, or returns False if the stream does not end at this stamp (empty for a new one)."""
-        script_keys = self._own_keys(stream_id, claim.key_hash if claim else None)
+        """Writes all, or returns False if the stream does not end at this stamp (empty for a new one).
+
+        With `replaces`, the entries take the place of the stream's own.
+        """
+        script_keys = [*self._own_keys(stream_id, claim.key_hash if claim else None), keys.HEARTBEAT]
         arguments: list[Argument] = [
             stream_id,
             expected_stamp,
-            claim.lifetime_ms if claim else 0,
+            claim.lifetime_ms if claim else "",
             keys.CHANGES,
             f"{stream_id} {self.origin}",
             projection.summary,
+            "yes" if replaces else "",
+            "" if timing is None else timing.decided_at,
+            "" if timing is None or timing.resumed is None else timing.resumed,
         ]
         for name, time in projection.due.items():
             script_keys.append(keys.due(name))
@@ -96,6 +116,8 @@ class EventStore:
             raise
         if isinstance(reply, bytes):
             raise AlreadyClaimed(reply.decode())
+        if reply < 0:
+            raise Mistimed
         return bool(reply)
 
     async def delete(
@@ -142,8 +164,9 @@ class EventStore:
         """Scans the whole index."""
         return [member async for member in self._scan(["ZSCAN", index], pattern, step=2)]
 
-    async def ping(self) -> None:
-        await self._client.call("PING")
+    async def try_write(self) -> None:
+        """Fails as an append would, and stores nothing."""
+        await self._client.run(_TRY_WRITE, [keys.PROBE], [])
 
     def _own_keys(self, stream_id: str, claim_hash: str | None) -> list[str]:
         stream = self.key(stream_id)
@@ -158,3 +181,10 @@ class EventStore:
                 yield name.decode(errors="replace")
             if cursor == b"0":
                 return
+
+
+def _as_entry(entry_id: bytes, fields: list[bytes]) -> Entry:
+    stamp = fields[1].decode()
+    if len(fields) > 6:
+        stamp = with_generation(stamp, fields[7].decode())
+    return Entry(int(entry_id[:-2]), stamp, fields[3], fields[5])

@@ -4,6 +4,7 @@ import secrets
 from base64 import b32encode
 from hashlib import sha256
 
+from services.eventstore.entries import salt_of
 from services.tables.aggregate import TableStream
 
 
@@ -13,7 +14,7 @@ def new_game_id() -> str:
 
 def rematch_id(old: TableStream) -> str:
     """It follows from a private stamp, so the old log needs no word of it."""
-    return _as_id(sha256(b"rematch " + old.entry_at(1).stamp.encode()).digest()[:15])
+    return _as_id(sha256(b"rematch " + salt_of(old.entry_at(1).stamp).encode()).digest()[:15])
 
 
 def _as_id(random: bytes) -> str:

@@ -1,36 +1,53 @@
 -- The only script that adds to a stream: it writes steps with all that follows from them, or nothing.
 -- With no steps, it sets the due entries again, which ends a lease.
--- KEYS: the stream, its summary, the attempts hash, a create's claim (or the stream again), then sorted sets.
--- ARGV: stream id, expected stamp ('' for no stream), claim lifetime in ms (0 for none), channel, notice, summary;
+-- KEYS: the stream, its summary, the attempts hash, a create's claim (or the stream again), the heartbeat,
+--       then sorted sets.
+-- ARGV: the nine named below, where '' stands for none;
 --       then a member and a score ('' removes it) for each sorted set;
 --       then an entry id, a stamp, events and private fields for each step.
--- Returns 1 when written, 0 when the stream has moved on, or the id of the stream that holds the claim.
-local stream, summary, attempts, claim = KEYS[1], KEYS[2], KEYS[3], KEYS[4]
-local id, expected, claim_ms = ARGV[1], ARGV[2], ARGV[3]
-local first_step = 7 + 2 * (#KEYS - 4)
+-- Returns 1 when written, 0 when the stream has moved on, -1 when the step's time no longer holds,
+-- or the id of the stream that holds the claim.
+local stream, summary_key, attempts, claim, heartbeat = unpack(KEYS, 1, 5)
+local id, expected, claim_ms, channel, notice, summary, replaces, decided_at, resumed = unpack(ARGV, 1, 9)
+local first_step = 10 + 2 * (#KEYS - 5)
 
 -- Every check comes before the first write: Redis does not roll a script back.
-if claim_ms ~= '0' then
+if claim_ms ~= '' then
   local holder = redis.call('GET', claim)
   if holder and holder ~= id then return holder end
 end
 -- A stamp is random, so it names one version of one history. The caller looked for its idempotency
 -- key in that history: if the stamp still stands, so does that check.
-local head = redis.call('XREVRANGE', stream, '+', '-', 'COUNT', 1)[1]
-if (head and head[2][2] or '') ~= expected then return 0 end
+if last_stamp(stream) ~= expected then return 0 end
+if decided_at ~= '' then
+  local clock, at = read_clock(heartbeat), tonumber(decided_at)
+  -- A step with an old time would shorten the next turn, unless an outage is about to make up for that.
+  local is_made_up_for = clock.is_outage or clock.resumed > at
+  if at - clock.now > OUTAGE_MS or (clock.now - at > OUTAGE_MS and not is_made_up_for) then return -1 end
+  if resumed ~= '' and (clock.is_outage or clock.resumed ~= tonumber(resumed)) then return -1 end
+end
 
+if replaces ~= '' then redis.call('DEL', stream) end
 -- A full Redis refuses only a script's first write, so the stream goes first.
 for i = first_step, #ARGV, 4 do
-  redis.call('XADD', stream, ARGV[i], 'stamp', ARGV[i + 1], 'events', ARGV[i + 2], 'private', ARGV[i + 3])
+  local stamp, events, private = ARGV[i + 1], ARGV[i + 2], ARGV[i + 3]
+  local dot = string.find(stamp, '.', 1, true)
+  if dot then
+    local salt, generation = stamp:sub(1, dot - 1), stamp:sub(dot + 1)
+    redis.call('XADD', stream, ARGV[i], 'stamp', salt, 'events', events, 'private', private, 'generation', generation)
+  else
+    redis.call('XADD', stream, ARGV[i], 'stamp', stamp, 'events', events, 'private', private)
+  end
 end
-for i = 5, #KEYS do
-  local member, score = ARGV[2 * i - 3], ARGV[2 * i - 2]
+for i = 6, #KEYS do
+  local member, score = ARGV[2 * i - 2], ARGV[2 * i - 1]
   if score == '' then redis.call('ZREM', KEYS[i], member) else redis.call('ZADD', KEYS[i], score, member) end
 end
 redis.call('HDEL', attempts, id)
-if claim_ms ~= '0' then redis.call('SET', claim, id, 'PX', claim_ms) end
+if claim_ms ~= '' then redis.call('SET', claim, id, 'PX', claim_ms) end
 if first_step <= #ARGV then
-  redis.call('SET', summary, ARGV[#ARGV - 2] .. ' ' .. ARGV[6])
-  redis.call('PUBLISH', ARGV[4], ARGV[5])
+  redis.call('SET', summary_key, ARGV[#ARGV - 2] .. ' ' .. summary)
+  -- The step is stored, and a notice that an access list forbids must not make it look failed.
+  redis.pcall('PUBLISH', channel, notice)
 end
 return 1

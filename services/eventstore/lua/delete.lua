@@ -11,5 +11,5 @@ for i = 5, #KEYS do redis.call('ZREM', KEYS[i], ARGV[i - 1]) end
 redis.call('HDEL', attempts, id)
 redis.call('DEL', summary)
 local existed = redis.call('DEL', stream)
-if existed == 1 then redis.call('PUBLISH', ARGV[2], ARGV[3]) end
+if existed == 1 then redis.pcall('PUBLISH', ARGV[2], ARGV[3]) end
 return existed

@@ -5,7 +5,6 @@ for i = 1, #KEYS, 2 do
   local stamp, summary = string.match(redis.call('GET', KEYS[i + 1]) or '', '^([^ ]*) (.*)$')
   -- One damaged key must not fail the whole list.
   local is_stream = redis.call('TYPE', KEYS[i]).ok == 'stream'
-  local head = is_stream and redis.call('XREVRANGE', KEYS[i], '+', '-', 'COUNT', 1)[1]
-  found[#found + 1] = head and head[2][2] == stamp and summary or ''
+  found[#found + 1] = is_stream and last_stamp(KEYS[i]) == stamp and summary or ''
 end
 return found

@@ -1,4 +1,3 @@
 -- Stores a rebuilt summary, unless its stream has moved on or been deleted meanwhile.
 -- KEYS: the stream and its summary. ARGV: the stamp that the summary was made at, and the summary.
-local head = redis.call('XREVRANGE', KEYS[1], '+', '-', 'COUNT', 1)[1]
-if head and head[2][2] == ARGV[1] then redis.call('SET', KEYS[2], ARGV[1] .. ' ' .. ARGV[2]) end
+if last_stamp(KEYS[1]) == ARGV[1] then redis.call('SET', KEYS[2], ARGV[1] .. ' ' .. ARGV[2]) end

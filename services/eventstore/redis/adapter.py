@@ -31,21 +31,23 @@ _ASKING_SHARE = 0.2
 
 async def exchange(pool: ConnectionPool, commands: bytes, replies: Sequence[asyncio.Future[Any]]) -> None:
     """Sends packed commands in one write. Unlike redis-py's pipeline, it gives each caller its own reply."""
-    connection = await pool.get_connection()
+    connection, is_replica = await pool.get_connection(), False
     try:
         await connection.send_packed_command(commands, check_health=False)
         for reply in replies:
             try:
                 result = await connection.read_response()
-            except ReadOnlyError:
-                # A failover: the next connection will find the new master.
-                raise
             except ResponseError as error:
+                # Redis 6.2 wraps this error in that of the script which met it.
+                is_replica |= isinstance(error, ReadOnlyError) or "-READONLY " in str(error)
                 if not reply.done():
                     reply.set_exception(_refusal(error))
             else:
                 if not reply.done():
                     reply.set_result(result)
+        if is_replica:
+            # A failover: the next connection will find the new master.
+            await connection.disconnect(nowait=True)
     except BaseException:
         await connection.disconnect(nowait=True)
         raise

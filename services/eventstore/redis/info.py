@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from services.eventstore.errors import CommandRefused
 from services.eventstore.redis.client import PipelinedClient
-from services.process.clock import now_ms
+from services.process.clock import error_against, local_ms
 
 
 class Memory(NamedTuple):
@@ -13,7 +13,7 @@ class Memory(NamedTuple):
     used: int
     limit: int | None
 
-    def has_reached(self, percent: int) -> bool:
+    def has_reached(self, percent: float) -> bool:
         return self.limit is not None and 0 < self.limit * percent <= self.used * 100
 
 
@@ -41,8 +41,8 @@ def memory_in(section: dict[str, str]) -> Memory | None:
 
 
 async def clock_offset(client: PipelinedClient) -> float:
-    """Seconds by which this clock is ahead of Redis's, at the least: a slow answer adds nothing to it."""
-    asked = now_ms()
+    """Seconds by which this computer's clock is ahead of Redis's."""
+    asked = local_ms()
     seconds, microseconds = await client.call("TIME")
     theirs = int(seconds) * 1000 + int(microseconds) // 1000
-    return (min(max(theirs, asked), now_ms()) - theirs) / 1000
+    return error_against(theirs, asked, local_ms()) / 1000

@@ -26,8 +26,8 @@ async def check_health() -> Response:
 
 @router.get("/readyz", **documented("Health", 503))
 async def check_readiness(deps: Deps) -> Response:
-    """The process can reach the store."""
-    await deps.repository.store.ping()
+    """A move could be stored now: Redis answers, and takes writes."""
+    await deps.repository.store.try_write()
     return json_response(Health(status="ok"))
 
 

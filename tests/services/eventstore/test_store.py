@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from services.eventstore.entries import Entry
+from services.eventstore.entries import Entry, with_generation
 from services.eventstore.errors import AlreadyClaimed
 from services.eventstore.leases import DueSets, Lease, NothingDue
 from services.eventstore.notices import listen
@@ -34,7 +34,9 @@ async def add_due(store, stream_id, due_set, at):
 
 
 async def take(store, now, due_sets=ALL):
-    return await DueSets(store._client, LEASE_MS).lease(dict.fromkeys(due_sets, 32), now)
+    return await DueSets(store._client, store.clock, LEASE_MS, "first").lease(
+        dict.fromkeys(due_sets, 32), now
+    )
 
 
 async def test_steps_are_read_back_byte_for_byte_from_any_version(store):
@@ -81,6 +83,18 @@ async def test_appends_go_on_when_redis_forgets_its_scripts(store, client):
     await store.append("g", "", [step(1, "a")], NOTHING)
     client.script_flush()
     assert await store.append("g", "a", [step(2, "b")], NOTHING)
+
+
+async def test_a_stream_is_replaced_in_one_write_and_its_old_stamps_no_longer_stand(store, client):
+    await store.append("g", "", [step(1, "a"), step(2, "b"), step(3, "c")], NOTHING)
+    again = [step(1, with_generation("a", "new")), step(2, with_generation("b", "new"))]
+    assert not await store.append("g", "b", again, NOTHING, replaces=True)
+    assert await store.append("g", "c", again, Projection(summary=b"two"), replaces=True)
+    assert (await store.read("g"), await store.summaries(["g"])) == (again, [b"two"])
+    # Release 0.1.0 reads the first three fields.
+    assert [next(iter(fields.values())) for _, fields in client.xrange("tablee:counter:g")] == [b"a", b"b"]
+    assert not await store.append("g", "b", [step(3, "d")], NOTHING)
+    assert await store.append("g", again[-1].stamp, [step(3, "d")], NOTHING)
 
 
 async def test_a_claim_names_its_stream_to_a_second_create_until_it_runs_out(store, client):

@@ -71,7 +71,7 @@ def test_it_warns_as_memory_runs_out(share, effect):
 
 @pytest.mark.parametrize(("shift", "words"), [(3_600_000, "ahead of"), (-3_600_000, "behind")])
 def test_it_warns_of_this_computers_clock(healthy, monkeypatch, shift, words):
-    monkeypatch.setattr(info, "now_ms", lambda: now_ms() + shift)
+    monkeypatch.setattr(info, "local_ms", lambda: now_ms() + shift)
     assert words in warnings(healthy[0].url)["clock_offset"]
 
 

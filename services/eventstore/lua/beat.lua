@@ -1,0 +1,34 @@
+-- Records that an API process can write, if that is news, and notes the end of an outage.
+-- KEYS: the heartbeat, a key for the probe, the due set of deadlines, then the other due sets.
+-- ARGV: the longest time between two writes, and the time that an outage gives back, in ms.
+-- Returns the clock, and when the next deadline falls or -1.
+local heartbeat, deadlines = KEYS[1], KEYS[3]
+local clock = read_clock(heartbeat)
+local last = clock.last or clock.now
+local went_back = clock.redis + clock.lead < last
+
+if not clock.last or went_back or clock.now - last >= tonumber(ARGV[1])
+    or redis.call('ZCOUNT', deadlines, '(' .. whole(last), whole(clock.now)) > 0 then
+  probe(KEYS[2])
+  local lead = clock.now - clock.redis
+  if lead > 0 and redis.call('EXISTS', unpack(KEYS, 3)) == 0 then
+    -- No game is under way, so none would notice the step back.
+    lead = 0
+  elseif not clock.is_outage then
+    lead = math.max(0, lead - math.floor((clock.now - last) / 20))
+  end
+  clock.now, clock.lead = clock.redis + lead, lead
+  if clock.is_outage then
+    clock.resumed = clock.now
+    -- These are owed time, and their players should see it at once.
+    local soon = whole(clock.now + tonumber(ARGV[2]))
+    for _, id in ipairs(redis.call('ZRANGEBYSCORE', deadlines, whole(clock.now), soon)) do
+      redis.call('ZADD', deadlines, whole(clock.now), id)
+    end
+  end
+  clock.last, clock.resumed, clock.is_outage = clock.now, math.min(clock.resumed, clock.now), false
+  redis.call('HSET', heartbeat, 'at', whole(clock.now), 'resumed', whole(clock.resumed), 'lead', whole(lead))
+end
+
+local next_one = redis.call('ZRANGEBYSCORE', deadlines, '(' .. whole(clock.now), '+inf', 'WITHSCORES', 'LIMIT', 0, 1)
+return {as_reply(clock), next_one[2] and tonumber(next_one[2]) or -1}

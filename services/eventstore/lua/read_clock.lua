@@ -1,0 +1,2 @@
+-- KEYS: the heartbeat.
+return as_reply(read_clock(KEYS[1]))

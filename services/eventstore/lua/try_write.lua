@@ -1,0 +1,2 @@
+-- KEYS: a key for the probe.
+probe(KEYS[1])

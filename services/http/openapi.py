@@ -1,5 +1,6 @@
 """The OpenAPI document: FastAPI's account of the routes, with typed answers and real examples."""
 
+import json
 from operator import itemgetter
 from typing import Any
 
@@ -14,6 +15,7 @@ from domain.table.commands import Create
 from domain.table.forms import TableForm
 from domain.table.in_memory import InMemoryTable
 from domain.table.views import events_for, view_for
+from services.http.problems import MEDIA_TYPE
 from services.http.routes import hot
 from services.http.schemas import named_shapes
 
@@ -25,13 +27,16 @@ _EXAMPLE_TIME = 1_767_607_200_000
 
 def describe(app: FastAPI) -> Json:
     document = get_openapi(
-        title=app.title,
+        # Generators name their package after it, and pip refuses an accent.
+        title="Tablee",
         version=app.version,
         description=app.description,
         routes=[*app.routes, *hot.router.routes],
+        servers=[{"url": "/"}],
     )
     paths = document["paths"]
     document["paths"] = {path: paths[path] for path in _FIRST_PATHS} | paths
+    _drop_stock_errors(document)
     components = document["components"]
     _, answers = TypeAdapter.json_schemas(
         [(index, "validation", TypeAdapter(shape)) for index, shape in enumerate(named_shapes())],
@@ -42,10 +47,41 @@ def describe(app: FastAPI) -> Json:
     schemas["TableForm"]["properties"]["options"] = {"$ref": _SCHEMAS + "Options"}
     for ruleset in RULESETS.values():
         _add_examples(schemas, ruleset)
+    _admit_unknown_events(schemas)
+    for schema in schemas.values():
+        _move_defaults_to_descriptions(schema)
+    # A route takes no token unless it says so.
+    document["security"] = []
     components["securitySchemes"] = {
         "token": {"type": "http", "scheme": "bearer", "description": "A seat's token, or the host's."}
     }
     return document
+
+
+def _drop_stock_errors(document: Json) -> None:
+    """FastAPI gives a 422 of its own form to each route that has a parameter and lists none."""
+    for operations in document["paths"].values():
+        for responses in map(itemgetter("responses"), operations.values()):
+            if "422" in responses and MEDIA_TYPE not in responses["422"]["content"]:
+                del responses["422"]
+    for name in ("HTTPValidationError", "ValidationError"):
+        document["components"]["schemas"].pop(name, None)
+
+
+def _admit_unknown_events(schemas: dict[str, Any]) -> None:
+    """A client that was generated today must read a page that holds tomorrow's event."""
+    known = {schema["properties"]["type"]["const"] for schema in _members(schemas, "Event")}
+    schemas["UnknownEvent"]["properties"]["type"]["not"] = {"enum": sorted(known)}
+    # Last, since clients try them in order. Under the discriminator, TypeScript still narrows by `type`.
+    _alternatives(schemas["Event"]).append({"$ref": _SCHEMAS + "UnknownEvent"})
+
+
+def _move_defaults_to_descriptions(schema: Json) -> None:
+    """openapi-typescript makes a field that has a `default` required, in a request too."""
+    for field in schema.get("properties", {}).values():
+        if (default := field.pop("default", None)) is not None:
+            note = f"By default `{json.dumps(default)}`."
+            field["description"] = f"{field.get('description', '')} {note}".lstrip()
 
 
 def _add_examples(schemas: dict[str, Any], ruleset: AnyRuleset) -> None:
@@ -55,12 +91,16 @@ def _add_examples(schemas: dict[str, Any], ruleset: AnyRuleset) -> None:
     schemas[f"{ruleset.title}View"]["examples"] = [view_for(game.table, clocks.waiting_for(game.table)[0])]
     while due := clocks.due(game.table):
         game.run_due(*min(due.items(), key=itemgetter(1)))
-    names = [each["$ref"].removeprefix(_SCHEMAS) for each in _alternatives(schemas["Event"])]
+    event_schemas = _members(schemas, "Event")
     for event in events_for(ruleset, game.events, viewer=0):
-        for schema in map(schemas.__getitem__, names):
+        for schema in event_schemas:
             fields = schema["properties"]
             if fields["type"]["const"] == event["type"] and event.keys() <= fields.keys():
                 schema.setdefault("examples", [event])
+
+
+def _members(schemas: dict[str, Any], union: str) -> list[Json]:
+    return [schemas[each["$ref"].removeprefix(_SCHEMAS)] for each in _alternatives(schemas[union])]
 
 
 def _alternatives(union: Json) -> list[Json]:

@@ -37,11 +37,15 @@ CODES = {
     500: ("internal_error",),
     503: ("store_unavailable", "store_full", "game_unreadable"),
 }
-_STATUS = {code: status for status, codes in CODES.items() for code in codes}
+STATUS_OF = {code: status for status, codes in CODES.items() for code in codes}
 
 
 class Problem(TypedDict):
-    """A refusal. `code` is stable; `rule` names the rule broken, and `field` the input at fault."""
+    """A refusal. `code` is stable; `rule` names the rule broken, and `field` the input at fault.
+
+    Each route lists its own codes. Besides those, a wrong path gets 404 `no_such_route`, a wrong method
+    405 `method_not_allowed`, and a fault in the server 500 `internal_error`.
+    """
 
     type: str
     title: str
@@ -61,7 +65,7 @@ class ProblemReply(NamedTuple):
 
 def problem_for(error: Exception, path: str) -> ProblemReply:
     refusal = _as_refusal(error, path)
-    status = _STATUS[refusal.code]
+    status = STATUS_OF[refusal.code]
     headers = [(b"content-type", MEDIA_TYPE.encode())]
     if status == 401:
         headers.append((b"www-authenticate", b"Bearer"))

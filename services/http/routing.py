@@ -1,5 +1,7 @@
 """What the route modules share: their dependencies, their responses, and how they document them."""
 
+from collections.abc import Awaitable, Callable
+from functools import wraps
 from operator import attrgetter
 from typing import Annotated, Any
 
@@ -10,8 +12,10 @@ from domain.errors import invalid
 from domain.ruleset import Json
 from services.http.context import RequestContext
 from services.http.dependencies import Dependencies
-from services.http.problems import CODES, MEDIA_TYPE
+from services.http.problems import CODES, MEDIA_TYPE, STATUS_OF
 from services.tables.commands import MAX_KEY_LENGTH
+
+_Route = Callable[..., Awaitable[Response]]
 
 
 async def _deps(request: Request) -> Dependencies:
@@ -39,6 +43,11 @@ GameId = Annotated[str, Path(description="The game's id, which is also its invit
 TOKEN: list[Json] = [{"token": []}]
 TOKEN_OR_NONE: list[Json] = [{"token": []}, {}]
 
+# The error codes that come with each kind of work, for `documented`.
+BODY_ERRORS = ("too_large", "invalid_request")
+READ_ERRORS = ("no_such_game", "store_unavailable", "game_unreadable")
+WRITE_ERRORS = (*BODY_ERRORS, "idempotency_key_reused", "store_unavailable", "store_full", "game_unreadable")
+
 
 def json_response(content: bytes | object, status: int = 200) -> Response:
     body = content if isinstance(content, bytes) else orjson.dumps(content)
@@ -63,14 +72,17 @@ def new_router(**options: Any) -> APIRouter:
     return APIRouter(generate_unique_id_function=attrgetter("name"), **options)
 
 
-def documented(answer: str | Json, *refusals: int, status: int = 200, **operation: Any) -> dict[str, Any]:
-    """A route's keyword arguments. Schemas go by name, so none is built until the document is read."""
+def documented(answer: str | Json, *codes: str, status: int = 200, **operation: Any) -> dict[str, Any]:
+    """A route's keyword arguments, from its answer and the error codes that it can give.
+
+    Schemas go by name, so none is built until the document is read.
+    """
     responses: dict[int | str, Json] = {
         status: {"content": content_of(answer) if isinstance(answer, str) else answer}
     }
-    for refusal in sorted({*refusals, 413, 422}):
+    for refusal in sorted({STATUS_OF[code] for code in codes}):
         responses[refusal] = {
-            "description": ", ".join(CODES[refusal]),
+            "description": ", ".join(code for code in CODES[refusal] if code in codes),
             "content": content_of("Problem", MEDIA_TYPE),
         }
     return {
@@ -79,3 +91,22 @@ def documented(answer: str | Json, *refusals: int, status: int = 200, **operatio
         "responses": responses,
         "openapi_extra": operation,
     }
+
+
+def text_content(media_type: str) -> Json:
+    """For a route that is `also_plain_text`."""
+    return {each: {"schema": {"type": "string"}} for each in (media_type, "text/plain")}
+
+
+def also_plain_text(route: _Route) -> _Route:
+    """Honours `Accept: text/plain`. Generated clients drop an answer that has no type that they know."""
+
+    @wraps(route)
+    async def negotiated(*, context: RequestContext, **arguments: Any) -> Response:
+        response = await route(context=context, **arguments)
+        response.headers.add_vary_header("Accept")
+        if context.header(b"accept") == "text/plain":
+            response.headers["content-type"] = "text/plain; charset=utf-8"
+        return response
+
+    return negotiated

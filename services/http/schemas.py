@@ -48,6 +48,12 @@ def named_shapes() -> list[Any]:
         view_with("TakenSeat", "A seat's view, with the token that plays it.", token=str),
         view_with("ActionAnswer", "The actor's view, with the events that its action caused.", events=events),
         _by_type("Action", actions),
+        _shape(
+            "UnknownEvent",
+            "An event of a type that a later release has added. Skip it.",
+            **Envelope.__annotations__,
+            type=str,
+        ),
         _alias("Options", _any_of([ruleset.shapes.options for ruleset in rulesets])),
         _shape("EventPage", "Some events, and the game's present version.", events=events, version=int),
         _shape(

@@ -10,6 +10,7 @@ import typer
 from prometheus_client.parser import text_string_to_metric_families
 
 import tablee
+from services.http.problems import STATUS_OF
 from services.settings import Settings
 from tablee.cli.commands import app
 from tests.support.servers import Api, RedisServer, Worker, run_tablee, wait_until
@@ -24,6 +25,7 @@ def public_surface():
         status = json.loads(run_tablee("status", "--json", redis_url=redis.url).stdout)
         return {
             *_routes(document),
+            *(f"error {status} {code}" for code, status in STATUS_OF.items()),
             *_schemas(document),
             *_metrics(api.http.get("/metrics").text),
             *_json_fields("status --json ", status),
@@ -46,8 +48,6 @@ def _routes(document):
                     for media_type, content in answer["content"].items():
                         schema = content["schema"].get("$ref", "").rpartition("/")[2]
                         yield f"{route} answers {status} {media_type} {schema}".rstrip()
-                else:
-                    yield from (f"error {status} {code}" for code in answer["description"].split(", "))
 
 
 def _schemas(document):

@@ -10,7 +10,7 @@ from domain.nambarz import classroom
 from domain.registry import RULESETS
 from domain.ruleset import Json
 from domain.table.forms import Say
-from services.http.routing import Context, Deps, documented, json_response, new_router
+from services.http.routing import BODY_ERRORS, Context, Deps, documented, json_response, new_router
 
 router = new_router(prefix="/v1", tags=["Games"])
 
@@ -45,13 +45,13 @@ async def list_rulesets() -> Response:
     return json_response(_rulesets())
 
 
-@router.post("/nambarz/check", **documented("Verdict", 409))
+@router.post("/nambarz/check", **documented("Verdict", *BODY_ERRORS, "illegal_action"))
 async def check_move(form: classroom.CheckForm) -> Response:
     """Judges a Nambarz move on a top card, for a real table or a classroom."""
     return json_response(classroom.check(form))
 
 
-@router.post("/nambarz/solve", **documented("Solutions", 429))
+@router.post("/nambarz/solve", **documented("Solutions", *BODY_ERRORS, "rate_limited"))
 async def solve_hand(form: classroom.SolveForm, deps: Deps, context: Context) -> Response:
     """Finds the faultless moves in a Nambarz hand."""
     address = deps.address_of(context.scope)

@@ -24,7 +24,7 @@ async def check_health() -> Response:
     return json_response(Health(status="ok"))
 
 
-@router.get("/readyz", **documented("Health", 503))
+@router.get("/readyz", **documented("Health", "store_unavailable", "store_full"))
 async def check_readiness(deps: Deps) -> Response:
     """A move could be stored now: Redis answers, and takes writes."""
     await deps.repository.store.try_write()

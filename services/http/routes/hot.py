@@ -1,23 +1,29 @@
 """The two routes that `Middleware` serves itself. This router only describes them, and is never mounted."""
 
-from services.http.routes.playing import AS_HOLDER, HOLDER_REFUSALS
-from services.http.routing import TOKEN_OR_NONE, GameId, content_of, documented, new_router
+from services.http.routes.playing import AS_HOLDER, HOLDER_ERRORS
+from services.http.routing import READ_ERRORS, TOKEN_OR_NONE, GameId, content_of, documented, new_router
 
 router = new_router(prefix="/v1/games")
 
 _ACTION = {"required": True, "content": content_of("Action")}
+_ACTION_ERRORS = (
+    *HOLDER_ERRORS,
+    *("not_started", "game_over", "seat_away", "stale_version", "not_your_turn", "illegal_action"),
+    "rate_limited",
+)
+_STREAM_ERRORS = (*READ_ERRORS, "bad_token", "invalid_request", "rate_limited")
 _DATA = {
     "type": "string",
     "contentMediaType": "application/json",
     "contentSchema": {"$ref": "#/components/schemas/StreamMessage"},
 }
-# Tools hold each message of a stream against this, not the whole.
 _MESSAGE = {
     "type": "object",
     "required": ["id", "data"],
     "properties": {"id": {"type": "string"}, "data": _DATA},
 }
-_MESSAGES = {"text/event-stream": {"schema": _MESSAGE}}
+# Some tools hold each message of a stream against its schema, and others the whole text.
+_MESSAGES = {"text/event-stream": {"schema": {"oneOf": [_MESSAGE, {"type": "string"}]}}}
 _LAST_EVENT_ID = {
     "name": "Last-Event-ID",
     "in": "header",
@@ -29,7 +35,7 @@ _LAST_EVENT_ID = {
 @router.post(
     "/{id}/actions",
     tags=["Playing"],
-    **documented("ActionAnswer", *HOLDER_REFUSALS, **AS_HOLDER, requestBody=_ACTION),
+    **documented("ActionAnswer", *_ACTION_ERRORS, **AS_HOLDER, requestBody=_ACTION),
 )
 def act(id: GameId) -> None:
     """Plays an action, such as any entry of the view's `legal`. The answer adds the `events` that it caused.
@@ -41,7 +47,7 @@ def act(id: GameId) -> None:
 @router.get(
     "/{id}/stream",
     tags=["Reading"],
-    **documented(_MESSAGES, 401, 404, 429, 503, security=TOKEN_OR_NONE, parameters=[_LAST_EVENT_ID]),
+    **documented(_MESSAGES, *_STREAM_ERRORS, security=TOKEN_OR_NONE, parameters=[_LAST_EVENT_ID]),
 )
 def stream(id: GameId) -> None:
     """Server-Sent Events. Each message's `id` is the version, and its `data` is a `StreamMessage`.

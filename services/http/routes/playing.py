@@ -6,7 +6,9 @@ from domain.ruleset import Json
 from domain.table.forms import JoinForm, TableForm
 from services.http.routing import (
     NO_FIELDS,
+    READ_ERRORS,
     TOKEN,
+    WRITE_ERRORS,
     Context,
     Deps,
     GameId,
@@ -22,42 +24,49 @@ router = new_router(prefix="/v1/games", tags=["Playing"])
 
 _PROOF = [retry_key_parameter(MIN_PROOF_LENGTH)]
 AS_HOLDER: Json = {"security": TOKEN, "parameters": [retry_key_parameter()]}
-HOLDER_REFUSALS = (401, 403, 404, 409, 429, 503)
+HOLDER_ERRORS = (*READ_ERRORS, *WRITE_ERRORS, "bad_token", "not_allowed")
+_JOIN_ERRORS = (*READ_ERRORS, *WRITE_ERRORS, "not_allowed", "table_full", "game_over", "rate_limited")
+_ASKED_ERRORS = (*READ_ERRORS, "bad_token", "not_allowed", "not_finished")
 
 
-@router.post("", **documented("CreatedTable", 429, 503, status=201, parameters=_PROOF))
+def _holder_route(answer: str, *codes: str) -> Json:
+    """The keyword arguments of a route that needs a token, and takes no fields."""
+    return {"dependencies": NO_FIELDS, **documented(answer, *HOLDER_ERRORS, *codes, **AS_HOLDER)}
+
+
+@router.post("", **documented("CreatedTable", *WRITE_ERRORS, "rate_limited", status=201, parameters=_PROOF))
 async def create_table(form: TableForm, deps: Deps, context: Context) -> Response:
     """Creates a table. The answer is the spectator's view, with the `host_token` that can start it early."""
     answer = await deps.tables.create(context.caller(), form, deps.address_of(context.scope))
     return _with_token(answer, "host_token", 201)
 
 
-@router.post("/{id}/join", **documented("TakenSeat", 403, 404, 409, 429, 503, status=201, parameters=_PROOF))
+@router.post("/{id}/join", **documented("TakenSeat", *_JOIN_ERRORS, status=201, parameters=_PROOF))
 async def join(id: GameId, form: JoinForm, deps: Deps, context: Context) -> Response:
     """Takes the lowest free seat, and gives its `token`. The last join starts the game."""
     return _with_token(await deps.tables.join(id, context.caller(), form), "token", 201)
 
 
-@router.post("/{id}/start", dependencies=NO_FIELDS, **documented("View", *HOLDER_REFUSALS, **AS_HOLDER))
+@router.post("/{id}/start", **_holder_route("View", "already_started", "game_over"))
 async def start(id: GameId, deps: Deps, context: Context) -> Response:
     """The host starts the game now, and `normal` bots take the free seats. At a rematch, any seat may."""
     return _view(await deps.tables.start(id, context.caller()))
 
 
-@router.post("/{id}/leave", dependencies=NO_FIELDS, **documented("View", *HOLDER_REFUSALS, **AS_HOLDER))
+@router.post("/{id}/leave", **_holder_route("View", "game_over", "rate_limited"))
 async def leave(id: GameId, deps: Deps, context: Context) -> Response:
     """Before the start, frees the seat and ends its token. Later, a bot plays the seat until it returns."""
     return _view(await deps.tables.leave(id, context.caller()))
 
 
-@router.post("/{id}/return", dependencies=NO_FIELDS, **documented("View", *HOLDER_REFUSALS, **AS_HOLDER))
+@router.post("/{id}/return", **_holder_route("View", "not_started", "game_over"))
 async def return_to_seat(id: GameId, deps: Deps, context: Context) -> Response:
     """Takes the seat back from its bot, and clears its missed deadlines."""
     return _view(await deps.tables.come_back(id, context.caller()))
 
 
 @router.post(
-    "/{id}/rematch", dependencies=NO_FIELDS, **documented("TakenSeat", *HOLDER_REFUSALS, **AS_HOLDER)
+    "/{id}/rematch", **_holder_route("TakenSeat", "not_finished", "table_full", "game_over", "rate_limited")
 )
 async def rematch(id: GameId, deps: Deps, context: Context) -> Response:
     """Takes the same seat at an ended game's one follow-up table, which the first asking creates."""
@@ -65,7 +74,7 @@ async def rematch(id: GameId, deps: Deps, context: Context) -> Response:
     return _with_token(answer, "token", 200)
 
 
-@router.get("/{id}/rematch", **documented("RematchRequests", 401, 403, 404, 409, 503, security=TOKEN))
+@router.get("/{id}/rematch", **documented("RematchRequests", *_ASKED_ERRORS, security=TOKEN))
 async def get_rematch_requests(id: GameId, deps: Deps, context: Context) -> Response:
     """The seats that have asked for a rematch so far."""
     return json_response({"asked": await deps.tables.asked_for_rematch(id, context.caller())})

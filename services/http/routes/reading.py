@@ -12,13 +12,16 @@ from domain.table.state import STATUSES
 from domain.table.views import events_for
 from domain.wire import OneOf
 from services.http.routing import (
+    READ_ERRORS,
     TOKEN_OR_NONE,
     Context,
     Deps,
     GameId,
+    also_plain_text,
     documented,
     json_response,
     new_router,
+    text_content,
 )
 from services.http.streams import wait_for_version
 from services.tables import tokens
@@ -32,14 +35,14 @@ MAX_WAIT_SECONDS = 30
 MAX_EVENTS = 1000
 MAX_LISTED = 100
 
-_REFUSALS = (401, 404, 409, 503)
+_ERRORS = (*READ_ERRORS, "bad_token", "not_finished")
 _LOG_TYPE = "application/x-ndjson"
 _Eyes = Annotated[
     int | None, Query(ge=0, description="See through this seat's eyes, once the game has ended.")
 ]
 
 
-@router.get("", **documented("LobbyPage", 503))
+@router.get("", **documented("LobbyPage", "invalid_request", "store_unavailable"))
 async def list_tables(
     deps: Deps,
     status: Annotated[str, OneOf(STATUSES)] | None = None,
@@ -51,7 +54,9 @@ async def list_tables(
     return json_response(await lobby_page(deps.repository, game, status, cursor, min(limit, MAX_LISTED)))
 
 
-@router.get("/{id}", **documented("View", *_REFUSALS, 429, security=TOKEN_OR_NONE))
+@router.get(
+    "/{id}", **documented("View", *_ERRORS, "invalid_request", "rate_limited", security=TOKEN_OR_NONE)
+)
 async def get_view(
     id: GameId,
     deps: Deps,
@@ -81,7 +86,7 @@ async def get_view(
     return json_response(view_json(stream.head, viewer))
 
 
-@router.get("/{id}/events", **documented("EventPage", *_REFUSALS, security=TOKEN_OR_NONE))
+@router.get("/{id}/events", **documented("EventPage", *_ERRORS, "invalid_request", security=TOKEN_OR_NONE))
 async def get_events(
     id: GameId,
     deps: Deps,
@@ -97,9 +102,8 @@ async def get_events(
     return json_response({"events": events, "version": table.version})
 
 
-@router.get(
-    "/{id}/log", **documented({_LOG_TYPE: {"schema": {"type": "string"}}}, *_REFUSALS, security=TOKEN_OR_NONE)
-)
+@router.get("/{id}/log", **documented(text_content(_LOG_TYPE), *_ERRORS, security=TOKEN_OR_NONE))
+@also_plain_text
 async def get_log(id: GameId, deps: Deps, context: Context) -> Response:
     """An ended game's whole log, secrets included, as JSON Lines: a header, then every event."""
     stream = await deps.repository.load(id)

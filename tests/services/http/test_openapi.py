@@ -8,7 +8,7 @@ import jsonschema_rs
 import pytest
 
 from tests.support.servers import PATIENCE
-from tests.support.tables import HttpTable, ended_table, ok
+from tests.support.tables import HttpTable, ended_table, headers, ok
 
 ROUTES = {
     "get": ["rulesets", "games", *(f"games/{{id}}{route}" for route in ("", "/events", "/stream", "/log"))],
@@ -16,6 +16,12 @@ ROUTES = {
         *("games", "nambarz/check", "nambarz/solve"),
         *(f"games/{{id}}/{route}" for route in ("join", "start", "actions", "leave", "return", "rematch")),
     ],
+}
+LATE_REFUSALS = {
+    ("/v1/games/{id}/join", "game_over"),
+    ("/v1/games/{id}/start", "game_over"),
+    ("/v1/games/{id}/rematch", "game_over"),
+    ("/v1/games/{id}/rematch", "table_full"),
 }
 
 
@@ -41,10 +47,14 @@ def checked_http(http, document, validator):
         path = re.sub(r"(?<=/games/)[^/]+", "{id}", response.url.path)
         operation = document["paths"][path][response.request.method.lower()]
         media_type = response.headers["content-type"].partition(";")[0]
-        schema = operation["responses"][str(response.status_code)]["content"][media_type]["schema"]
+        answer = operation["responses"][str(response.status_code)]
+        schema = answer["content"][media_type]["schema"]
         if "$ref" in schema:
             response.read()
             validator(schema["$ref"]).validate(response.json())
+            assert response.is_success or response.json()["code"] in answer["description"].split(", ")
+            # That schema is for later releases: each of today's events has its own.
+            assert not any(map(validator("UnknownEvent").is_valid, response.json().get("events", ())))
 
     hooks = {"response": [check]}
     with httpx.Client(base_url=http.base_url, timeout=PATIENCE, trust_env=False, event_hooks=hooks) as client:
@@ -71,6 +81,29 @@ def test_every_route_is_described_under_a_name_of_its_own(document):
 def test_actions_events_and_views_are_told_apart_by_a_field(document, validator, union, tag):
     assert document["components"]["schemas"][union]["discriminator"]["propertyName"] == tag
     assert not validator(union).is_valid({tag: "nothing"})
+
+
+def test_an_unknown_event_fits_but_a_known_one_must_be_whole(validator):
+    envelope = {"version": 9, "step": 9, "at": "2026-01-05T10:00:00.000Z", "by": "rules"}
+    assert validator("Event").is_valid({**envelope, "type": "rain_fell", "drops": 3})
+    assert validator("Event").is_valid({**envelope, "type": "said", "seat": 0, "text": "Hello"})
+    assert not validator("Event").is_valid({**envelope, "type": "said", "seat": 0})
+
+
+def test_a_default_is_told_in_words(document):
+    delay = document["components"]["schemas"]["TableForm"]["properties"]["bot_delay_ms"]
+    assert "default" not in delay
+    assert delay["description"].endswith("think. By default `800`.")
+
+
+def test_the_log_is_plain_text_only_for_a_client_that_takes_nothing_else(checked_http):
+    path = f"/v1/games/{ended_table(checked_http).id}/log"
+    usual, plain = (
+        checked_http.get(path, headers={"Accept": each}) for each in ("text/plain, */*", "text/plain")
+    )
+    assert usual.headers["content-type"] == "application/x-ndjson"
+    assert plain.headers["content-type"] == "text/plain; charset=utf-8"
+    assert plain.content == usual.content
 
 
 def test_every_action_and_view_has_an_example_and_every_example_fits(document, validator):
@@ -109,17 +142,67 @@ def test_every_answer_of_a_whole_game_fits(checked_http, validator, game, option
     ok(table.post("rematch", 0)), ok(table.get("rematch", 0))
 
 
-def test_every_refusal_is_listed_under_its_route(checked_http):
-    statuses = set()
-    for table in (HttpTable(checked_http), ended_table(checked_http)):
+def test_a_route_lists_the_refusals_that_it_gives_and_no_others(checked_http, document):
+    given = set()
+
+    def note(response):
+        if response.is_error:
+            path = re.sub(r"(?<=/games/)[^/]+", "{id}", response.url.path)
+            given.add((response.request.method.lower(), path, response.json()["code"]))
+
+    checked_http.event_hooks["response"].append(note)
+    _provoke_refusals(checked_http)
+    listed = {
+        (method, path, code)
+        for path, operations in document["paths"].items()
+        for method, operation in operations.items()
+        for status, answer in operation["responses"].items()
+        if status.startswith("4")
+        for code in answer["description"].split(", ")
+    }
+    # These need a limit, a reused key or a table that was left waiting, which have tests of their own.
+    unprovoked = {
+        (method, path, code)
+        for method, path, code in listed - given
+        if code not in ("rate_limited", "idempotency_key_reused")
+        and (path, code) not in LATE_REFUSALS
+        and path.removeprefix("/v1/") in ROUTES[method]
+    }
+    assert unprovoked == set()
+
+
+def _provoke_refusals(http):
+    waiting = HttpTable(http, seats=["human"] * 3, join=False)
+    waiting.join()
+    playing, ended = HttpTable(http, seats=["human"] * 3), ended_table(http)
+    mover = playing.view()["waiting_for"][0]
+    playing.post("actions", mover, {"type": "pass", "expected_version": 0})
+    playing.post("actions", mover, {"type": "accept"})
+    playing.post("actions", (mover + 1) % 3, {"type": "draw"})
+    ok(playing.post("leave", (mover + 1) % 3))
+    playing.post("actions", (mover + 1) % 3, {"type": "draw"})
+    http.post(f"/v1/games/{ok(ended.post('rematch', 0))['id']}/join", json={"name": "Ada"})
+    playing.post("join", None, {"name": "Ada"})
+    for table in (waiting, playing, ended):
         table.tokens["stranger"] = "wrong"
-        for route in ("join", "start", "actions", "leave", "return", "rematch"):
-            for holder in ("stranger", "host", 0):
-                statuses.add(
-                    table.post(route, holder, {"type": "pass"} if route == "actions" else None).status_code
-                )
-            statuses.add(table.post(route, 0, "x" * 20_000).status_code)
-            statuses.add(checked_http.post(f"/v1/games/nothing/{route}", json={}).status_code)
-        for route in ("", "events", "log", "rematch"):
-            statuses |= {table.get(route, holder, limit=0).status_code for holder in ("stranger", "host", 0)}
-    assert statuses == {200, 401, 403, 404, 409, 413, 422}
+        for holder in ("stranger", "host", 0):
+            for route in ("", "/events", "/log", "/rematch"):
+                for seat in (0, -1):
+                    http.get(
+                        f"/v1/games/{table.id}{route}?seat={seat}", headers=headers(table.tokens[holder])
+                    )
+            for route in ("actions", "return", "rematch", "leave", "start"):
+                if (table, holder, route) != (waiting, "host", "start"):
+                    table.post(route, holder, {"type": "pass"} if route == "actions" else None)
+    calculation = {"type": "calculate", "cards": ["7-symbol", "4-symbol"], "ops": ["-"]}
+    http.post(
+        "/v1/nambarz/check", json={"top": "3-bee", "action": calculation, "options": {"operations": ["+"]}}
+    )
+    ended.get("stream", "stranger"), http.get("/v1/games?limit=0")
+    http.get(f"/v1/games/{ended.id}/stream", headers={"Last-Event-ID": "last"})
+    for path in ROUTES["post"]:
+        for body in ({"nonsense": 1}, "x" * 20_000):
+            http.post(f"/v1/{path.format(id=ended.id)}", json=body, headers=headers(ended.tokens[0]))
+        http.post(f"/v1/{path.format(id='nothing')}", json={"name": "Ada"} if "join" in path else {})
+    for path in (*ROUTES["get"], "games/{id}/rematch"):
+        http.get(f"/v1/{path.format(id='nothing')}")

@@ -1,7 +1,7 @@
 // The API's reference, drawn from its OpenAPI document.
 
 import { htm, render, useEffect, useLoaded } from "../ui/view.js";
-import { Example, Fields, Prose, Schema, Type } from "./schema.js";
+import { Example, examplesOf, Fields, Prose, Schema, Type } from "./schema.js";
 
 function routesOf(api) {
   return Object.entries(api.paths).flatMap(([path, methods]) =>
@@ -12,12 +12,11 @@ function routesOf(api) {
 const Method = ({ method }) =>
   htm`<span class=${method === "GET" ? "badge" : "badge urgent"}>${method}</span>`;
 
-function Content({ content = {} }) {
-  return Object.entries(content).map(([mediaType, { schema, example, examples = {} }]) =>
+function Content({ content = {}, schemas }) {
+  return Object.entries(content).map(([mediaType, { schema }]) =>
     htm`
     <p><${Type} schema=${schema} /> <span class="aside">${mediaType}</span></p>
-    ${[example, ...Object.values(examples).map((each) => each.value)].filter(Boolean)
-      .map((value) => htm`<${Example} value=${value} />`)}`
+    ${examplesOf(schema, schemas).map((value) => htm`<${Example} value=${value} />`)}`
   );
 }
 
@@ -28,9 +27,10 @@ function tokenRule(security = []) {
     <p class="aside">${isOptional ? "Takes" : "Needs"} <code>Authorization: Bearer TOKEN</code>.</p>`;
 }
 
-function Route(
-  { operationId, method, path, summary, description, parameters = [], requestBody, responses, security },
-) {
+function Route({ route, schemas }) {
+  const { operationId, method, path, summary, description } = route;
+  const { parameters = [], requestBody, responses, security } = route;
+  const contentOf = ({ content }) => htm`<${Content} content=${content} schemas=${schemas} />`;
   return htm`
     <article class="panel stack" id=${operationId}>
       <h3>${summary}</h3>
@@ -39,10 +39,10 @@ function Route(
       ${tokenRule(security)}
       <${Fields} fields=${parameters} />
       <dl>
-        ${requestBody && htm`<dt>Body</dt><dd><${Content} content=${requestBody.content} /></dd>`}
+        ${requestBody && htm`<dt>Body</dt><dd>${contentOf(requestBody)}</dd>`}
         ${Object.entries(responses).map(([status, response]) => htm`
           <dt>${status}</dt>
-          <dd><${Prose} text=${response.description} /><${Content} content=${response.content} /></dd>`)}
+          <dd><${Prose} text=${response.description} />${contentOf(response)}</dd>`)}
       </dl>
     </article>`;
 }
@@ -65,7 +65,7 @@ function Reference({ api }) {
     </div>
     <div class="stack loose">
       <h2>Routes</h2>
-      ${routes.map((route) => htm`<${Route} ...${route} />`)}
+      ${routes.map((route) => htm`<${Route} route=${route} schemas=${api.components.schemas} />`)}
       <h2 id="schemas">Schemas</h2>
       ${Object.entries(api.components.schemas).map(([name, schema]) => htm`
         <${Schema} name=${name} schema=${schema} />`)}

@@ -13,6 +13,9 @@ const BOUNDS = {
   maxItems: "items ≤",
 };
 
+const LONGEST_LINE = 100;
+
+const nameIn = (reference) => reference.split("/").pop();
 const json = (value) => htm`<code>${JSON.stringify(value)}</code>`;
 const either = (parts) => parts.flatMap((part, index) => index ? [" | ", part] : [part]);
 
@@ -28,7 +31,7 @@ export function Type({ schema }) {
   const { $ref, items, additionalProperties: values } = schema;
   const choices = schema.oneOf ?? schema.anyOf ?? schema.allOf;
   if ($ref) {
-    const name = $ref.split("/").pop();
+    const name = nameIn($ref);
     return htm`<a href="#schema-${name}">${name}</a>`;
   }
   if ("const" in schema) return json(schema.const);
@@ -60,8 +63,19 @@ export function Fields({ fields }) {
     </dl>`;
 }
 
-export const Example = ({ value }) =>
-  htm`<details><summary>Example</summary><pre>${JSON.stringify(value, null, 2)}</pre></details>`;
+export function Example({ value }) {
+  const line = JSON.stringify(value);
+  // A long one scrolls, so the keyboard must be able to reach it.
+  return line.length <= LONGEST_LINE
+    ? htm`<pre>${line}</pre>`
+    : htm`<pre tabindex="0">${JSON.stringify(value, null, 2)}</pre>`;
+}
+
+/** A schema's own examples, or those of what it refers to. */
+export function examplesOf(schema, schemas) {
+  if (schema.$ref) return examplesOf(schemas[nameIn(schema.$ref)], schemas);
+  return schema.examples ?? (schema.oneOf ?? schema.anyOf ?? []).flatMap((each) => examplesOf(each, schemas));
+}
 
 export function Schema({ name, schema }) {
   const fields = Object.entries(schema.properties ?? {})

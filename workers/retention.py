@@ -8,7 +8,7 @@ import structlog
 from domain.instants import DAY_MS
 from services.eventstore.store import EventStore
 from services.process.clock import now_ms
-from services.tables.deletion import delete_game, ended_before
+from services.tables.deletion import ended_before, expire_game
 
 log = structlog.get_logger()
 
@@ -35,5 +35,5 @@ class Retention:
             self._next_sweep = 0
 
     async def _delete(self, game_id: str) -> None:
-        if await delete_game(self._store, game_id):
+        if await expire_game(self._store, game_id):
             log.info("game deleted after its retention", game_id=game_id)

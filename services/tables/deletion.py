@@ -1,36 +1,42 @@
 """Removing games."""
 
+from contextlib import suppress
 from itertools import product
+from typing import NamedTuple
 
 import orjson
 
 from domain.errors import Unreadable
+from domain.instants import to_ms
 from domain.registry import RULESETS
-from domain.table.evolve import new_table
 from domain.table.state import GAME_ID, STATUSES
 from services.eventstore.aggregate import IndexEntry
 from services.eventstore.store import EventStore
 from services.tables import keys
-from services.tables.aggregate import TABLE, lobby_position
+from services.tables.aggregate import TABLE
+
+_DAMAGE = (ValueError, LookupError, TypeError, AttributeError, Unreadable)
+_LOBBIES = [keys.lobby(*each) for each in product(RULESETS, STATUSES)]
+
+
+class Traces(NamedTuple):
+    """What may point to a game. Each index entry is one to remove."""
+
+    indexes: list[IndexEntry]
+    claim: str | None
 
 
 async def delete_game(store: EventStore, game_id: str) -> bool:
     """Removes a game and every trace of it, even a damaged one. False if there was no such game."""
     if not GAME_ID.fullmatch(game_id):
         return False
-    # Every status, since the game may move on before the script runs.
-    indexes = [IndexEntry(keys.by_status(status), game_id, None) for status in STATUSES]
-    try:
-        [first] = await store.read(game_id, count=1)
-        table, claim = (
-            new_table(game_id, orjson.loads(first.events)[0]),
-            orjson.loads(first.private).get("key"),
-        )
-        lobbies = (keys.lobby(table.ruleset.name, status) for status in STATUSES)
-        indexes += [IndexEntry(key, lobby_position(table), None) for key in lobbies]
-    except (ValueError, LookupError, TypeError, AttributeError, Unreadable):
-        indexes, claim = indexes + await _lobby_entries(store, game_id), None
-    return await store.delete(game_id, TABLE.due_sets, indexes, claim)
+    return await store.delete(game_id, TABLE.due_sets, *await traces_of(store, game_id))
+
+
+async def expire_game(store: EventStore, game_id: str) -> bool:
+    """As `delete_game`, but a game that another worker has just removed costs no search for its traces."""
+    traces = await traces_of(store, game_id, even_if_gone=False)
+    return await store.delete(game_id, TABLE.due_sets, *traces)
 
 
 async def ended_before(store: EventStore, time: int, limit: int) -> list[str]:
@@ -39,10 +45,27 @@ async def ended_before(store: EventStore, time: int, limit: int) -> list[str]:
     return [game_id for index in ends for game_id in await store.members_up_to(index, time, limit)]
 
 
-async def _lobby_entries(store: EventStore, game_id: str) -> list[IndexEntry]:
-    """For a game whose stream cannot say where the lobby lists it."""
-    return [
-        IndexEntry(key, member, None)
-        for key in (keys.lobby(*each) for each in product(RULESETS, STATUSES))
-        for member in await store.members_like(key, f"*.{game_id}")
-    ]
+async def traces_of(store: EventStore, game_id: str, *, even_if_gone: bool = True) -> Traces:
+    # Every status, since the game may move on before the script runs.
+    indexes = [IndexEntry(keys.by_status(status), game_id, None) for status in STATUSES]
+    # A game's first event and its summary each say where the lobby lists it, and either may be damaged.
+    claim, positions = None, set()
+    [summary] = await store.summaries([game_id])
+    with suppress(*_DAMAGE):
+        positions.add(_lobby_position(orjson.loads(summary or b"")["created_at"], game_id))
+    with suppress(*_DAMAGE):
+        steps = await store.read(game_id, count=1)
+        if not steps and not even_if_gone:
+            return Traces(indexes, None)
+        with suppress(*_DAMAGE):
+            claim = orjson.loads(steps[0].private).get("key")
+        positions.add(_lobby_position(orjson.loads(steps[0].events)[0]["at"], game_id))
+    for key in _LOBBIES:
+        members = positions or await store.members_like(key, f"*.{game_id}")
+        indexes += [IndexEntry(key, member, None) for member in members]
+    return Traces(indexes, claim)
+
+
+def _lobby_position(created_at: str, game_id: str) -> str:
+    """As `aggregate.lobby_position`, for a game whose table cannot be built."""
+    return f"{to_ms(created_at):015}.{game_id}"

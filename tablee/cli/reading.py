@@ -53,6 +53,21 @@ def read_file(source: str) -> "Log":
     return parse_log(sys.stdin.buffer)
 
 
+def is_folder(source: str) -> bool:
+    return source not in ("", STANDARD_INPUT) and not is_url(source) and Path(source).is_dir()
+
+
+def files_at(path: str) -> list[str]:
+    """The logs in a folder, or else the path itself."""
+    from tablee.gamelogs.files import SUFFIX, logs_in
+
+    with reading(path):
+        found = list(map(str, logs_in(Path(path)))) if is_folder(path) else [path]
+        if not found:
+            raise Unreadable(f"this folder has no {SUFFIX} file")
+    return found
+
+
 def complaint(source: str, error: Exception) -> str:
     cause = error.strerror if isinstance(error, OSError) and error.strerror else error
     # Reading one thing can fail on another, such as the data folder.

@@ -1,62 +1,106 @@
 """`tablee export`, `tablee import` and `tablee delete`."""
 
-import sys
-from collections.abc import Awaitable, Callable, Sequence
+import errno
+from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from domain.errors import Unreadable
-from domain.log.text import printable
-from tablee.cli.reading import complaint, read_file, reading, show
+from tablee.cli.batch import batch
+from tablee.cli.reading import STANDARD_INPUT, files_at, read_file, reading, show
 from tablee.connecting import Data, with_backend
-from tablee.failure import fail, wrong_call
+from tablee.failure import fail, warn, wrong_call
 
 if TYPE_CHECKING:
     from services.wiring import Backend
+    from tablee.gamelogs.exports import ExportFolder
 
 
 _NO_SUCH_GAME = "there is no game with this id in the store"
+_NO_FILE_WILL_FIT = (errno.ENOSPC, errno.EDQUOT, errno.EROFS)
 
 
 def export(
     to: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the files. Made if it is missing.")],
     ids: Annotated[list[str] | None, typer.Argument(metavar="[ID]...", help="The games to export.")] = None,
     everything: Annotated[bool, typer.Option("--all", help="Exports every game in the store.")] = False,
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Overwrites a good file with a shorter or different game too.")
+    ] = False,
+    prune: Annotated[
+        bool, typer.Option("--prune", help="With --all: removes exports of games that the store has not.")
+    ] = False,
+    force: Annotated[bool, typer.Option("--force", help="Prunes even if over half of them go.")] = False,
     data: Data = None,
 ) -> None:
     """Write games to files, with all that a running one needs to go on elsewhere."""
     if bool(ids) == everything:
         wrong_call("Name the games to export, or give --all, but not both.")
+    if prune and not everything:
+        wrong_call("--prune goes with --all.")
+    if force and not prune:
+        wrong_call("--force goes with --prune. To overwrite a file, give --replace.")
 
     from services.tables.transfer import read_game
-    from tablee.gamelogs.exports import sync_directory, write_export
-    from tablee.gamelogs.lines import MAX_LOG_BYTES
+    from tablee.gamelogs.atomic import remove_drafts
+    from tablee.gamelogs.exports import open_folder
 
-    async def export_one(backend: "Backend", game_id: str) -> str:
+    async def export_one(backend: "Backend", folder: "ExportFolder", game_id: str) -> str:
         if (log := await read_game(backend.store, game_id)) is None:
             if everything:
                 return "deleted meanwhile"
             raise Unreadable(_NO_SUCH_GAME)
-        with reading(str(to)):
-            path = write_export(to, log)
-        if path.stat().st_size > MAX_LOG_BYTES:
-            raise Unreadable(f"written to {path}, but too large for import to read")
-        return f"written to {path}"
+        try:
+            return f"written to {folder.write(log, replace=replace)}"
+        except OSError as error:
+            if error.errno in _NO_FILE_WILL_FIT:
+                fail(f"{to}: {error.strerror}")
+            # Its own file name may be a draft's, or missing.
+            raise OSError(error.errno, error.strerror, str(folder.file_of(game_id))) from None
 
     async def export_all(backend: "Backend") -> None:
-        with reading(str(to)):
-            if to.exists() and not to.is_dir():
-                raise Unreadable("this is a file, and --to takes a folder")
-            to.mkdir(mode=0o700, parents=True, exist_ok=True)
-        try:
-            await _for_each(backend, ids or await backend.store.stream_ids(), export_one)
-        finally:
+        with ExitStack() as stack:
             with reading(str(to)):
-                sync_directory(to)
+                folder = stack.enter_context(open_folder(to))
+                await _lock(folder)
+                remove_drafts(to)
+            wanted = list(dict.fromkeys(ids)) if ids else await backend.store.stream_ids()
+            gone = _to_prune(folder, set(wanted), force) if prune else []
+            with batch("Exporting", len(gone) + len(wanted)) as items:
+                for game_id in gone:
+                    with items.attempt(game_id) as item:
+                        folder.file_of(game_id).unlink()
+                        item.outcome = f"no longer in the store, so {folder.file_of(game_id)} is removed"
+                for game_id in wanted:
+                    with items.attempt(game_id) as item:
+                        item.outcome = await export_one(backend, folder, game_id)
+        if not wanted:
+            show(["The store has no game."])
 
     with_backend(data, export_all)
+
+
+async def _lock(folder: "ExportFolder") -> None:
+    import asyncio
+
+    if not folder.try_lock():
+        warn(f"Waiting for another export to {folder.path} to end.")
+        while not folder.try_lock():  # noqa: ASYNC110
+            await asyncio.sleep(0.1)
+
+
+def _to_prune(folder: "ExportFolder", stored: set[str], force: bool) -> list[str]:
+    """Refuses before anything is written: new files would count as kept, and let a second try through."""
+    kept, gone = folder.compare(stored)
+    if len(gone) > len(kept) and not force:
+        fail(
+            f"The store lacks {len(gone)} of the {len(gone) + len(kept)} games in {folder.path}, "
+            "so it may be the wrong store, or have lost them. Nothing was written or removed. "
+            "Leave out --prune to keep them, or add --force to remove them."
+        )
+    return gone
 
 
 def import_(
@@ -64,26 +108,42 @@ def import_(
         list[str],
         typer.Argument(metavar="PATH...", help="Exports or logs, folders of them, or - for standard input."),
     ],
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Replaces a stored game that differs or was played further.")
+    ] = False,
+    force: Annotated[bool, typer.Option("--force", help="Goes on past TABLEE_STORE_FULL_PERCENT.")] = False,
     data: Data = None,
 ) -> None:
-    """Add games from exports or logs to the store. No game is ever overwritten."""
+    """Add games from exports or logs to the store. Only --replace overwrites a game."""
     from services.process.clock import now_ms
-    from services.tables.transfer import import_game
-    from tablee.gamelogs.exports import SUFFIX, logs_in
+    from services.tables.transfer import NoRoom, import_game
 
-    files = []
-    for path in paths:
-        with reading(path):
-            found = list(map(str, logs_in(Path(path)))) if path and Path(path).is_dir() else [path]
-            if not found:
-                raise Unreadable(f"this folder has no {SUFFIX} file")
-        files += found
+    files = list(dict.fromkeys(file for path in paths for file in files_at(path)))
+    with reading(STANDARD_INPUT):
+        # Before the event loop starts, which would hold Ctrl-C back until the input ends.
+        piped = read_file(STANDARD_INPUT) if files == [STANDARD_INPUT] else None
 
-    async def import_one(backend: "Backend", file: str) -> str:
-        log = read_file(file)
-        return f"game {log.id} {(await import_game(backend.repository, log, now_ms())).value}"
+    async def import_all(backend: "Backend") -> None:
+        has_room = None if force else backend.memory.has_room
+        with batch("Importing", len(files)) as items:
+            for file in files:
+                try:
+                    with items.attempt(file) as item:
+                        log = piped or read_file(file)
+                        result, warnings = await import_game(
+                            backend.repository, log, now_ms(), replace=replace, has_room=has_room
+                        )
+                        for warning in warnings:
+                            warn(f"Warning: game {log.id} {warning}.")
+                        item.outcome = f"game {log.id} {result.value}"
+                except NoRoom:
+                    fail(
+                        f"Stopped with {len(files) - items.done} of {len(files)} left: the store is full. "
+                        f"Above {backend.settings.store_full_percent}% (TABLEE_STORE_FULL_PERCENT), Redis's "
+                        "memory is kept for running games. Make room and run this again, or add --force."
+                    )
 
-    with_backend(data, lambda backend: _for_each(backend, files, import_one))
+    with_backend(data, import_all)
 
 
 def delete(
@@ -93,32 +153,12 @@ def delete(
     """Remove games whole, names and chat included."""
     from services.tables.deletion import delete_game
 
-    async def delete_one(backend: "Backend", game_id: str) -> str:
-        if not await delete_game(backend.store, game_id):
-            raise Unreadable(_NO_SUCH_GAME)
-        return "deleted"
+    async def delete_all(backend: "Backend") -> None:
+        with batch("Deleting", len(set(ids))) as items:
+            for game_id in dict.fromkeys(ids):
+                with items.attempt(game_id) as item:
+                    if not await delete_game(backend.store, game_id):
+                        raise Unreadable(_NO_SUCH_GAME)
+                    item.outcome = "deleted"
 
-    with_backend(data, lambda backend: _for_each(backend, ids, delete_one))
-
-
-async def _for_each(
-    backend: "Backend", names: Sequence[str], work: Callable[["Backend", str], Awaitable[str]]
-) -> None:
-    """One numbered line for each name shows the progress. A failure holds up none of the others."""
-    from services.tables.transfer import Conflict
-
-    names, failures = list(dict.fromkeys(names)), 0
-    for done, name in enumerate(names, 1):
-        try:
-            outcome = await work(backend, name)
-        except (Unreadable, Conflict, OSError) as error:
-            if len(names) == 1:
-                fail(complaint(name, error))
-            failures += 1
-            print(f"tablee: {printable(complaint(name, error))}", file=sys.stderr)
-        else:
-            show([f"[{done}/{len(names)}] {name}: {outcome}"])
-    if failures:
-        fail(f"{failures} of {len(names)} failed.")
-    if not names:
-        show(["The store has no game."])
+    with_backend(data, delete_all)

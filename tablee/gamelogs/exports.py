@@ -1,40 +1,108 @@
-"""Export files: where they are written, and how they are found again."""
+"""A folder of exports. Nothing in it is lost to a worse copy, or to a second export."""
 
+import fcntl
+import io
 import os
-import tempfile
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
+from domain.errors import Unreadable
 from domain.log.model import Log
 from domain.log.writing import export_text
+from services.tables.checking import Conflict, check_log, first_difference, token_hashes
+from tablee.gamelogs.atomic import write_atomically
+from tablee.gamelogs.files import SUFFIX, logs_in, parse_log, read_header, read_log
 
-SUFFIX = ".jsonl"
+
+class ExportFolder:
+    def __init__(self, path: Path, descriptor: int) -> None:
+        self.path = path
+        self._descriptor = descriptor
+
+    def try_lock(self) -> bool:
+        """False while another export has the folder. The lock needs no file, and ends with its process."""
+        try:
+            fcntl.flock(self._descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            return False
+        except OSError:
+            # Some network file systems have no locks, and must still take a backup.
+            pass
+        return True
+
+    def file_of(self, game_id: str) -> Path:
+        return self.path / f"{game_id}{SUFFIX}"
+
+    def write(self, log: Log, *, replace: bool = False) -> Path:
+        """Raises `Unreadable` for a game that `import` would refuse, and `Conflict` for a better file."""
+        path, data = self.file_of(log.id), export_text(log.id, log.events, log.private or {}).encode()
+        try:
+            # The bytes themselves, so that the reader's limits count too.
+            check_log(parse_log(io.BytesIO(data))._replace(lines=()))
+        except Unreadable as error:
+            if path.exists():
+                raise Unreadable(f"{path} is kept, since the store's game fails verify: {error}") from None
+            # It may be mended by hand, or read by a later release.
+            write_atomically(path, data)
+            raise Unreadable(f"written to {path}, but import would refuse it: {error}") from None
+        if not replace and (loss := _loss(path, log)):
+            raise Conflict(f"{path} is kept, since {loss}. Give --replace to overwrite it")
+        write_atomically(path, data)
+        return path
+
+    def compare(self, stored: Collection[str]) -> tuple[list[str], list[str]]:
+        """The ids of the folder's games that are among these, and of its other exports."""
+        ids = [path.stem for path in logs_in(self.path) if path.suffix == SUFFIX]
+        others = [each for each in ids if each not in stored and _is_export(self.file_of(each))]
+        return [each for each in ids if each in stored], others
 
 
-def write_export(directory: Path, log: Log) -> Path:
-    """The file appears whole or not at all, and only its owner may read it: it holds every secret."""
-    path = directory / f"{log.id}{SUFFIX}"
-    descriptor, draft = tempfile.mkstemp(prefix=f".{log.id}.", suffix=".part", dir=directory)
+@contextmanager
+def open_folder(path: Path) -> Iterator[ExportFolder]:
+    if path.exists() and not path.is_dir():
+        raise Unreadable("this is a file, and --to takes a folder")
+    path.mkdir(mode=0o700, parents=True, exist_ok=True)
+    if not os.access(path, os.W_OK | os.X_OK):
+        raise Unreadable("Permission denied, or its file system is read-only")
+    descriptor = os.open(path, os.O_RDONLY)
     try:
-        with os.fdopen(descriptor, "wb") as file:
-            file.write(export_text(log.id, log.events, log.private or {}).encode())
-            file.flush()
+        yield ExportFolder(path, descriptor)
+    finally:
+        try:
+            # Makes the files' names as durable as their contents.
             os.fsync(descriptor)
-        Path(draft).replace(path)
-    finally:
-        Path(draft).unlink(missing_ok=True)
-    return path
+        finally:
+            os.close(descriptor)
 
 
-def sync_directory(directory: Path) -> None:
-    """Makes the files' names as durable as their contents."""
-    descriptor = os.open(directory, os.O_RDONLY)
+def _loss(path: Path, new: Log) -> str | None:
+    """What a good file holds that this game does not. A damaged file has nothing to lose."""
     try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
+        old = read_log(path)
+        if loss := _missing_from(new, old):
+            check_log(old)
+    except (FileNotFoundError, Unreadable):
+        return None
+    return loss
 
 
-def logs_in(directory: Path) -> list[Path]:
-    # Hidden files are unfinished exports, or what macOS adds to a folder that it copies.
-    found = (path for path in directory.iterdir() if not path.name.startswith("."))
-    return sorted(path for path in found if path.suffix.lower() == SUFFIX)
+def _missing_from(new: Log, old: Log) -> str | None:
+    if old.id != new.id:
+        return f"it holds game {old.id}"
+    if (version := first_difference(old, new)) is not None:
+        return f"the store's game differs from it at event {version}"
+    if len(old.events) > len(new.events):
+        return f"it has {len(old.events)} events, and the store's game only {len(new.events)}"
+    if not token_hashes(old) <= token_hashes(new):
+        return "it has tokens that the store's game lacks"
+    return None
+
+
+def _is_export(path: Path) -> bool:
+    """Whether `export` wrote this file, under this name."""
+    try:
+        header = read_header(path)
+    except (OSError, Unreadable):
+        return False
+    return "export" in header and header["id"] == path.stem

@@ -1,5 +1,6 @@
 """Reading a log file."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import IO
 
@@ -10,7 +11,13 @@ from domain.table.events import FORMAT
 from domain.table.state import GAME_ID
 from tablee.gamelogs.lines import bad_line, json_lines
 
-# An id becomes part of a file's name and of Redis keys.
+SUFFIX = ".jsonl"
+
+
+def logs_in(directory: Path) -> list[Path]:
+    # Hidden files are unfinished exports, or what macOS adds to a folder that it copies.
+    found = (path for path in directory.iterdir() if not path.name.startswith("."))
+    return sorted(path for path in found if path.suffix.lower() == SUFFIX)
 
 
 def read_log(path: Path | str) -> Log:
@@ -19,12 +26,14 @@ def read_log(path: Path | str) -> Log:
         return parse_log(stream)
 
 
+def read_header(path: Path) -> Json:
+    with path.open("rb") as stream:
+        return _take_header(json_lines(stream))[1]
+
+
 def parse_log(stream: IO[bytes]) -> Log:
     lines = json_lines(stream)
-    first, header = next(lines, (1, None))
-    if header is None:
-        raise bad_line(1, "the log is empty")
-    _check_header(first, header)
+    first, header = _take_header(lines)
     numbers, events = [], []
     for number, event in lines:
         numbers.append(number)
@@ -41,6 +50,14 @@ def parse_log(stream: IO[bytes]) -> Log:
     return Log(header["id"], events, numbers, header["version"], private)
 
 
+def _take_header(lines: Iterator[tuple[int, Json]]) -> tuple[int, Json]:
+    number, header = next(lines, (1, None))
+    if header is None:
+        raise bad_line(1, "the log is empty")
+    _check_header(number, header)
+    return number, header
+
+
 def _check_header(number: int, header: Json) -> None:
     found = header.get("format")
     if type(found) is int and found > FORMAT:
@@ -49,6 +66,7 @@ def _check_header(number: int, header: Json) -> None:
         raise bad_line(number, 'not a Tablée log, which starts with a header of "format", "id" and "game"')
     if type(found) is not int or found != FORMAT:
         raise bad_line(number, f"unknown format {quoted(found)}: this release reads format {FORMAT}")
+    # An id becomes part of a file's name and of Redis keys.
     if not isinstance(header["id"], str) or not GAME_ID.fullmatch(header["id"]):
         raise bad_line(
             number, f"{quoted(header['id'])} is not a game's id: 1 to 64 of A-Z, a-z, 0-9, - and _"

@@ -1,8 +1,12 @@
+import asyncio
+
 import pytest
 
 from domain.instants import DAY_MS
 from services.process.clock import now_ms
+from services.tables.deletion import expire_game
 from tests.support import keys
+from tests.support.houses import alter
 from tests.support.servers import Api, RedisServer, Worker, wait_until
 from tests.support.tables import HttpTable, ended_table, ok, refusal
 from workers.retention import Retention
@@ -51,6 +55,22 @@ async def test_a_backlog_goes_in_batches_with_no_pause_between(empty_redis, back
         left.append(empty_redis.client.zcard(keys.by_status("abandoned")))
     assert left == [70, 20, 0]
     assert empty_redis.client.dbsize() == 0
+
+
+@pytest.mark.anyio
+async def test_workers_that_race_never_scan_the_lobby(empty_redis, lone_http, backend):
+    whole, damaged, as_released = tables = [ended_table(lone_http, listed=True) for _ in range(3)]
+    alter(empty_redis.client, damaged.id, b"[{", b"{")
+    empty_redis.client.delete(keys.summary(as_released.id))
+    for table in tables:
+        age(empty_redis, table.id, "finished", 2)
+    empty_redis.client.config_resetstat()
+
+    await asyncio.gather(*(Retention(backend.store, days=1).sweep() for _ in range(2)))
+    assert not await expire_game(backend.store, whole.id)
+
+    assert not [name for name in empty_redis.client.info("commandstats") if "scan" in name]
+    assert not empty_redis.client.keys("tablee:lobby:*") + empty_redis.client.keys("tablee:*game:*")
 
 
 def test_it_frees_a_redis_that_is_too_full_for_rq():

@@ -85,7 +85,7 @@ def test_what_cannot_be_read_is_one_line(command, tmp_path):
     step = first(recorded("auto"), "round_dealt")["step"]
     for source, text, words in [
         (tmp_path / "none.jsonl", "", "No such file"),
-        (tmp_path, "", "Is a directory"),
+        (tmp_path, "", "Is a directory" if command == "replay" else "no .jsonl file"),
         ("none", "", "no such file, and no store"),
         ("http://[", "", "not a usable address"),
         (

@@ -8,51 +8,10 @@ import pytest
 
 from tests.support import keys
 from tests.support.commands import is_one_line, tablee
+from tests.support.houses import alter, exported
 from tests.support.recorded import recorded_text
-from tests.support.servers import Api, RedisServer, Serve, Worker
+from tests.support.servers import Serve, Worker
 from tests.support.tables import HttpTable, headers, ok
-
-
-class House:
-    def __init__(self, redis, api):
-        self.redis, self.http, self.url = redis.client, api.http, redis.url
-
-    def run(self, *arguments, status=0, input=None):
-        result = tablee(*arguments, input=input, redis_url=self.url)
-        assert result.exit_code == status, result.output
-        return result
-
-    def contents(self):
-        read = {
-            b"stream": self.redis.xrange,
-            b"zset": lambda key: self.redis.zrange(key, 0, -1, withscores=True),
-            b"hash": self.redis.hgetall,
-            b"string": self.redis.get,
-        }
-        return {key: read[self.redis.type(key)](key) for key in self.redis.keys("tablee:*")}
-
-
-@pytest.fixture(scope="module")
-def houses():
-    with (
-        RedisServer() as first,
-        RedisServer() as second,
-        Api(first.url, creates_per_minute=0) as first_api,
-        Api(second.url, creates_per_minute=0) as second_api,
-    ):
-        yield House(first, first_api), House(second, second_api)
-
-
-@pytest.fixture
-def old(houses):
-    houses[0].redis.flushall()
-    return houses[0]
-
-
-@pytest.fixture
-def new(houses):
-    houses[1].redis.flushall()
-    return houses[1]
 
 
 @pytest.fixture
@@ -64,11 +23,6 @@ def move(old, new, tmp_path):
             table.http = new.http
 
     return move
-
-
-def exported(house, table, folder):
-    house.run("export", table.id, "--to", folder)
-    return folder / f"{table.id}.jsonl"
 
 
 def test_a_running_game_goes_on_with_its_tokens_and_retries(old, new, move):
@@ -106,7 +60,8 @@ def create_with_key(house):
 def test_a_creates_key_moves_too_for_the_rest_of_its_day(old, new, move):
     created = create_with_key(old)
     move()
-    assert new.contents() == old.contents()
+    assert new.contents().keys() == old.contents().keys()
+    assert ok(new.http.get("/v1/games")) == ok(old.http.get("/v1/games"))
     assert create_with_key(new) == created
     [claim] = new.redis.keys(keys.claim("*"))
     assert 0 < new.redis.ttl(claim) <= 86_400
@@ -175,14 +130,24 @@ def test_a_game_that_differs_is_never_overwritten(old, new, tmp_path):
         (lambda lines: lines[1]["private"].update(key="a b", body="c"), "private.key is damaged"),
         (lambda lines: lines[1]["private"].update(key="a"), "only one of key and body"),
         (lambda lines: lines[1]["private"].update(format=2), "does not belong"),
+        (
+            lambda lines: lines[1]["private"].update(stAmp=lines[1]["private"].pop("stamp")),
+            "stamp is missing",
+        ),
+        (lambda lines: lines[1]["private"].update(stamp="a b"), "private.stamp is damaged"),
+        (lambda lines: lines[1]["private"].update(token=None), "private.token is damaged"),
+        (lambda lines: lines[1].update(private=[]), "private.stamp is missing"),
+        (lambda lines: lines[2].update(name="\ud800"), "event 2"),
         (lambda lines: lines[5]["stock"].reverse(), "event 5 (line 6)"),
     ],
 )
-def test_a_damaged_export_leaves_nothing(old, new, tmp_path, damage, words):
+def test_verify_and_import_refuse_a_damaged_export_alike(old, new, tmp_path, damage, words):
     table = HttpTable(old.http, seed="damage")
     table.say(0)
     damage(lines := list(map(json.loads, exported(old, table, tmp_path).read_text().splitlines())))
-    stderr = new.run("import", "-", input="\n".join(map(json.dumps, lines)), status=1).stderr
+    text = "\n".join(map(json.dumps, lines))
+    stderr = new.run("import", "-", input=text, status=1).stderr
+    assert new.run("verify", "-", input=text, status=1).stderr == stderr
     assert is_one_line(stderr) and words in stderr
     assert new.contents() == {}
 
@@ -191,7 +156,8 @@ def test_a_full_redis_takes_nothing_and_still_lets_games_be_deleted(new):
     new.run("import", "-", input=recorded_text("auto"))
     new.redis.config_set("maxmemory", 1)
     try:
-        assert "is full" in new.run("import", "-", input=recorded_text("mazad"), status=1).stderr
+        for flags in ([], ["--force"]):
+            assert "is full" in new.run("import", "-", *flags, input=recorded_text("mazad"), status=1).stderr
         new.run("delete", "auto-1")
     finally:
         new.redis.config_set("maxmemory", 0)
@@ -209,14 +175,22 @@ def test_one_bad_game_holds_up_no_other(old, new, tmp_path):
     assert result.stdout.startswith("[2/2]") and new.redis.exists(keys.stream(table.id))
 
 
-@pytest.mark.parametrize("is_damaged", [False, True])
-def test_delete_leaves_no_trace_and_touches_no_other_game(old, is_damaged):
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda redis, game_id: None,
+        lambda redis, game_id: redis.set(keys.stream(game_id), "not a stream"),
+        lambda redis, game_id: alter(redis, game_id, b"[{", b"{"),
+        lambda redis, game_id: alter(redis, game_id, b'"at":"20', b'"at":"21'),
+        lambda redis, game_id: alter(redis, game_id, b"nambarz", b"mazad"),
+    ],
+)
+def test_delete_leaves_no_trace_and_touches_no_other_game(old, damage):
     HttpTable(old.http, listed=True)
     before = old.contents()
     table = HttpTable(old.http, seats=("easy", "easy"), listed=True)
     old.redis.hset(keys.ATTEMPTS, table.id, 1)
-    if is_damaged:
-        old.redis.set(keys.stream(table.id), "not a stream")
+    damage(old.redis, table.id)
     old.run("delete", table.id, create_with_key(old)["id"])
     assert old.contents() == before
     assert table.get().status_code == 404
@@ -234,6 +208,10 @@ def test_an_id_that_names_no_game_fails(old, tmp_path, game_id):
 def test_wrong_calls_and_wrong_places(old, tmp_path):
     old.run("export", "--to", tmp_path, status=2)
     old.run("export", "abc", "--all", "--to", tmp_path, status=2)
+    old.run("export", "abc", "--prune", "--to", tmp_path, status=2)
+    old.run("export", "--all", "--force", "--to", tmp_path, status=2)
+    old.run("verify", tmp_path, "--commitment", "0" * 64, status=2)
+    assert "no .jsonl file" in old.run("verify", tmp_path, status=1).stderr
     assert "no .jsonl file" in old.run("import", tmp_path, status=1).stderr
     (file := tmp_path / "file").touch()
     assert "takes a folder" in old.run("export", "--all", "--to", file, status=1).stderr

@@ -1,0 +1,27 @@
+import pytest
+
+from tests.support.houses import House
+from tests.support.servers import Api, RedisServer
+
+
+@pytest.fixture(scope="session")
+def houses():
+    with (
+        RedisServer() as first,
+        RedisServer() as second,
+        Api(first.url, creates_per_minute=0) as first_api,
+        Api(second.url, creates_per_minute=0) as second_api,
+    ):
+        yield House(first, first_api), House(second, second_api)
+
+
+@pytest.fixture
+def old(houses):
+    houses[0].redis.flushall()
+    return houses[0]
+
+
+@pytest.fixture
+def new(houses):
+    houses[1].redis.flushall()
+    return houses[1]

@@ -3,6 +3,7 @@
 This module imports only the standard library, so that it works when the rest cannot be loaded.
 """
 
+import errno
 import io
 import os
 import signal
@@ -24,6 +25,11 @@ def errors_in_one_line() -> Iterator[None]:
             # The reader has all that it wants, as with `| head`.
             _leave(None, 1)
         _leave(_describe(error), 1)
+    except RuntimeError as error:
+        # Before Python 3.13, this is how `Path.resolve` reports a loop of links.
+        if isinstance(cause := error.__context__, OSError) and cause.errno == errno.ELOOP:
+            _leave(_describe(cause), 1)
+        raise
     except MemoryError:
         _leave("The system has no more memory to give.", 1)
     except ImportError as error:

@@ -10,6 +10,7 @@ from collections.abc import Generator, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
+from pathlib import Path
 
 from tablee.simulation.authors import BotFailure
 from tablee.simulation.plan import Plan
@@ -54,6 +55,8 @@ def _play_batch(plan: Plan, numbers: range) -> list[Outcome]:
 def _processes(jobs: int) -> Iterator[ProcessPoolExecutor]:
     # A bot that walks a set of names then does so in the same order in every process.
     os.environ.setdefault("PYTHONHASHSEED", "0")
+    # Each process enters the current folder as it starts, and would print a traceback if it could not.
+    os.chdir(Path.cwd())
     others = set(multiprocessing.active_children())
     pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), initializer=_prepare_process)
     try:

@@ -66,6 +66,20 @@ def test_an_unreadable_data_folder_is_named(command, tmp_path):
     assert "tablee-data" in said and "Permission denied" in said
 
 
+@pytest.mark.parametrize("command", [["status"], [*SIMULATE[:-1], "2", "--jobs", "2"]])
+def test_an_unreadable_current_folder_is_named(command, tmp_path):
+    closing = ["sh", "-c", 'chmod 0 .; exec "$@"', "sh"]
+    status, said = run(*closing, *without_privileges(), *TABLEE, *command, cwd=tmp_path)
+    tmp_path.chmod(0o700)
+    assert (status, is_one_line(said)) == (1, True) and "Permission denied" in said
+
+
+def test_a_loop_of_links_is_named(tmp_path):
+    (tmp_path / "loop").symlink_to("loop")
+    status, said = run(*TABLEE, "serve", "--port", "0", "--data", tmp_path / "loop")
+    assert (status, is_one_line(said)) == (1, True) and str(tmp_path / "loop") in said
+
+
 def test_a_current_folder_that_is_gone_is_named(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     tmp_path.rmdir()

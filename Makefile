@@ -1,9 +1,12 @@
-PYTHON ?= python3
+# The newest Python that has a wheel for every package in requirements/. `make lock` checks it.
+NEWEST_PYTHON := 3.14
+# The oldest and the newest that conda-forge has of the supported versions. `make test` runs on Debian's.
+STORES := redis-server=6.2.5 redis-server=8.8.0 valkey-server=9.0.3 valkey-server=9.1.0
 BIN := .venv/bin
 export DENO_NO_UPDATE_CHECK := 1
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
 
-.PHONY: run test test-clients test-deploy bench faults lint lock
+.PHONY: run test test-clients test-deploy test-stores bench faults lint lock
 
 run: .venv/.run
 	@exec $(BIN)/tablee serve $(ARGS)
@@ -18,8 +21,17 @@ test-clients: .venv/.dev .tools/clients/.installed tests/clients/node_modules/.p
 	$(BIN)/pytest tests/clients $(ARGS)
 
 test-deploy: .venv/.dev
-	@scripts/install-programs redis-server nginx docker-compose promtool
+	@scripts/install-programs redis-server nginx docker-compose promtool prometheus systemd-analyze \
+		etcd kube-apiserver kubectl openssl
 	$(BIN)/pytest tests/deploy $(ARGS)
+
+test-stores: .venv/.dev
+	@set -e; for store in $(STORES); do \
+		programs=$$(scripts/conda-package $$store); \
+		[ -e $$programs/redis-server ] || ln -s valkey-server $$programs/redis-server; \
+		$$programs/redis-server --version; \
+		PATH=$$programs:$$PATH $(BIN)/pytest -q tests/services/eventstore $(ARGS); \
+	done
 
 faults: .venv/.dev
 	@scripts/install-programs redis-server
@@ -42,10 +54,15 @@ lock: .venv/.dev
 	$(BIN)/uv pip compile -q --universal --no-header --python-version 3.11 --extra dev pyproject.toml -o requirements/dev.txt
 	$(BIN)/uv pip compile -q --universal --no-header --no-annotate --python-version 3.11 -c requirements/dev.txt pyproject.toml -o requirements/run.txt
 	$(BIN)/uv pip compile -q --universal --no-header --no-annotate --python-version 3.11 requirements/clients.in -o requirements/clients.txt
+	$(BIN)/uv pip install -q --dry-run --reinstall --only-binary :all: --python-version $(NEWEST_PYTHON) -r requirements/run.txt
 
 $(BIN)/pip:
+ifdef PYTHON
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Tablée needs Python 3.11 or later: name one with PYTHON=...")'
 	$(PYTHON) -m venv .venv
+else
+	@python=$$(scripts/find-python $(NEWEST_PYTHON)) && $$python -m venv .venv
+endif
 
 .venv/.%: requirements/%.txt | $(BIN)/pip
 	$(BIN)/pip install --quiet --disable-pip-version-check -r $< -e .

@@ -1,5 +1,5 @@
 # docker compose up -d --scale worker=8 --scale api=3
-# Settings go in a file named .env beside this one. docs/operations.md is the manual.
+# Settings go in a file named .env beside this one. docs/deploy.md is the manual.
 name: tablee
 
 x-service: &service
@@ -32,11 +32,12 @@ x-tablee: &tablee
 services:
   proxy:
     <<: *service
-    image: nginx:stable-alpine
+    image: nginx:1.30-alpine
     user: nginx
     entrypoint: [nginx, -e, stderr, -c, /etc/nginx/nginx.conf]
     cap_drop: [ALL]
-    ports: ["${PROXY_PORT:-8000}:8080"]
+    # It speaks plain HTTP, so by default only this machine reaches it. A bare port opens every interface.
+    ports: ["${PROXY_PORT:-127.0.0.1:8000}:8080"]
     volumes: ["./deploy/nginx.conf:/etc/nginx/nginx.conf:ro"]
     tmpfs: [/tmp]
     depends_on: [api]
@@ -75,6 +76,7 @@ services:
     image: redis:7-alpine
     user: redis
     # It needs no password here: its network is internal, and it publishes no port.
+    # A restart undoes `CONFIG SET maxmemory`: change REDIS_MAXMEMORY instead.
     command: redis-server /etc/redis.conf --dir /data --protected-mode no --maxmemory ${REDIS_MAXMEMORY:-1gb}
     cap_drop: [ALL]
     networks: [store]

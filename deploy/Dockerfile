@@ -1,5 +1,5 @@
 # One image for API processes, workers and the other commands. Build it from the repository's root.
-FROM python:3.11-slim AS build
+FROM python:3.14-slim AS build
 WORKDIR /source
 RUN python -m venv --without-pip /opt/tablee
 COPY requirements/run.txt requirements/
@@ -7,7 +7,7 @@ RUN pip --python /opt/tablee/bin/python install --no-cache-dir --no-deps -r requ
 COPY . .
 RUN pip --python /opt/tablee/bin/python install --no-cache-dir --no-deps .
 
-FROM python:3.11-slim
+FROM python:3.14-slim
 COPY --from=build /opt/tablee /opt/tablee
 ENV PATH=/opt/tablee/bin:$PATH
 USER 10001:10001

@@ -4,7 +4,7 @@ from typing import NamedTuple
 import pytest
 
 from tests.support.deployed import Dns, Replica, ShippedProxy, ShippedRedis
-from tests.support.servers import Worker, free_port, start_together
+from tests.support.servers import Worker, free_port, start_together, wait_until
 
 
 class Deployment(NamedTuple):
@@ -24,4 +24,5 @@ def deployment():
         settings = {"trusted_proxies": "127.0.0.1", "creates_per_minute": 20}
         apis = [Replica(redis.url, host, port, **settings) for host in dns.hosts]
         proxy, worker, *_ = start_together(stack, ShippedProxy(dns, port), Worker(redis.url), *apis)
+        wait_until(lambda: proxy.http.get("/readyz").is_success)
         yield Deployment(redis, dns, proxy, apis, worker)

@@ -37,6 +37,16 @@ def test_only_the_proxy_is_published_and_only_tablee_reaches_redis(compose):
     assert "store" not in services["proxy"]["networks"]
 
 
+@pytest.mark.parametrize(
+    ("setting", "published"),
+    [("", ("127.0.0.1", "8000")), ("80", (None, "80")), ("127.0.0.1:9000", ("127.0.0.1", "9000"))],
+)
+def test_plain_http_leaves_the_machine_only_when_asked_to(tmp_path, setting, published):
+    (tmp_path / ".env").write_text(f"PROXY_PORT={setting}\n")
+    [port] = resolved(tmp_path)["services"]["proxy"]["ports"]
+    assert (port.get("host_ip"), port["published"]) == published
+
+
 def test_every_service_is_checked_restarted_and_free_to_scale(compose):
     for service in compose["services"].values():
         assert service["healthcheck"]["test"]
@@ -117,4 +127,6 @@ def test_the_image_gets_the_whole_package_and_the_lock_and_is_not_root():
     assert let_in >= {*needed, "pyproject.toml", "requirements/run.txt"}
     dockerfile = (ROOT / "deploy/Dockerfile").read_text()
     assert "--no-deps -r requirements/run.txt" in dockerfile
+    [newest] = re.findall(r"^NEWEST_PYTHON := (.+)", (ROOT / "Makefile").read_text(), re.MULTILINE)
+    assert set(re.findall(r"^FROM (\S+)", dockerfile, re.MULTILINE)) == {f"python:{newest}-slim"}
     assert re.search(r"^USER [1-9]", dockerfile.rpartition("\nFROM ")[2], re.MULTILINE)

@@ -1,6 +1,7 @@
 import socket
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import count
 
 import pytest
@@ -42,6 +43,33 @@ def test_it_finds_a_process_that_starts_after_it(deployment):
         before = served_by(second)
         dns.hosts = [first.host, second.host]
         wait_until(lambda: ok(proxy.http.get("/v1/rulesets")) and served_by(second) > before)
+
+
+def test_it_keeps_its_connections_to_a_process():
+    ports = []
+
+    class Recorder(BaseHTTPRequestHandler):
+        protocol_version = "HTTP/1.1"
+
+        def do_POST(self):
+            ports.append(self.client_address[1])
+            self.send_response(204)
+            self.end_headers()
+
+    with (
+        ThreadingHTTPServer(("127.0.0.1", 0), Recorder) as api,
+        Dns() as dns,
+        ShippedProxy(dns, api.server_port) as proxy,
+    ):
+        dns.hosts = ["127.0.0.1"]
+        threading.Thread(target=api.serve_forever, args=(0.05,)).start()
+        try:
+            wait_until(lambda: proxy.http.post("/").is_success)
+            for key in (None, new_key()) * 10:
+                assert proxy.http.post("/", headers=headers(key=key)).is_success
+        finally:
+            api.shutdown()
+    assert (len(ports), len(set(ports))) == (21, 1)
 
 
 def test_limits_count_the_clients_own_address_whatever_it_claims(deployment):
@@ -111,6 +139,7 @@ def test_a_post_that_a_dying_process_took_is_sent_again_only_with_a_key(deployme
         dns.hosts = [api.host, dying[0]]
         (thread := threading.Thread(target=take_and_die, args=(listener,))).start()
         try:
+            wait_until(lambda: proxy.http.get("/healthz").is_success)
             assert [status_once_taken(proxy, key) for key in (None, new_key())] == [503, 200]
         finally:
             socket.create_connection(dying).close()

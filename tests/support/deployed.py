@@ -1,5 +1,8 @@
 """The files in deploy/, run by the real programs. Only addresses and folders are changed."""
 
+import grp
+import os
+import pwd
 import socket
 import struct
 import threading
@@ -74,6 +77,9 @@ class ShippedProxy(Process):
             text = text.replace(shipped, here)
         (config := self.folder / "nginx.conf").write_text(text)
         self.command = [program("nginx"), "-e", "stderr", "-c", str(config)]
+        if os.geteuid() == 0:
+            # Its workers give up root, and its default group may not exist here.
+            self.command += ["-g", f"user nobody {grp.getgrgid(pwd.getpwnam('nobody').pw_gid).gr_name};"]
 
     def client(self, source="127.0.0.1"):
         transport = httpx.HTTPTransport(local_address=source)

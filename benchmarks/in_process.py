@@ -11,9 +11,8 @@ from domain.table.forms import TableForm
 from domain.table.in_memory import InMemoryTable
 from services.eventstore.repository import Repository
 from services.tables.aggregate import TABLE
-from services.wiring import Backend
 from tests.support import keys
-from workers.handlers import HANDLERS
+from tests.support.seeding import work_on
 
 _SELF_PLAY_SECONDS = 2
 
@@ -43,7 +42,7 @@ async def loading() -> Figures:
         async with testbed.backend() as backend:
             [table] = await seat_tables(backend, [form])
             while not (head := (await backend.repository.load(table.id)).head).state.has_ended:
-                await _work(backend, [table.id])
+                await work_on(backend, [table.id])
             times = []
             for _ in range(30):
                 uncached, start = Repository(backend.store, TABLE, cache_bytes=0), time.perf_counter()
@@ -59,11 +58,6 @@ async def mazad_size() -> Figures:
         async with testbed.backend() as backend:
             ids = [table.id for table in await seat_tables(backend, [form] * 20)]
             while testbed.redis.client.zcard(keys.by_status("finished")) < len(ids):
-                await _work(backend, ids)
+                await work_on(backend, ids)
         sizes = [testbed.redis.client.memory_usage(keys.stream(game_id), samples=0) for game_id in ids]
     return {"median_kb": statistics.median(sizes) / 1000, "max_kb": max(sizes) / 1000}
-
-
-async def _work(backend: Backend, game_ids: list[str]) -> None:
-    for handler in HANDLERS.values():
-        await handler.handle(backend, game_ids, ())

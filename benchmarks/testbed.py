@@ -78,7 +78,7 @@ def new_testbed() -> Iterator[Testbed]:
 
 async def seat_tables(backend: Backend, forms: Sequence[TableForm]) -> list[Seated]:
     async def seat(form: TableForm) -> Seated:
-        game_id = (await backend.tables.create(Caller(), form, "bench")).step.state.id
+        game_id = (await backend.tables.create(Caller(), form)).step.state.id
         people = range(form.seats.count("human"))
         answers = [await backend.tables.join(game_id, Caller(), JoinForm(name=f"Seat {n}")) for n in people]
         return Seated(game_id, [answer.token or "" for answer in answers])

@@ -50,7 +50,7 @@ class Legal(NamedTuple):
 
 
 class Observation(NamedTuple):
-    """All that a bot is given: its seat's view, that seat's events on demand, and dice of its own."""
+    """All that a bot is given: its seat's view, dice of its own, and for `hard` that seat's events."""
 
     view: Json
     events: Callable[[], Sequence[Json]]

@@ -1,9 +1,15 @@
 """The one place that puts the parts of a process together."""
 
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from typing import Self
 
+import structlog
+
+from domain.table.clocks import OUTAGE_GRACE_MS
+from domain.table.due_commands import needs_history
+from services.eventstore.clock import Heartbeat
+from services.eventstore.errors import StoreUnavailable
 from services.eventstore.leases import DueSets
 from services.eventstore.redis.client import PipelinedClient
 from services.eventstore.redis.connections import ConnectionFactory
@@ -11,15 +17,24 @@ from services.eventstore.repository import Repository
 from services.eventstore.store import EventStore
 from services.eventstore.subscriptions import Subscriptions
 from services.http.dependencies import Dependencies
+from services.limits.files import open_file_limit
 from services.limits.memory import StoreMemory
 from services.limits.rates import Rate
+from services.limits.storage import StorageQuota
 from services.limits.tables import TableLimits
 from services.limits.watchers import Watchers
 from services.monitoring.figures import FigureReader
+from services.monitoring.fitness import Concern, Unfit, concerns_about_redis
+from services.monitoring.processes import ProcessRegistry
 from services.monitoring.traffic import Traffic
+from services.monitoring.work import WorkMeter
+from services.process.tasks import in_background
 from services.settings import Settings
-from services.tables.aggregate import TABLE, TableRepository
+from services.tables.aggregate import TABLE, TableAggregate, TableRepository
 from services.tables.commands import TableService
+from services.tables.due_sets import DEADLINES, DUE_SETS
+
+log = structlog.get_logger()
 
 
 class Backend:
@@ -29,15 +44,37 @@ class Backend:
         self.settings = settings
         self.connections = connections
         self._client = client = PipelinedClient(connections)
-        self.store = EventStore(client, TABLE.kind)
-        self.repository: TableRepository = Repository(
-            self.store, TABLE, int(settings.cache_megabytes * 2**20)
+        self.store = store = EventStore(client, TABLE.kind)
+
+        cache_bytes = int(settings.cache_megabytes * 2**20)
+        self.repository: TableRepository = Repository(store, TABLE, cache_bytes)
+        self.worker_repository: TableRepository = Repository(
+            store, TableAggregate(for_worker=True), cache_bytes, needs_history
         )
-        self.due_sets = DueSets(client, self.store.clock, round(settings.lease_seconds * 1000), "timers")
+        self.due_sets = DueSets(client, store.clock, round(settings.lease_seconds * 1000), DEADLINES.name)
+        self.heartbeat = Heartbeat(client, store.clock, list(DUE_SETS), OUTAGE_GRACE_MS)
+
         self.memory = StoreMemory(client, settings.store_full_percent)
-        self.figures = FigureReader(client)
-        limits = TableLimits(client, settings.creates_per_minute, settings.store_full_percent)
-        self.tables = TableService(self.repository, limits, settings.leaves_per_seat)
+        self.quota = StorageQuota(client, self.memory)
+        limits = TableLimits(client, settings.creates_per_minute)
+        self.tables = TableService(self.repository, limits, self.quota, settings.leaves_per_seat)
+
+        self.processes = ProcessRegistry(client)
+        self.work = WorkMeter(client)
+        self.figures = FigureReader(client, store.clock, self.processes, self.work)
+
+    async def concerns(self) -> list[Concern]:
+        return await concerns_about_redis(self._client, self.store)
+
+    async def require_fit_redis(self, *, logs: bool = True) -> None:
+        """For a process that is starting. It logs what may pass, and raises `Unfit` for what will not."""
+        # The process outlives an outage, which it will report itself.
+        with suppress(StoreUnavailable):
+            for concern in await self.concerns():
+                if concern.is_fatal:
+                    raise Unfit(f"Redis at {self.connections.name} cannot be used. {concern.detail}")
+                if logs:
+                    log.warning(concern.detail, code=concern.code)
 
     async def close(self) -> None:
         await self._client.close()
@@ -55,8 +92,14 @@ def api_dependencies(settings: Settings, connections: ConnectionFactory) -> Depe
 
     @asynccontextmanager
     async def lifespan() -> AsyncIterator[None]:
-        async with backend, subscriptions.running():
-            yield
+        async with backend:
+            await backend.require_fit_redis()
+            # The first move must already be dated by the store's clock.
+            with suppress(StoreUnavailable):
+                await backend.heartbeat.beat()
+            reports = backend.heartbeat.keep_beating(), backend.processes.keep_reporting_api()
+            async with in_background(*reports), subscriptions.running():
+                yield
 
     return Dependencies(
         settings,
@@ -65,7 +108,7 @@ def api_dependencies(settings: Settings, connections: ConnectionFactory) -> Depe
         subscriptions,
         backend.figures,
         Traffic(logs_requests=settings.log_level == "debug"),
-        Watchers(settings.streams_per_address),
+        Watchers(settings.streams_per_address, open_file_limit()),
         Rate("solve calls", settings.solves_per_minute),
         lifespan,
     )

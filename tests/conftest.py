@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import pytest
 
+from services.process import clock
 from tests.support.servers import Api, RedisServer, Worker, start_together
 
 
@@ -50,15 +51,22 @@ def spare_redis():
 
 
 @pytest.fixture
-def empty_redis(spare_redis):
-    """A real Redis that no worker looks at."""
-    spare_redis.client.flushall()
-    return spare_redis
+def empty_redis(request):
+    """A real Redis that no worker looks at, and no API process unless the test asks for `lone_api`."""
+    redis = request.getfixturevalue("lone_redis" if "lone_api" in request.fixturenames else "spare_redis")
+    redis.client.flushall()
+    return redis
 
 
 @pytest.fixture(scope="session")
-def lone_api(spare_redis):
-    with Api(spare_redis.url, creates_per_minute=0) as api:
+def lone_redis():
+    with RedisServer() as redis:
+        yield redis
+
+
+@pytest.fixture(scope="session")
+def lone_api(lone_redis):
+    with Api(lone_redis.url, creates_per_minute=0) as api:
         yield api
 
 
@@ -71,3 +79,9 @@ def lone_http(lone_api, empty_redis):
 @pytest.fixture(scope="session")
 def anyio_backend():
     return "asyncio"
+
+
+@pytest.fixture(autouse=True)
+def _own_clock(monkeypatch):
+    """A test may make this process follow a store whose clock is set wrong. The next starts afresh."""
+    monkeypatch.setattr(clock, "_offset_ns", clock._offset_ns)

@@ -10,8 +10,8 @@ from services.wiring import Backend
 class WorkerContext(NamedTuple):
     loop: asyncio.AbstractEventLoop
     backend: Backend
-    # Most urgent first.
-    queues: tuple[str, ...]
+    # The names of those that it serves, most urgent first.
+    due_sets: tuple[str, ...]
 
 
 current_worker: ContextVar[WorkerContext] = ContextVar("current_worker")

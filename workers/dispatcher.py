@@ -4,8 +4,9 @@ import structlog
 
 from services.eventstore.leases import FAILING_ATTEMPTS, NothingDue
 from services.process.clock import now_ms
+from services.tables.due_sets import DUE_SETS
 from workers.context import WorkerContext
-from workers.handlers import HANDLERS
+from workers.handlers import BATCH_SIZES
 from workers.jobs import attend
 from workers.rq_adapter import RqWorker
 
@@ -16,13 +17,15 @@ log = structlog.get_logger()
 _BUSY_POLL_MS = 10
 _IDLE_POLL_MS = 50
 _BUSY_FOR_MS = 1000
+# A deadline that has passed and was not leased is waiting for the API's next heartbeat.
+_HEARTBEAT_POLL_MS = 4
 
 
 class Dispatcher:
     def __init__(self, context: WorkerContext, rq: RqWorker) -> None:
         self._context = context
         self._rq = rq
-        self._batch_sizes = {queue: HANDLERS[queue].BATCH_SIZE for queue in context.queues}
+        self._batch_sizes = {name: BATCH_SIZES[DUE_SETS[name].queue] for name in context.due_sets}
         self._last_job = 0
 
     def dispatch(self) -> float | None:
@@ -32,10 +35,11 @@ class Dispatcher:
         if isinstance(leased, NothingDue):
             now = now_ms()
             poll = _BUSY_POLL_MS if 0 <= now - self._last_job < _BUSY_FOR_MS else _IDLE_POLL_MS
-            return max(0, poll if leased.next_due is None else min(leased.next_due - now, poll)) / 1000
+            wait = poll if leased.next_due is None else leased.next_due - now
+            return (_HEARTBEAT_POLL_MS if wait < 0 else min(wait, poll)) / 1000
         self._last_job = now_ms()
-        queue, game_ids, attempt = leased
+        name, game_ids, attempt = leased
         if attempt >= FAILING_ATTEMPTS:
-            log.warning("a game keeps failing", game_id=game_ids[0], queue=queue, attempt=attempt)
-        self._rq.enqueue(queue, attend, [queue, game_ids], f"{len(game_ids)} due")
+            log.warning("a game keeps failing", game_id=game_ids[0], queue=name, attempt=attempt)
+        self._rq.enqueue(DUE_SETS[name].queue, attend, [name, game_ids], f"{len(game_ids)} due")
         return None

@@ -1,10 +1,17 @@
 """The RQ job. It says only which games to look at, so running it late or twice is harmless."""
 
+from services.tables.due_sets import DUE_SETS
 from workers.context import current_worker
 from workers.handlers import HANDLERS
+from workers.handlers.batch import Batch
 
 
-def attend(queue: str, game_ids: list[str]) -> None:
-    """Queued jobs name this function, and workers of any release run them: it keeps its name and module."""
-    loop, backend, queues = current_worker.get()
-    loop.run_until_complete(HANDLERS[queue].handle(backend, game_ids, queues[: queues.index(queue)]))
+def attend(due_set: str, game_ids: list[str]) -> str:
+    """Returns the label that its time counts under.
+
+    Queued jobs name this function, and workers of any release run them: it keeps its name and module.
+    """
+    loop, backend, served = current_worker.get()
+    batch = Batch(backend, DUE_SETS[due_set], game_ids, served[: served.index(due_set)])
+    loop.run_until_complete(HANDLERS[batch.due_set.queue](batch))
+    return batch.label

@@ -65,7 +65,7 @@ class RqWorker:
             worker.heartbeat(_PRESENCE_SECONDS, pipeline)
 
     def enqueue(
-        self, queue: str, function: Callable[..., None], arguments: list[Any], description: str
+        self, queue: str, function: Callable[..., object], arguments: list[Any], description: str
     ) -> None:
         with self._pipeline() as pipeline:
             self._enqueued = self._queues[queue].enqueue_call(
@@ -79,24 +79,24 @@ class RqWorker:
                 pipeline=pipeline,
             )
 
-    def run_next_job(self) -> None:
-        """From the most urgent queue that has one, which need not be the job that this worker put there."""
+    def run_next_job(self) -> Any:
+        """Gives the result, if any, of the most urgent job: not always the one that this worker enqueued."""
         queue, job = self._with_jobs.pop(0), self._enqueued
         if (job_id := self._worker.connection.lpop(queue.key)) is None:
-            return
+            return None
         if job is None or job.id.encode() != job_id:
             job = queue.fetch_job(job_id.decode())  # type: ignore[union-attr]
         if job is None:
             self._with_jobs.insert(0, queue)
-        else:
-            self._perform(job, queue)
+            return None
+        return self._perform(job, queue)
 
     def clean_up(self) -> None:
         """Now and then, removes what killed workers have left. It takes many round trips."""
         if self._worker.should_run_maintenance_tasks:
             self._worker.run_maintenance_tasks()  # type: ignore[no-untyped-call]
 
-    def _perform(self, job: Job, queue: rq.Queue) -> None:
+    def _perform(self, job: Job, queue: rq.Queue) -> Any:
         worker = self._worker
         with self._pipeline() as pipeline:
             execution = Execution.create(job, worker.get_heartbeat_ttl(job), pipeline, worker.name)
@@ -105,7 +105,7 @@ class RqWorker:
         began = time.monotonic()
         try:
             with worker.death_penalty_class(job.timeout or _JOB_TIMEOUT_SECONDS, JobTimeoutException):
-                job.perform()
+                result = job.perform()
         except StoreUnavailable:
             # An outage is not the job's failure, and RQ could not record one anyway.
             raise
@@ -114,7 +114,7 @@ class RqWorker:
             # The exception's message could hold a card.
             worker.handle_job_failure(job, queue, exc_string=type(error).__name__, execution=execution)
             self.heartbeat({})
-            return
+            return None
         with self._pipeline() as pipeline:
             worker.cleanup_execution(job, pipeline, execution)
             # `job.delete` would make round trips of its own.
@@ -123,6 +123,7 @@ class RqWorker:
             worker.increment_total_working_time(timedelta(seconds=time.monotonic() - began), pipeline)
             worker.set_state(WorkerStatus.IDLE, pipeline)
             worker.heartbeat(_PRESENCE_SECONDS, pipeline)
+        return result
 
     @contextmanager
     def _pipeline(self) -> Iterator[Pipeline]:

@@ -1,12 +1,15 @@
 """A worker's loop: it feeds RQ from the due sets, runs RQ's jobs, and outlives Redis's outages."""
 
+import asyncio
 import time
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
 import structlog
 import uvloop
 
 from services.eventstore.errors import StoreUnavailable
+from services.monitoring.processes import this_release
+from services.tables.due_sets import DUE_SETS
 from services.wiring import Backend
 from workers.context import WorkerContext, current_worker
 from workers.dispatcher import Dispatcher
@@ -16,18 +19,25 @@ from workers.rq_adapter import RqWorker, rq_worker
 
 log = structlog.get_logger()
 
-_HEARTBEAT_SECONDS = 2
+_HEARTBEAT_SECONDS = 1
 _RETRY_SECONDS = 0.25
 
 
 class Worker:
     """`run` works until `stop` is called, from a signal handler or another thread."""
 
-    def __init__(self, backend: Backend, queues: Collection[str] = HANDLERS) -> None:
+    def __init__(
+        self,
+        backend: Backend,
+        queues: Collection[str] = HANDLERS,
+        on_turn: Callable[[], None] = lambda: None,
+    ) -> None:
         self._backend = backend
         self._queues = tuple(queue for queue in HANDLERS if queue in queues)
+        self._on_turn = on_turn
         self._loop = uvloop.new_event_loop()
-        self._context = WorkerContext(self._loop, backend, self._queues)
+        due_sets = tuple(name for name, each in DUE_SETS.items() if each.queue in queues)
+        self._context = WorkerContext(self._loop, backend, due_sets)
         self._retention = Retention(backend.store, backend.settings.retention_days)
         self._is_stopping = False
         self._is_cut_off = False
@@ -37,9 +47,11 @@ class Worker:
 
     def run(self) -> None:
         current_worker.set(self._context)
-        log.info("worker started", queues=",".join(self._queues))
         try:
+            self._loop.run_until_complete(self._backend.require_fit_redis())
+            log.info("worker started", queues=",".join(self._queues), release=this_release())
             while not self._is_stopping:
+                self._on_turn()
                 try:
                     # Here too, because RQ cannot start on a full Redis, and a sweep is what frees it.
                     self._sweep_if_due()
@@ -55,21 +67,37 @@ class Worker:
 
     def _work(self, rq: RqWorker) -> None:
         dispatcher, next_heartbeat = Dispatcher(self._context, rq), 0.0
+        busy_since = time.perf_counter()
         while not self._is_stopping:
+            self._on_turn()
             if rq.is_suspended or time.monotonic() >= next_heartbeat:
                 next_heartbeat = time.monotonic() + _HEARTBEAT_SECONDS
-                rq.heartbeat(self._loop.run_until_complete(self._backend.figures.of_this_worker()))
+                rq.heartbeat(self._loop.run_until_complete(self._report()))
                 self._note_outage(None)
             if rq.is_suspended:
-                next_heartbeat = 0
                 time.sleep(_RETRY_SECONDS)
             elif rq.has_jobs:
-                rq.run_next_job()
-            else:
+                if (label := rq.run_next_job()) is not None:
+                    self._backend.work.count_busy(label, time.perf_counter() - busy_since)
+            elif self._retention.is_due:
                 self._sweep_if_due()
-                if (pause := dispatcher.dispatch()) is not None:
-                    rq.clean_up()
-                    time.sleep(pause)
+                dispatcher.dispatch()
+            elif (pause := dispatcher.dispatch()) is None:
+                # Leasing and enqueueing count as part of the job.
+                continue
+            else:
+                rq.clean_up()
+                time.sleep(pause)
+            busy_since = time.perf_counter()
+        self._loop.run_until_complete(self._backend.work.send())
+
+    async def _report(self) -> dict[str, str | float]:
+        """Sends its counts, and gives what `status` shows of it."""
+        backend = self._backend
+        fields, *_ = await asyncio.gather(
+            backend.processes.worker_fields(), backend.work.send(), backend.store.clock.read()
+        )
+        return fields
 
     def _sweep_if_due(self) -> None:
         if self._retention.is_due:

@@ -16,6 +16,7 @@ from domain.table.commands import (
     Command,
     CountVotes,
     Create,
+    Extend,
     Join,
     Leave,
     Return,
@@ -55,6 +56,8 @@ def read_step(table: Table, step: Sequence[Json]) -> Reading:
         return Reading(CountVotes(at), first["version"])
     if first["type"] == "game_abandoned":
         return Reading(Abandon(at), first["version"])
+    if first["type"] == "deadline_extended":
+        return Reading(Extend(at), first["version"])
     if first["by"] == "clock":
         return _time_out(table, step, at)
     # The rules may have had to prepare for the action, as with a reshuffle before a draw.

@@ -122,6 +122,8 @@ def _check_fact(ruleset: AnyRuleset, seats: int, event: Json) -> None:
     if kind not in shapes:
         raise unknown_event(kind[:60])
     _check_type(shapes[kind], _fact(event))
+    if kind == "deadline_extended" and not _is_instant(event["until"]):
+        raise Unreadable(f"until is {quoted(event['until'])}, which is not a time")
     if event.get("seat", 0) not in range(seats):
         raise Unreadable(f"seat is {event['seat']}, but the table has the seats 0 to {seats - 1}")
 

@@ -10,6 +10,8 @@ Queue = Literal["timers", "votes", "bots"]
 # Most urgent first.
 QUEUES: tuple[Queue, ...] = ("timers", "votes", "bots")
 
+# After an outage, an open turn or poll has at least this long left, or its whole clock if that is shorter.
+OUTAGE_GRACE_MS = 10_000
 # A bot aims this far ahead of a deadline, which leaves a worker time to play it.
 _BOT_MARGIN_MS = 150
 # The share of a poll's time that bots leave to people when one answer can settle it.
@@ -36,6 +38,19 @@ def expectation(table: Table) -> tuple[tuple[int, ...], int | None]:
     """`waiting_for` and `deadline` together."""
     asked = prompt(table)
     return _seats(asked), _deadline(table, asked)
+
+
+def extended_deadline(table: Table, resumed: int) -> int | None:
+    """The deadline that is owed for an outage which ended at this time, if that is a later one."""
+    asked = prompt(table)
+    if (seconds := _clock_seconds(table, asked)) is None:
+        return None
+    until = resumed + min(OUTAGE_GRACE_MS, round(seconds * 1000))
+    return until if (_deadline(table, asked) or until) < until else None
+
+
+def is_owed_time(table: Table, resumed: int) -> bool:
+    return extended_deadline(table, resumed) is not None
 
 
 def abandonment(table: Table) -> int:
@@ -73,15 +88,20 @@ def _awaited_bot(table: Table, asked: Prompt | None) -> int | None:
     return None
 
 
+def _clock_seconds(table: Table, asked: Prompt | None) -> float | None:
+    if isinstance(asked, Turn):
+        return table.settings["turn_seconds"]
+    return asked.seconds if isinstance(asked, Poll) else None
+
+
 def _deadline(table: Table, asked: Prompt | None) -> int | None:
+    if (seconds := _clock_seconds(table, asked)) is None:
+        return None
     decision = table.decision
-    if isinstance(asked, Turn) and (seconds := table.settings["turn_seconds"]) is not None:
-        return _after(decision.opened_at, seconds)
-    if isinstance(asked, Poll) and asked.seconds is not None:
-        return max(
-            _after(decision.opened_at, asked.seconds), _after(decision.prolonged_at, asked.grace_seconds)
-        )
-    return None
+    time = _after(decision.opened_at, seconds)
+    if isinstance(asked, Poll):
+        time = max(time, _after(decision.prolonged_at, asked.grace_seconds))
+    return time if decision.extended_to is None else max(time, to_ms(decision.extended_to))
 
 
 def _bot_time(table: Table, asked: Prompt | None, limit: int | None) -> int:

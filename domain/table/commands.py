@@ -54,6 +54,12 @@ class TimeOut(NamedTuple):
     actions: tuple[Json, ...] = ()
 
 
+class Extend(NamedTuple):
+    """Gives time back after an outage."""
+
+    at: int
+
+
 class CountVotes(NamedTuple):
     at: int
 
@@ -62,4 +68,4 @@ class Abandon(NamedTuple):
     at: int
 
 
-Command = Join | Start | Leave | Return | Act | TimeOut | CountVotes | Abandon
+Command = Join | Start | Leave | Return | Act | TimeOut | Extend | CountVotes | Abandon

@@ -2,7 +2,7 @@
 
 from domain.chance import commitment_to, secret_from_seed
 from domain.errors import Refusal, illegal, invalid
-from domain.instants import to_instant
+from domain.instants import to_instant, to_ms
 from domain.registry import RULESETS, find_ruleset
 from domain.ruleset import Counting, Json, Poll, Turn
 from domain.table import clocks
@@ -12,6 +12,7 @@ from domain.table.commands import (
     Command,
     CountVotes,
     Create,
+    Extend,
     Join,
     Leave,
     Return,
@@ -72,6 +73,8 @@ def decide(table: Table, command: Command) -> list[Json]:
             _return(step, command.seat)
         case TimeOut():
             _time_out(step, command)
+        case Extend():
+            _extend(step, command.at)
         case CountVotes():
             _count_votes(step)
         case Abandon():
@@ -169,6 +172,12 @@ def _time_out(step: Step, command: TimeOut) -> None:
             for seat in prompt.silent:
                 _miss_deadline(step, seat)
             step.add_sequel("clock", table.ruleset.proceed(table.state, table.chance))
+
+
+def _extend(step: Step, at: int) -> None:
+    # The step is dated no earlier than the one before it, and `verify` knows only that date.
+    if (until := clocks.extended_deadline(step.table, max(at, to_ms(step.table.at)))) is not None:
+        step.add("clock", {"type": "deadline_extended", "until": to_instant(until)})
 
 
 def _miss_deadline(step: Step, seat: int) -> None:

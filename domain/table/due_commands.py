@@ -30,6 +30,11 @@ def due_command(table: Table, queue: clocks.Queue, now: int, history: History) -
     return TimeOut(now, _rest_of_turn(table, asked, now, history) if isinstance(asked, Turn) else ())
 
 
+def needs_history(table: Table) -> bool:
+    """Only `hard` bots read past events."""
+    return any(seat.player == "hard" for seat in table.seats)
+
+
 def bot_action(table: Table, seat: int, history: History) -> Json:
     player = table.seats[seat].player
     action: Json = table.ruleset.bots["stand_in" if player in PEOPLE else player](

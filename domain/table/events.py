@@ -91,6 +91,13 @@ class DeadlineMissed(TypedDict):
     seat: int
 
 
+class DeadlineExtended(TypedDict):
+    """The server could not take moves for a while, so the open turn or poll now lasts `until` this time."""
+
+    type: Literal["deadline_extended"]
+    until: str
+
+
 class Said(TypedDict):
     """A chat message."""
 
@@ -107,7 +114,15 @@ class GameAbandoned(TypedDict):
 
 
 PublicFact = (
-    SeatFreed | GameStarted | SeatAway | SeatReturned | DeadlineMissed | Said | GameFinished | GameAbandoned
+    SeatFreed
+    | GameStarted
+    | SeatAway
+    | SeatReturned
+    | DeadlineMissed
+    | DeadlineExtended
+    | Said
+    | GameFinished
+    | GameAbandoned
 )
 TableFact = TableCreated | SeatJoined | PublicFact
 ShownTableFact = TableCreatedShown | SeatJoinedShown | PublicFact

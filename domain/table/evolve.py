@@ -102,6 +102,8 @@ def _evolve_table(table: Table, event: Json) -> Table:
             return _change_seat(table, fact["seat"], away=False, misses=0)
         case "deadline_missed":
             return _change_seat(table, fact["seat"], misses=table.seats[fact["seat"]].misses + 1)
+        case "deadline_extended":
+            return table._replace(decision=table.decision._replace(extended_to=fact["until"]))
         case "said":
             return _change_seat(table, fact["seat"], messages=table.seats[fact["seat"]].messages + 1)
         case "game_finished":

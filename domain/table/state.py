@@ -45,6 +45,8 @@ class Decision(NamedTuple):
     version: int
     opened_at: str
     prolonged_at: str
+    # After an outage, its deadline is no sooner than this.
+    extended_to: str | None = None
 
 
 @quick_to_copy
@@ -70,6 +72,10 @@ class Table(NamedTuple):
     @property
     def has_ended(self) -> bool:
         return self.status in ("finished", "abandoned")
+
+    @property
+    def has_people(self) -> bool:
+        return any(seat.player in PEOPLE for seat in self.seats)
 
     @property
     def is_running(self) -> bool:

@@ -32,6 +32,11 @@ class Entry(NamedTuple):
     events: bytes
     private: bytes
 
+    @property
+    def size(self) -> int:
+        """About what it takes in Redis, in bytes."""
+        return len(self.events) + len(self.private) + 50
+
     @classmethod
     def of(cls, events: list[Event], stamp: str, private: Private) -> "Entry":
         return cls(events[-1]["version"], stamp, _compact_json(events), _compact_json(private))

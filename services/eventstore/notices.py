@@ -14,22 +14,22 @@ from services.eventstore.store import EventStore
 
 log = structlog.get_logger()
 
-_RETRY_SECONDS = 0.2
+_RETRY_SECONDS = 0.5
 
 
 async def listen(
     connections: ConnectionFactory,
     store: EventStore,
     on_change: Callable[[str], None],
-    on_connect: Callable[[], None],
+    on_gap: Callable[[bool], None],
 ) -> NoReturn:
-    """Runs until cancelled. Notices sent while it was not connected are lost, hence `on_connect`."""
+    """Runs until cancelled. `on_gap` says that notices may have been lost, and whether it hears them now."""
     pool, was_connected = connections.new_pool(), True
 
     def on_subscribed() -> None:
         nonlocal was_connected
         was_connected = True
-        on_connect()
+        on_gap(True)
 
     def on_message(message: bytes) -> None:
         stream_id, _, origin = message.decode(errors="replace").partition(" ")
@@ -43,4 +43,5 @@ async def listen(
             if was_connected:
                 log.warning("live updates lost Redis, and will reconnect", reason=str(error))
             was_connected = False
+            on_gap(False)
         await asyncio.sleep(_RETRY_SECONDS)

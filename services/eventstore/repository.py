@@ -3,6 +3,7 @@
 import asyncio
 import random
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from typing import Generic, NamedTuple
 
 import structlog
@@ -10,18 +11,19 @@ import structlog
 from domain.errors import Refusal, Unreadable
 from domain.instants import DAY_MS
 from services.eventstore.aggregate import Aggregate, Command, Event, State
-from services.eventstore.cache import StreamCache
 from services.eventstore.entries import Entry, Private
-from services.eventstore.errors import AlreadyClaimed, NotFound, StoreUnavailable
-from services.eventstore.keys import STREAM_ID
+from services.eventstore.errors import AlreadyClaimed, Mistimed, NotFound, StoreUnavailable
+from services.eventstore.loader import Loader
 from services.eventstore.retries import RetryKey, fingerprint, new_stamp, token_from
-from services.eventstore.store import Claim, EventStore, Projection
+from services.eventstore.store import Claim, EventStore, Projection, Timing
 from services.eventstore.stream import LoadedStream, VersionedState, replay
+from services.process.clock import now_ms
 from services.process.logging import request_id
 
 log = structlog.get_logger()
 
 _MAX_RACES = 50
+_TIMED_TRIES = 3
 # How long a create's idempotency key names its stream.
 CLAIM_MS = DAY_MS
 
@@ -44,32 +46,31 @@ class Observer(Generic[State]):
 
 
 class Repository(Generic[State, Command]):
-    def __init__(self, store: EventStore, aggregate: Aggregate[State, Command], cache_bytes: int) -> None:
+    def __init__(
+        self,
+        store: EventStore,
+        aggregate: Aggregate[State, Command],
+        cache_bytes: int,
+        needs_past: Callable[[State], bool] = lambda _: True,
+    ) -> None:
+        """Where `needs_past` says no, a stream is cached without its earlier steps."""
         self.store = store
         self.observer: Observer[State] = Observer()
         # Steps that this process has stored, and steps that it had to decide again.
         self.appends = self.conflicts = 0
         self._aggregate = aggregate
-        self._cache: StreamCache[State] = StreamCache(cache_bytes)
-        # For each stream that is being read from its start: what this gives, if anything.
-        self._reading: dict[str, asyncio.Future[LoadedStream[State] | None]] = {}
+        self._loader = Loader(store, aggregate, cache_bytes, needs_past)
         # For each stream with an append on its way: the error that it ends with, if any.
         self._appending: dict[str, asyncio.Future[StoreUnavailable | None]] = {}
 
-    async def load(self, stream_id: str) -> LoadedStream[State]:
-        """The stream as Redis holds it now. The cache only spares reading it all again."""
-        if not STREAM_ID.fullmatch(stream_id):
-            raise NotFound(self._aggregate.kind)
-        stream = self._cache.get(stream_id)
-        if stream is None and stream_id in self._reading:
-            stream = await asyncio.shield(self._reading[stream_id])
-        try:
-            if stream is None or not stream.catch_up(await self.store.read(stream_id, stream.head.version)):
-                stream = await self._read_whole(stream_id)
-        except Unreadable:
-            self._cache.drop(stream_id)
-            raise
-        self._keep(stream)
+    def cached(self, stream_id: str) -> LoadedStream[State] | None:
+        """The stream as this process last saw it, which may be long ago."""
+        return self._loader.cached(stream_id)
+
+    async def load(self, stream_id: str, most_steps: int | None = None) -> LoadedStream[State]:
+        """The stream as Redis holds it now. Past `most_steps` that were not cached, raises `StillLoading`."""
+        stream = await self._loader.load(stream_id, most_steps)
+        self.observer.on_loaded(stream)
         return stream
 
     async def create(
@@ -95,20 +96,27 @@ class Repository(Generic[State, Command]):
         plan: Callable[[LoadedStream[State]], Command | None],
         retry: RetryKey | None = None,
         proof: str | None = None,
+        *,
+        loaded: LoadedStream[State] | None = None,
+        is_deadline: bool = False,
     ) -> Outcome[State]:
         """Decides and appends one step. With `proof`, the step gives out the token that follows from it.
 
         `plan` chooses the command, or None for nothing. It is asked again after a lost race.
+        `loaded` spares a load that the caller has just made. A deadline is not stored across an outage.
         """
-        stream, races = self._cache.get(stream_id), 0
+        stream, races = loaded or self.cached(stream_id), 0
         while races < _MAX_RACES:
             # Only an append proves the cache right. Any other outcome is decided again on a fresh load.
-            is_fresh = stream is None
+            is_fresh, loaded = stream is None or stream is loaded, None
             stream = stream or await self.load(stream_id)
             if stream_id in self._appending:
                 await self._wait_for_own_appends(stream_id)
-                stream = self._cache.get(stream_id)
+                stream = self.cached(stream_id)
                 continue
+            # A process so slow that every try comes late must still get its steps stored.
+            is_timed = is_deadline or races < _TIMED_TRIES
+            timing = Timing(now_ms(), self.store.clock.resumed if is_deadline else None) if is_timed else None
             try:
                 earlier = stream.earlier_answer(retry)
                 command = None if earlier else plan(stream)
@@ -118,7 +126,7 @@ class Repository(Generic[State, Command]):
                     raise
                 events = []
             if events:
-                if step := await self._append(stream, events, retry, proof):
+                if step := await self._append(stream, events, retry, proof, timing):
                     return Outcome(stream, step, appended=True)
                 races += 1
                 await self._back_off(races)
@@ -161,20 +169,6 @@ class Repository(Generic[State, Command]):
         await self.store.save_summary(stream_id, head.stamp, summary)
         return summary
 
-    async def _read_whole(self, stream_id: str) -> LoadedStream[State]:
-        """Loads that come meanwhile wait for this one, and then read only the tail."""
-        self._cache.drop(stream_id)
-        reading = self._reading[stream_id] = asyncio.get_running_loop().create_future()
-        stream = None
-        try:
-            if not (entries := await self.store.read(stream_id)):
-                raise NotFound(self._aggregate.kind)
-            stream = LoadedStream(self._aggregate, stream_id, entries)
-            return stream
-        finally:
-            self._reading.pop(stream_id, None)
-            reading.set_result(stream)
-
     async def _wait_for_own_appends(self, stream_id: str) -> None:
         """Racing this process's own append could only be lost."""
         while (appending := self._appending.get(stream_id)) is not None:
@@ -187,7 +181,12 @@ class Repository(Generic[State, Command]):
             await asyncio.sleep(random.random() * races / 1000)
 
     async def _append(
-        self, stream: LoadedStream[State], events: list[Event], retry: RetryKey | None, proof: str | None
+        self,
+        stream: LoadedStream[State],
+        events: list[Event],
+        retry: RetryKey | None,
+        proof: str | None,
+        timing: Timing | None,
     ) -> VersionedState[State] | None:
         entry, private = _entry(events, {}, retry, proof)
         before, step = stream.head, stream.after(events, entry)
@@ -195,8 +194,13 @@ class Repository(Generic[State, Command]):
         appending = self._appending[stream.id] = asyncio.get_running_loop().create_future()
         failure = None
         try:
-            if not await self.store.append(stream.id, before.stamp, [entry], projection):
+            if not await self.store.append(stream.id, before.stamp, [entry], projection, timing=timing):
                 return None
+        except Mistimed:
+            # If this fails, so will the load that comes next.
+            with suppress(StoreUnavailable):
+                await self.store.clock.read()
+            return None
         except StoreUnavailable as error:
             failure = error
             self.observer.invalidate(stream.id)
@@ -222,7 +226,7 @@ class Repository(Generic[State, Command]):
         return Projection(due, indexes, aggregate.summary(after.state))
 
     def _keep(self, stream: LoadedStream[State]) -> None:
-        self._cache.put(stream)
+        self._loader.keep(stream)
         self.observer.on_loaded(stream)
 
 

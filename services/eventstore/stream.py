@@ -54,6 +54,7 @@ class LoadedStream(Generic[State]):
         self._entries: list[Entry] = []
         self._receipts: dict[str, tuple[str, int]] = {}
         self._checkpoints: list[tuple[int, State]] = []
+        self._forgotten = 0
         self._read(entries)
 
     def catch_up(self, entries: Sequence[Entry]) -> bool:
@@ -85,10 +86,17 @@ class LoadedStream(Generic[State]):
         self.weight += len(step.entry.events) + _STEP_WEIGHT
         self.head = step
 
+    def forget_past(self) -> None:
+        """Keeps only what it takes to go on from the head."""
+        self._entries, self._checkpoints = [self.head.entry], [(self.head.version, self.head.state)]
+        self._receipts, self.weight = {}, _BASE_WEIGHT
+        self._forgotten = self.head.version
+
     def holds(self, version: int, stamp: str) -> bool:
         return version <= self.head.version and self.entry_at(version).stamp == stamp
 
     def events(self, after: int = 0, limit: int | None = None) -> list[Event]:
+        assert after >= self._forgotten, "these events were not kept"
         start = self._index_of(after + 1)
         stop = None if limit is None else self._index_of(after + limit) + 1
         events = (event for entry in self._entries[start:stop] for event in orjson.loads(entry.events))

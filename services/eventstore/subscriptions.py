@@ -12,6 +12,7 @@ from services.eventstore.notices import listen
 from services.eventstore.redis.connections import ConnectionFactory
 from services.eventstore.repository import Observer, Repository
 from services.eventstore.stream import LoadedStream
+from services.process.tasks import in_background
 
 # Every subscription wakes this often, so that its reader can show that it lives.
 KEEPALIVE_SECONDS = 10
@@ -65,21 +66,20 @@ class Subscriptions(Observer[State]):
         self._stale: set[str] = set()
         self._refreshing: dict[str, asyncio.Task[None]] = {}
         self._closed = False
+        self.is_listening = False
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
-        notices = listen(self._connections, self._repository.store, self.invalidate, self._invalidate_all)
-        tasks: list[asyncio.Task[None]] = [
-            asyncio.create_task(each) for each in (notices, self._keep_alive())
-        ]
-        try:
-            yield
-        finally:
-            self.close()
-            tasks += self._refreshing.values()
-            for task in tasks:
-                task.cancel()
-            await asyncio.gather(*tasks, return_exceptions=True)
+        notices = listen(self._connections, self._repository.store, self.invalidate, self._on_gap)
+        async with in_background(notices, self._keep_alive()):
+            try:
+                yield
+            finally:
+                self.close()
+                refreshing = list(self._refreshing.values())
+                for task in refreshing:
+                    task.cancel()
+                await asyncio.gather(*refreshing, return_exceptions=True)
 
     @contextmanager
     def subscribe(self, stream: LoadedStream[State]) -> Iterator[Subscription[State]]:
@@ -120,7 +120,9 @@ class Subscriptions(Observer[State]):
             if stream_id not in self._refreshing:
                 self._refreshing[stream_id] = asyncio.create_task(self._refresh(stream_id))
 
-    def _invalidate_all(self) -> None:
+    def _on_gap(self, is_listening: bool) -> None:
+        """Where notices cannot be had at all, this is what keeps readers going."""
+        self.is_listening = is_listening
         for stream_id in self._open:
             self.invalidate(stream_id)
 

@@ -1,7 +1,5 @@
 """The ASGI application of one API process."""
 
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from importlib.metadata import version
 
 from fastapi import FastAPI, Request, Response
@@ -39,18 +37,12 @@ class _Api(FastAPI):
 
 
 def create_app(deps: Dependencies) -> ASGIApp:
-    @asynccontextmanager
-    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        async with deps.lifespan():
-            yield
-
     api = _Api(
         title="Tablée",
         version=version("tablee"),
         description=_DESCRIPTION,
         docs_url=None,
         redoc_url=None,
-        lifespan=lifespan,
         exception_handlers={**dict.fromkeys(_EXPECTED, _problem), Exception: _leave_to_middleware},
     )
     api.state.deps = deps

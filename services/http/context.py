@@ -9,7 +9,8 @@ import orjson
 from starlette.types import Message, Receive, Scope, Send
 
 from domain.errors import Refusal, invalid
-from services.monitoring.traffic import Traffic, route_name
+from services.http.dependencies import Dependencies
+from services.monitoring.traffic import route_name
 from services.process.clock import now_ms
 from services.tables.commands import Caller
 
@@ -24,6 +25,7 @@ Headers = list[tuple[bytes, bytes]]
 JSON = (b"content-type", b"application/json")
 NO_STORE = (b"cache-control", b"no-store")
 _REQUEST_ID = re.compile(rb"[A-Za-z0-9_.-]{1,64}")
+_ORIGIN = re.compile(rb"^https?://[^/]*")
 _BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 
 
@@ -34,8 +36,8 @@ class ClientGone(Exception):
 class RequestContext:
     __slots__ = (
         "_began",
+        "_deps",
         "_send",
-        "_traffic",
         "body",
         "headers",
         "id",
@@ -45,9 +47,9 @@ class RequestContext:
         "status",
     )
 
-    def __init__(self, scope: Scope, receive: Receive, send: Send, traffic: Traffic) -> None:
+    def __init__(self, scope: Scope, receive: Receive, send: Send, deps: Dependencies) -> None:
         self._began = perf_counter()
-        self._traffic = traffic
+        self._deps = deps
         self.scope = scope
         self.receive = receive
         self._send = send
@@ -72,7 +74,10 @@ class RequestContext:
             scheme, _, token = token.partition(" ")
             # Any other scheme is a wrong token, not a spectator.
             token = token.strip() if scheme.lower() == "bearer" else ""
-        return Caller(token, self.header(b"idempotency-key"))
+        return Caller(token, self.header(b"idempotency-key"), self._address)
+
+    def _address(self) -> str:
+        return self._deps.address_of(self.scope)
 
     async def read_body(self) -> None:
         too_large = int(self.headers.get(b"content-length", b"").lstrip(b"0") or 0) > MAX_BODY_BYTES
@@ -102,7 +107,9 @@ class RequestContext:
         if message["type"] == "http.response.start":
             self.status = status = message["status"]
             route = self.route or route_name(self.scope)
-            self._traffic.count(route, status, perf_counter() - self._began, self.scope["path"])
+            self._deps.traffic.count(route, status, perf_counter() - self._began, self.scope["path"])
+            if status == 307:
+                message["headers"] = list(map(_without_origin, message["headers"]))
             message["headers"] = [
                 *message["headers"],
                 (b"x-request-id", self.id.encode()),
@@ -122,6 +129,12 @@ class RequestContext:
 
     async def send_chunk(self, chunk: bytes, *, more: bool = True) -> None:
         await self._send({"type": "http.response.body", "body": chunk, "more_body": more})
+
+
+def _without_origin(header: tuple[bytes, bytes]) -> tuple[bytes, bytes]:
+    """Starlette redirects to a whole URL, whose scheme and port are wrong behind a proxy."""
+    name, value = header
+    return (name, _ORIGIN.sub(b"", value)) if name == b"location" else header
 
 
 def _nests_deeper(value: object, levels: int) -> bool:

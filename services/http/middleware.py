@@ -1,4 +1,4 @@
-"""What every request passes through. It serves the two hot routes itself, and hands the rest to FastAPI."""
+"""What every request passes through. It serves the hot routes itself, and hands the rest to FastAPI."""
 
 import re
 
@@ -8,6 +8,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from domain.errors import Refusal
 from services.http.context import JSON, ClientGone, RequestContext
 from services.http.dependencies import Dependencies
+from services.http.long_poll import next_view
 from services.http.problems import problem_for
 from services.http.streams import send_events
 from services.process.logging import request_id
@@ -15,6 +16,9 @@ from services.tables import tokens
 from services.tables.views import view_and_events_json
 
 _HOT_PATH = re.compile(r"/v1/games/([^/]+)/(actions|stream)")
+_VIEW_PATH = re.compile(r"/v1/games/([^/]+)")
+# A long poll as clients usually spell it. FastAPI reads any other spelling.
+_POLL_QUERY = re.compile(rb"after=(\d{1,15})&wait=(\d{1,5})|wait=(\d{1,5})&after=(\d{1,15})")
 
 
 class Middleware:
@@ -26,7 +30,7 @@ class Middleware:
         if scope["type"] != "http":
             await self._api(scope, receive, send)
             return
-        context = RequestContext(scope, receive, send, self._deps.traffic)
+        context = RequestContext(scope, receive, send, self._deps)
         request_id.set(context.id)
         try:
             await context.read_body()
@@ -47,6 +51,9 @@ class Middleware:
         elif hot and hot[2] == "stream" and context.scope["method"] == "GET":
             context.route = "GET /v1/games/{id}/stream"
             await send_events(self._deps, context, hot[1])
+        elif poll := _plain_long_poll(context):
+            context.route = "GET /v1/games/{id}"
+            await context.reply(200, [JSON], await next_view(self._deps, context, *poll))
         else:
             if context.scope["method"] == "HEAD" and not hot:
                 # A copy, so that uvicorn still knows to leave the body out.
@@ -63,6 +70,19 @@ class Middleware:
             raise
         step, seat, _ = await self._deps.tables.act(game_id, caller, body)
         await context.reply(200, [JSON], view_and_events_json(step, seat))
+
+
+def _plain_long_poll(context: RequestContext) -> tuple[str, int, int] | None:
+    """The game, `after` and `wait`."""
+    query, path = _POLL_QUERY.fullmatch(context.scope["query_string"]), context.scope["path"]
+    if (
+        query
+        and context.scope["method"] == "GET"
+        and not context.body
+        and (view := _VIEW_PATH.fullmatch(path))
+    ):
+        return view[1], int(query[1] or query[4]), int(query[2] or query[3])
+    return None
 
 
 def _tidied(context: RequestContext) -> Scope:

@@ -1,8 +1,7 @@
-"""Waiting on a game for a client: Server-Sent Events and the long poll."""
+"""Following a game as Server-Sent Events."""
 
 import asyncio
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 
 import orjson
 
@@ -13,9 +12,10 @@ from domain.table.views import events_for
 from services.eventstore.subscriptions import Subscription
 from services.http.context import NO_STORE, RequestContext
 from services.http.dependencies import Dependencies
-from services.limits.watchers import Kind
+from services.http.watching import watching
+from services.process.pacing import time_slice
 from services.tables import tokens
-from services.tables.aggregate import TableStream, VersionedTable
+from services.tables.aggregate import VersionedTable
 from services.tables.views import events_json, view_json
 
 _STREAM_HEADERS = [
@@ -26,13 +26,14 @@ _STREAM_HEADERS = [
 ]
 # A reader that is far behind gets about this many events a message.
 PAGE_EVENTS = 1000
+_QUICK_EVENTS = 100
 
 
 async def send_events(deps: Dependencies, context: RequestContext, game_id: str) -> None:
     resume_after, token_hash = _last_event_id(context), context.caller().token_hash
     stream = await deps.repository.load(game_id)
     viewer = tokens.viewer(stream, token_hash)
-    with _subscribed(deps, context, stream, "stream") as subscription:
+    with watching(deps, context, stream, "stream") as subscription:
         await _EventSender(context, subscription, viewer, token_hash).run(resume_after)
 
 
@@ -58,12 +59,14 @@ class _EventSender:
         await context.send({"type": "http.response.start", "status": 200, "headers": _STREAM_HEADERS})
         # A refusal from here on means that the token has ended: the stream ends with it.
         with suppress(Refusal):
-            await context.send_chunk(self._page(self._sent.version if resume_after is None else resume_after))
+            await context.send_chunk(
+                await self._page(self._sent.version if resume_after is None else resume_after)
+            )
             subscription.deliver = self._push
             while not self._sent.state.has_ended and not subscription.ended:
                 is_behind = subscription.stream.head.stamp != self._sent.stamp
                 await (asyncio.sleep(0) if is_behind else subscription.woken())
-                await context.send_chunk(self._news())
+                await context.send_chunk(await self._news())
         await context.send_chunk(b"", more=False)
 
     def _push(self) -> bool:
@@ -76,15 +79,21 @@ class _EventSender:
         self._sent = head
         return True
 
-    def _news(self) -> bytes:
+    async def _news(self) -> bytes:
         stream, sent = self._subscription.stream, self._sent
         if stream.head.stamp == sent.stamp:
             return b": still here\n\n"
-        return self._page(sent.version) if stream.holds(sent.version, sent.stamp) else self._reset()
+        return await self._page(sent.version)
 
-    def _page(self, after: int) -> bytes:
-        stream = self._subscription.stream
-        if after > stream.head.version:
+    async def _page(self, after: int) -> bytes:
+        if self._subscription.stream.head.version - after <= _QUICK_EVENTS:
+            return self._page_now(after)
+        async with time_slice():
+            return self._page_now(after)
+
+    def _page_now(self, after: int) -> bytes:
+        stream, sent = self._subscription.stream, self._sent
+        if after > stream.head.version or not stream.holds(sent.version, sent.stamp):
             return self._reset()
         self._sent = step = stream.state_at(min(after + PAGE_EVENTS, stream.head.version))
         events = stream.events(after, step.version - after)
@@ -100,48 +109,6 @@ class _EventSender:
         tokens.viewer(self._subscription.stream, self._token_hash)
         view = view_json(step, self._viewer)
         return b'id: %d\ndata: {"events":%b,"view":%b%b}\n\n' % (step.version, events, view, more)
-
-
-async def wait_for_version(
-    deps: Dependencies, context: RequestContext, stream: TableStream, after: int, seconds: float
-) -> TableStream:
-    """The game once its version has passed `after`, or as it is when the time is up."""
-
-    def is_settled(stream: TableStream) -> bool:
-        return stream.head.version > after or stream.head.state.has_ended
-
-    if is_settled(stream) or not seconds:
-        return stream
-    # Its own name keeps the wait out of the latency of plain reads.
-    context.route = "GET /v1/games/{id}?wait"
-    with _subscribed(deps, context, stream, "long_poll") as subscription, suppress(TimeoutError):
-        async with asyncio.timeout(seconds):
-            while not subscription.ended and not is_settled(subscription.stream):
-                await subscription.woken()
-    return subscription.stream if is_settled(subscription.stream) else await deps.repository.load(stream.id)
-
-
-@contextmanager
-def _subscribed(
-    deps: Dependencies, context: RequestContext, stream: TableStream, kind: Kind
-) -> Iterator[Subscription[Table]]:
-    """A subscription that ends when its client goes."""
-
-    async def end_on_disconnect() -> None:
-        while (await context.receive())["type"] != "http.disconnect":
-            pass
-        subscription.end()
-
-    with (
-        deps.watchers.place(deps.address_of(context.scope), kind),
-        deps.subscriptions.subscribe(stream) as subscription,
-    ):
-        listener = asyncio.create_task(end_on_disconnect())
-        try:
-            yield subscription
-        finally:
-            listener.cancel()
-            subscription.deliver = None
 
 
 def _last_event_id(context: RequestContext) -> int | None:

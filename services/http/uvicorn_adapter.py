@@ -4,25 +4,36 @@ The version is capped, and tests/services/http/test_uvicorn_adapter.py holds wha
 """
 
 import asyncio
-import re
+import heapq
 import socket
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import Any
 
+import httptools
+import structlog
 import uvicorn
-from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+from uvicorn.protocols.http.flow_control import HIGH_WATER_LIMIT
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol, RequestResponseCycle
 
 from services.http.app import create_app
 from services.http.context import PUSH_CHUNK
 from services.http.dependencies import Dependencies
+from services.limits.files import open_file_limit
 from services.process.gc_tuning import collect_rarely
 
-_DRAIN_SECONDS = 5
+log = structlog.get_logger()
+
 MAX_HEADER_BYTES = 64 * 1024
 # How long a client may leave its connection too full to write to.
 SLOW_READER_SECONDS = 10
+# Longer than clients and proxies keep idle connections, so that they close first.
+IDLE_SECONDS = 75
+_DRAIN_SECONDS = 5
 _FIRST_REQUEST_SECONDS = 0.5
-_UPGRADE = re.compile(rb"\r\n[Uu]pgrade:")
+_MOST_PIPELINED = 16
+_CLOSED_FOR_ROOM = 32
 
 
 class ApiServer(uvicorn.Server):
@@ -35,19 +46,23 @@ class ApiServer(uvicorn.Server):
             create_app(deps),
             http=_Protocol,
             ws="none",
-            lifespan="on",
+            # `serve` runs it, so that a failure to start is an exception and not uvicorn's traceback.
+            lifespan="off",
             log_config=None,
             access_log=False,
             server_header=False,
             proxy_headers=False,
-            # Longer than clients and proxies keep idle connections, so that they close first.
-            timeout_keep_alive=75,
+            timeout_keep_alive=IDLE_SECONDS,
             timeout_graceful_shutdown=_DRAIN_SECONDS,
         )
         super().__init__(config)
         self._deps = deps
         self._on_ready = on_ready
         self._on_tick = on_tick
+
+    async def serve(self, sockets: list[socket.socket] | None = None) -> None:
+        async with self._deps.lifespan():
+            await super().serve(sockets)
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
@@ -71,30 +86,42 @@ class ApiServer(uvicorn.Server):
 
 
 class _Protocol(HttpToolsProtocol):
+    # The request being answered. uvicorn's `cycle` is the last one read, which may be pipelined behind it.
+    _active: RequestResponseCycle | None = None
     _dropping: asyncio.TimerHandle | None = None
     _header_bytes = 0
+    # Where the parser stopped in the last data, because the request offered another protocol.
+    _upgrade_offset: int | None = None
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
         # Each request's scope gets a copy of this state.
         self.app_state = {**self.app_state, PUSH_CHUNK: self._push_chunk}
         self._await_more()
+        if len(self.connections) > (limit := open_file_limit()).connections:
+            log.warning(
+                "idle connections are being closed: raise the limit on open files", ulimit_n=limit.files
+            )
+            self._close_longest_idle()
 
     def data_received(self, data: bytes) -> None:
-        # The parser drops the body of a request that offers HTTP/2, as Java's client does. We never upgrade,
-        # so the header is renamed, to a name of the same length: no byte of the request moves.
-        super().data_received(_UPGRADE.sub(b"\r\nIgnored:", data) if b"pgrade:" in data else data)
+        self._parse(data)
         if self.cycle is None or self.cycle.scope is not self.scope:
             self._header_bytes += len(data)
             if self._header_bytes > MAX_HEADER_BYTES and not self.transport.is_closing():
                 self.send_400_response("The request's headers are too large.")
             self._await_more()
-        else:
-            self._header_bytes = 0
-            if self.cycle.more_body:
-                self._await_more()
+            return
+        self._header_bytes = 0
+        if self.cycle.more_body or self.cycle.response_complete:
+            self._await_more()
+        if 0 < len(self.pipeline) <= _MOST_PIPELINED and len(self.cycle.body) < HIGH_WATER_LIMIT:
+            # uvicorn has stopped reading, and would not see a stream's client go.
+            self.flow.resume_reading()
 
     def connection_lost(self, exc: Exception | None) -> None:
+        if self._active is not None:
+            self.cycle = self._active
         super().connection_lost(exc)
         self._unset_keepalive_if_required()
 
@@ -117,16 +144,59 @@ class _Protocol(HttpToolsProtocol):
         else:
             super().shutdown()
 
+    def _start_asgi_task(self, cycle: RequestResponseCycle, app: Any) -> None:
+        self._active = cycle
+        super()._start_asgi_task(cycle, app)
+
+    def _should_upgrade(self) -> bool:
+        """Sends every offer of another protocol to `handle_websocket_upgrade`."""
+        return True
+
+    def handle_websocket_upgrade(self) -> None:
+        # uvicorn calls this while it handles the parser's exception, which holds the offset.
+        self._upgrade_offset = sys.exception().args[0]  # type: ignore[union-attr]
+
+    def _parse(self, data: Any) -> None:
+        """The parser drops the body of a request that offers HTTP/2, as Java's client does, so the request is
+        read again without the offer.
+        """
+        super().data_received(data)
+        while self._upgrade_offset is not None and not self.transport.is_closing():
+            data, self._upgrade_offset = memoryview(data)[self._upgrade_offset :], None
+            method, version = self.scope["method"], self.parser.get_http_version()
+            if method == "CONNECT":
+                self.send_400_response("This server is not a proxy.")
+                return
+            headers = b"".join(b"%b: %b\r\n" % each for each in self.headers if each[0] != b"upgrade")
+            self.parser = httptools.HttpRequestParser(self)
+            super().data_received(
+                b"%b %b HTTP/%b\r\n%b\r\n" % (method.encode(), self.url, version.encode(), headers)
+            )
+            super().data_received(data)
+
     def _await_more(self) -> None:
-        """A request that stops half-way is closed like an idle connection. Any data cancels this."""
+        """An idle connection, or a request that stops half-way, is closed. Any data cancels this."""
         if not self.transport.is_closing():
             self.timeout_keep_alive_task = self.loop.call_later(
                 self.timeout_keep_alive, self.timeout_keep_alive_handler
             )
 
+    def _close_longest_idle(self) -> None:
+        timers = ((each, getattr(each, "timeout_keep_alive_task", None)) for each in self.connections)
+        idle = {each: timer.when() for each, timer in timers if timer is not None and each is not self}
+        for each in heapq.nsmallest(_CLOSED_FOR_ROOM, idle, key=idle.__getitem__):
+            self.connections.discard(each)
+            each.transport.abort()
+
     def _push_chunk(self, chunk: bytes) -> bool:
         """Adds to the streamed response at once, or returns False if that would mean waiting."""
-        if not self.cycle.chunked_encoding or self.flow.write_paused or self.transport.is_closing():
+        active = self._active
+        if (
+            active is None
+            or not active.chunked_encoding
+            or self.flow.write_paused
+            or self.transport.is_closing()
+        ):
             return False
         self.transport.write(b"%x\r\n%b\r\n" % (len(chunk), chunk))
         return True

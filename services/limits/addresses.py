@@ -1,6 +1,7 @@
 """Which client a request counts against."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from ipaddress import IPv4Address, IPv6Address, IPv6Network, ip_address
 
 from starlette.types import Scope
@@ -15,13 +16,17 @@ def client_address(scope: Scope, trusted_proxies: Sequence[Network]) -> str:
         return "unknown"
     forwarded = b",".join(value for name, value in scope["headers"] if name == b"x-forwarded-for")
     for hop in reversed(forwarded.decode("latin-1").split(",")):
-        if not any(address in network for network in trusted_proxies) or (further := _parse(hop)) is None:
+        if (
+            not any(address in network for network in trusted_proxies)
+            or (further := _parse(hop[:100])) is None
+        ):
             break
         address = further
     # One household or school gets a whole /64.
     return str(address if address.version == 4 else IPv6Network((int(address), 64), strict=False))
 
 
+@lru_cache(maxsize=4096)
 def _parse(text: str) -> IPv4Address | IPv6Address | None:
     text = text.strip()
     # Some proxies add the client's port.

@@ -6,22 +6,18 @@ from typing import NamedTuple
 from domain.table.clocks import QUEUES, Queue
 from domain.table.state import STATUSES
 from services.eventstore import keys
+from services.eventstore.clock import StoreClock
 from services.eventstore.leases import FAILING_ATTEMPTS
 from services.eventstore.redis.client import PipelinedClient
-from services.eventstore.redis.info import Memory, clock_offset, configured, info, memory_in
+from services.eventstore.redis.info import Memory, clock_offset, configured, info, is_journal, memory_in
+from services.monitoring.processes import ApiFigures, ProcessRegistry, WorkerFigures
+from services.monitoring.work import WorkMeter, WorkTotals
 from services.process.clock import now_ms
+from services.tables.due_sets import DUE_SETS
 from services.tables.keys import by_status
 
-# RQ's set of its workers' hashes, and the field that we add to each of those.
-RQ_WORKERS = "rq:workers"
-CLOCK_OFFSET_FIELD = "tablee_clock_offset"
-
-
-class WorkerFigures(NamedTuple):
-    host: str
-    pid: int
-    queues: list[str]
-    clock_offset_seconds: float
+# Set by `rq suspend`.
+_RQ_SUSPENDED = "rq:suspended"
 
 
 class QueueFigures(NamedTuple):
@@ -41,81 +37,87 @@ class RedisFigures(NamedTuple):
     clock_offset_seconds: float
 
     @property
-    def evicts(self) -> bool:
-        return self.eviction_policy not in (None, "noeviction")
+    def evicts(self) -> bool | None:
+        return None if self.eviction_policy is None else self.eviction_policy != "noeviction"
+
+    @property
+    def is_durable(self) -> bool | None:
+        if self.append_only is False or self.append_fsync not in (None, "always"):
+            return False
+        return True if self.append_only and self.append_fsync else None
 
 
 class Figures(NamedTuple):
     games: dict[str, int]
     queues: dict[Queue, QueueFigures]
+    # Games of bots alone that are due.
+    background_backlog: int
+    work: dict[str, WorkTotals]
+    apis: list[ApiFigures]
     workers: list[WorkerFigures]
+    is_suspended: bool
     failing_games: list[str]
+    # How long no API process has been able to write, and how far the service's clock is ahead of Redis's.
+    outage_seconds: float
+    clock_lead_seconds: float
     redis: RedisFigures
 
 
 class FigureReader:
-    def __init__(self, client: PipelinedClient) -> None:
+    def __init__(
+        self, client: PipelinedClient, clock: StoreClock, processes: ProcessRegistry, work: WorkMeter
+    ) -> None:
         self._client = client
+        self._clock = clock
+        self._processes = processes
+        self._work = work
 
     async def read(self) -> Figures:
-        return await _figures(self._client)
-
-    async def of_this_worker(self) -> dict[str, str | float]:
-        """What a worker adds to its hash in RQ, for `read` to find."""
-        return {CLOCK_OFFSET_FIELD: await clock_offset(self._client)}
-
-
-async def _figures(client: PipelinedClient) -> Figures:
-    counts = await asyncio.gather(*(client.call("ZCARD", by_status(status)) for status in STATUSES))
-    workers = await _workers(client)
-    attempts = await client.call("HGETALL", keys.ATTEMPTS)
-    return Figures(
-        games=dict(zip(STATUSES, counts, strict=True)),
-        queues={queue: await _queue(client, queue, workers) for queue in QUEUES},
-        workers=workers,
-        failing_games=sorted(
-            game_id.decode(errors="replace")
-            for game_id, count in zip(attempts[::2], attempts[1::2], strict=True)
-            if int(count) >= FAILING_ATTEMPTS
-        ),
-        redis=await _redis(client),
-    )
-
-
-async def _queue(client: PipelinedClient, queue: Queue, workers: list[WorkerFigures]) -> QueueFigures:
-    now = now_ms()
-    backlog, oldest = await asyncio.gather(
-        client.call("ZCOUNT", keys.due(queue), "-inf", now),
-        client.call("ZRANGE", keys.due(queue), 0, 0, "WITHSCORES"),
-    )
-    late_ms = max(0.0, now - float(oldest[1])) if oldest else 0.0
-    return QueueFigures(backlog, late_ms / 1000, sum(queue in worker.queues for worker in workers))
-
-
-async def _workers(client: PipelinedClient) -> list[WorkerFigures]:
-    """RQ's list may name a killed worker for long, but that worker's own key soon runs out."""
-    rows = await asyncio.gather(
-        *(
-            client.call("HMGET", key, "hostname", "pid", "queues", CLOCK_OFFSET_FIELD, "death")
-            for key in await client.call("SMEMBERS", RQ_WORKERS)
+        call, clock = self._client.call, self._clock
+        await clock.read()
+        counts = await asyncio.gather(*(call("ZCARD", by_status(status)) for status in STATUSES))
+        background = [name for name, each in DUE_SETS.items() if each.is_background]
+        workers, attempts = await self._processes.workers(), await call("HGETALL", keys.ATTEMPTS)
+        return Figures(
+            games=dict(zip(STATUSES, counts, strict=True)),
+            queues={queue: await self._queue(queue, workers) for queue in QUEUES},
+            background_backlog=sum([(await self._queue(name, [])).backlog for name in background]),
+            work=await self._work.totals(),
+            apis=await self._processes.apis(),
+            workers=workers,
+            is_suspended=bool(await call("EXISTS", _RQ_SUSPENDED)),
+            failing_games=sorted(
+                game_id.decode(errors="replace")
+                for game_id, count in zip(attempts[::2], attempts[1::2], strict=True)
+                if int(count) >= FAILING_ATTEMPTS
+            ),
+            outage_seconds=(now_ms() - (clock.last_beat or 0)) / 1000 if clock.is_outage else 0,
+            clock_lead_seconds=clock.lead_ms / 1000,
+            redis=await self._redis(),
         )
-    )
-    return sorted(
-        WorkerFigures(host.decode(), int(pid), queues.decode().split(","), float(offset))
-        for host, pid, queues, offset, death in rows
-        if offset is not None and death is None
-    )
 
+    async def _queue(self, name: str, workers: list[WorkerFigures]) -> QueueFigures:
+        now = now_ms()
+        backlog, oldest = await asyncio.gather(
+            self._client.call("ZCOUNT", keys.due(name), "-inf", now),
+            self._client.call("ZRANGE", keys.due(name), 0, 0, "WITHSCORES"),
+        )
+        late_ms = max(0.0, now - float(oldest[1])) if oldest else 0.0
+        return QueueFigures(backlog, late_ms / 1000, sum(name in worker.queues for worker in workers))
 
-async def _redis(client: PipelinedClient) -> RedisFigures:
-    memory, persistence, append_fsync = await asyncio.gather(
-        info(client, "memory"), info(client, "persistence"), configured(client, "appendfsync")
-    )
-    append_only = persistence.get("aof_enabled")
-    return RedisFigures(
-        memory=memory_in(memory),
-        eviction_policy=memory.get("maxmemory_policy"),
-        append_only=None if append_only is None else append_only == "1",
-        append_fsync=append_fsync,
-        clock_offset_seconds=await clock_offset(client),
-    )
+    async def _redis(self) -> RedisFigures:
+        client = self._client
+        memory, persistence = await asyncio.gather(info(client, "memory"), info(client, "persistence"))
+        if is_journal(persistence):
+            return RedisFigures(None, "noeviction", True, "always", await clock_offset(client))
+        policy, append_only, append_fsync = await asyncio.gather(
+            *(configured(client, name) for name in ("maxmemory-policy", "appendonly", "appendfsync"))
+        )
+        append_only = persistence.get("aof_enabled", append_only)
+        return RedisFigures(
+            memory=memory_in(memory),
+            eviction_policy=memory.get("maxmemory_policy", policy),
+            append_only=None if append_only is None else append_only in ("1", "yes"),
+            append_fsync=append_fsync,
+            clock_offset_seconds=await clock_offset(client),
+        )

@@ -1,5 +1,6 @@
 """Prometheus's text, all worked out at the scrape so that requests pay next to nothing for it."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from itertools import accumulate
 
@@ -10,6 +11,7 @@ from prometheus_client.registry import Collector
 from services.eventstore.errors import StoreUnavailable
 from services.limits.watchers import Watchers
 from services.monitoring.figures import FigureReader, Figures, RedisFigures
+from services.monitoring.processes import this_release
 from services.monitoring.traffic import BOUNDS, Traffic
 from services.tables.aggregate import TableRepository
 
@@ -22,9 +24,10 @@ async def metrics_text(
     except StoreUnavailable:
         figures = None
     metrics = [*PROCESS_COLLECTOR.collect(), *_of_requests(traffic), *_of_process(repository, watchers)]
+    metrics.append(_gauges("build_info", "1, with this process's release.", "version", {this_release(): 1}))
     metrics.append(_gauge("store_up", "1 if Redis answered this scrape.", figures is not None))
     if figures is not None:
-        metrics += [*_of_games(figures), *_of_redis(figures.redis)]
+        metrics += [*_of_games(figures), *_of_work(figures), *_of_redis(figures.redis)]
     return generate_latest(_Scrape(metrics))
 
 
@@ -59,7 +62,7 @@ def _of_games(figures: Figures) -> Iterator[Metric]:
     yield _gauges("games", "Games in the store.", "status", figures.games)
     for field, about in (
         ("backlog", "Due games that no worker has taken."),
-        ("late_seconds", "How long the oldest of them has been due. Scale workers on this."),
+        ("late_seconds", "How long the oldest of them has been due."),
         ("workers", "Live workers that serve the queue."),
     ):
         by_queue = {str(name): getattr(queue, field) for name, queue in figures.queues.items()}
@@ -74,15 +77,39 @@ def _of_games(figures: Figures) -> Iterator[Metric]:
     )
 
 
+def _of_work(figures: Figures) -> Iterator[Metric]:
+    labels = ["queue"]
+    busy = CounterMetricFamily(
+        "tablee_worker_busy_seconds", "Time that all workers have spent.", labels=labels
+    )
+    late = HistogramMetricFamily(
+        "tablee_work_late_seconds", "From when work was due until stored.", labels=labels
+    )
+    for label, totals in figures.work.items():
+        busy.add_metric([label], totals.busy_seconds)
+        buckets = list(zip(totals.buckets, accumulate(totals.buckets.values()), strict=True))
+        late.add_metric([label], buckets, totals.late_seconds)
+    yield from (busy, late)
+    releases = Counter(worker.release for worker in figures.workers)
+    yield _gauges("worker_releases", "Live workers of each release.", "version", releases)
+    yield _gauge("workers_suspended", "1 while `rq suspend` holds the workers.", figures.is_suspended)
+    yield _gauge("background_backlog", "Games of bots alone that are due.", figures.background_backlog)
+
+
 def _of_redis(redis: RedisFigures) -> Iterator[Metric]:
     if redis.memory is not None:
         yield _gauge("redis_memory_bytes", "Memory that counts against maxmemory.", redis.memory.used)
         yield _gauge("redis_memory_limit_bytes", "maxmemory, or 0 for no limit.", redis.memory.limit or 0)
-    if redis.eviction_policy is not None:
+    if redis.evicts is not None:
         yield _gauge("redis_evicts", "1 if a full Redis would delete games.", redis.evicts)
-    if redis.append_only is not None:
-        is_durable = redis.append_only and redis.append_fsync in (None, "always")
-        yield _gauge("redis_durable", "1 if Redis syncs each write to its append-only file.", is_durable)
+    if redis.is_durable is not None:
+        yield _gauge(
+            "redis_durable", "1 if Redis syncs each write to its append-only file.", redis.is_durable
+        )
+    is_checked = None not in (redis.evicts, redis.is_durable)
+    yield _gauge(
+        "redis_checked", "1 if Redis would say both whether it evicts and whether it syncs.", is_checked
+    )
 
 
 def _gauge(name: str, about: str, value: float) -> Metric:

@@ -1,9 +1,9 @@
 """What an operator should put right, and how."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from services.monitoring.figures import Figures, RedisFigures
+from services.monitoring.fitness import Concern
 from services.settings import Settings
 
 # The alert rules in deploy/ have the same thresholds.
@@ -11,11 +11,7 @@ _LATE_SECONDS = 2
 _CLOCK_OFFSET_SECONDS = 0.5
 _MEMORY_PERCENT = 70
 _GAMES_NAMED = 5
-
-
-class Concern(NamedTuple):
-    code: str
-    detail: str
+_KEEP_IT = ", and then put the same in its configuration file, or a restart undoes it."
 
 
 def warnings_about(figures: Figures, settings: Settings) -> list[Concern]:
@@ -28,10 +24,18 @@ def warnings_about(figures: Figures, settings: Settings) -> list[Concern]:
 
 
 def _about_work(figures: Figures) -> Iterator[Concern]:
+    if figures.is_suspended:
+        yield Concern("suspended", "The workers are suspended, so no bot or clock runs. Run `rq resume`.")
+    if figures.outage_seconds:
+        yield Concern(
+            "no_api",
+            f"No API process has written to Redis for {figures.outage_seconds:,.0f} s, so deadlines wait. "
+            "Start `tablee api`. If only release 0.1.0 is to run, run `redis-cli del tablee:heartbeat`.",
+        )
     for name, queue in figures.queues.items():
         if not queue.workers:
             yield Concern("no_worker", f"No worker serves the {name} queue. Start `tablee worker`.")
-        elif queue.late_seconds > _LATE_SECONDS:
+        elif queue.late_seconds > _LATE_SECONDS and not (figures.is_suspended or figures.outage_seconds):
             yield Concern("late_work", f"The {name} queue is {queue.late_seconds:.1f} s late. Add workers.")
     if failing := figures.failing_games:
         more = f" and {len(failing) - _GAMES_NAMED} more" if len(failing) > _GAMES_NAMED else ""
@@ -46,19 +50,32 @@ def _about_keeping(redis: RedisFigures) -> Iterator[Concern]:
         yield Concern(
             "eviction",
             f"Redis's eviction policy is {redis.eviction_policy}, which deletes games when it is full. "
-            "Set maxmemory-policy to noeviction.",
+            f"Run `redis-cli config set maxmemory-policy noeviction`{_KEEP_IT}",
         )
     if redis.append_only is False:
         yield Concern(
             "persistence_off",
             "Redis's append-only persistence is off: a restart loses every move since the last snapshot, "
-            "if there is one. Set appendonly to yes.",
+            "if there is one. Do not just restart it with appendonly on: it would ignore its snapshot, "
+            "and start empty. Run `redis-cli config set appendonly yes`, wait until "
+            "`redis-cli info persistence` shows "
+            f"aof_rewrite_in_progress:0 and aof_rewrite_scheduled:0{_KEEP_IT}",
         )
     elif redis.append_only and redis.append_fsync not in (None, "always"):
         yield Concern(
             "persistence_lax",
             f"Redis's persistence has appendfsync {redis.append_fsync}: a power cut loses the last moves. "
-            "Set it to always.",
+            f"Run `redis-cli config set appendfsync always`{_KEEP_IT}",
+        )
+    unknown = {
+        "syncs each move to disk": redis.is_durable,
+        "would delete games when it is full": redis.evicts,
+    }
+    if questions := [question for question, answer in unknown.items() if answer is None]:
+        yield Concern(
+            "unchecked",
+            f"Could not check whether Redis {', or '.join(questions)}, since it refuses CONFIG GET or INFO. "
+            "See that it has appendonly yes, appendfsync always and maxmemory-policy noeviction.",
         )
 
 
@@ -77,7 +94,7 @@ def _about_memory(redis: RedisFigures, full_percent: int) -> Iterator[Concern]:
     yield Concern(
         "memory_low",
         f"Redis has used {memory.used / memory.limit:.0%} of its memory, and {effect}. "
-        "Raise maxmemory, delete games, or set TABLEE_RETENTION_DAYS.",
+        "Raise maxmemory, in its configuration too, or delete games, or set TABLEE_RETENTION_DAYS.",
     )
 
 
@@ -88,5 +105,11 @@ def _about_clocks(figures: Figures) -> Iterator[Concern]:
             yield Concern(
                 "clock_offset",
                 f"{clock} is {abs(offset):.1f} s {'ahead of' if offset > 0 else 'behind'} Redis's, "
-                "so deadlines may fall early or late. Run NTP on both.",
+                "which games are dated by. Run NTP on both.",
             )
+    if figures.clock_lead_seconds > _CLOCK_OFFSET_SECONDS:
+        yield Concern(
+            "clock_went_back",
+            f"Redis's clock was set back, and games are dated {figures.clock_lead_seconds:,.1f} s ahead "
+            "of it. They play on as usual. The gap closes by 3 s a minute, or at once when no game is open.",
+        )

@@ -1,6 +1,7 @@
 """A table as the event store sees it."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Mapping
+from typing import Any
 
 from domain.instants import to_ms
 from domain.table import clocks
@@ -13,6 +14,7 @@ from services.eventstore.aggregate import IndexEntry
 from services.eventstore.repository import Repository
 from services.eventstore.stream import LoadedStream, VersionedState
 from services.tables import keys
+from services.tables.due_sets import DUE_SETS, due_with_background
 from services.tables.summaries import summary_of
 
 TableRepository = Repository[Table, Command]
@@ -22,14 +24,20 @@ VersionedTable = VersionedState[Table]
 
 class TableAggregate:
     kind = keys.KIND
-    due_sets: Collection[str] = clocks.QUEUES
+    due_sets: Collection[str] = DUE_SETS.keys()
     formats: Collection[int] = (1, 2)
 
     initial = staticmethod(new_table)
     decide = staticmethod(decide)
     evolve = staticmethod(evolve)
-    due = staticmethod(clocks.due)
     summary = staticmethod(summary_of)
+
+    def __init__(self, *, for_worker: bool = False) -> None:
+        # Only a worker moves a game to the background: workers of release 0.1.0 would not find it there.
+        self._due: Callable[[Table], Mapping[Any, int]] = due_with_background if for_worker else clocks.due
+
+    def due(self, table: Table, /) -> Mapping[Any, int]:
+        return self._due(table)
 
     def format(self, table: Table, /) -> int:
         """Release 0.1.0 skips settings that it does not know, so it must not open a table that has any."""

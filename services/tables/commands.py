@@ -13,10 +13,13 @@ from domain.table.decide import create
 from domain.table.forms import JoinForm, TableForm, read_action
 from domain.table.rules import as_hashed
 from domain.table.state import PEOPLE, Table
+from domain.wire import folded
 from services.eventstore.errors import NotFound
 from services.eventstore.keys import claim
+from services.eventstore.repository import Outcome
 from services.eventstore.retries import RetryKey, fingerprint, new_proof, token_from
 from services.limits.leaves import require_leave_left
+from services.limits.storage import Allowance, StorageQuota
 from services.limits.tables import TableLimits
 from services.process.clock import now_ms
 from services.tables import tokens
@@ -29,15 +32,21 @@ log = structlog.get_logger()
 # Where the key is all that proves who asks, it must be too long to guess.
 MIN_PROOF_LENGTH = 16
 MAX_KEY_LENGTH = 255
+# Its keys, summary and index entries.
+_BYTES_BESIDE_A_STREAM = 1500
 
 
-class Caller(NamedTuple):
-    token: str | None = None
-    idempotency_key: str | None = None
+class Caller:
+    __slots__ = ("address", "idempotency_key", "token", "token_hash")
 
-    @property
-    def token_hash(self) -> str | None:
-        return None if self.token is None else fingerprint(self.token)
+    def __init__(
+        self, token: str | None = None, idempotency_key: str | None = None, address: Callable[[], str] = str
+    ) -> None:
+        self.token = token
+        self.token_hash = None if token is None else fingerprint(token)
+        self.idempotency_key = idempotency_key
+        # Worked out on demand, since a move never needs it.
+        self.address = address
 
 
 class Answer(NamedTuple):
@@ -47,61 +56,87 @@ class Answer(NamedTuple):
 
 
 class TableService:
-    def __init__(self, repository: TableRepository, table_limits: TableLimits, leaves_per_seat: int) -> None:
+    def __init__(
+        self,
+        repository: TableRepository,
+        table_limits: TableLimits,
+        quota: StorageQuota,
+        leaves_per_seat: int,
+    ) -> None:
         self._repository = repository
         self._table_limits = table_limits
+        self._quota = quota
         self._leaves_per_seat = leaves_per_seat
 
-    async def create(self, caller: Caller, form: TableForm, address: str) -> Answer:
+    async def create(self, caller: Caller, form: TableForm) -> Answer:
         key = _checked_key(caller, MIN_PROOF_LENGTH)
         retry, proof = RetryKey.of("create", key, "create", as_hashed(form)), key or new_proof()
-        step = await self._create(new_game_id(), form, address, retry, proof)
+        step = await self._create(new_game_id(), caller, form, retry, proof)
         return Answer(step, None, token_from(proof, step.stamp))
 
     async def join(self, game_id: str, caller: Caller, form: JoinForm) -> Answer:
         key = _checked_key(caller, MIN_PROOF_LENGTH)
         retry, proof = RetryKey.of("join", key, "join", as_hashed(form)), key or new_proof()
-        _, step, _ = await self._repository.commit(game_id, lambda _: Join(now_ms(), form), retry, proof)
+
+        def plan(stream: TableStream, allowance: Allowance) -> Command:
+            table = stream.head.state
+            if table.status == "waiting":
+                allowance.require_share()
+                if sum(seat.leaves for seat in table.seats) >= len(table.seats):
+                    allowance.require_room()
+            return Join(now_ms(), form)
+
+        _, step, _ = await self._metered(game_id, caller, plan, retry, proof)
         return Answer(step, step.events[0]["seat"], token_from(proof, step.stamp))
 
     async def start(self, game_id: str, caller: Caller) -> Answer:
-        def plan(stream: TableStream, token_hash: str | None) -> Command:
-            if tokens.holder(stream, token_hash) is not None and not stream.head.state.settings["rematch"]:
+        def plan(stream: TableStream, allowance: Allowance) -> Command:
+            seat = tokens.holder(stream, caller.token_hash)
+            if seat is not None and not stream.head.state.settings["rematch"]:
                 raise Refusal("not_allowed", "Only the host starts a game early. Send the host_token.")
+            allowance.require_share()
             return Start(now_ms())
 
-        return await self._as_holder(game_id, caller, "start", None, plan)
+        return _answer(caller, await self._metered(game_id, caller, plan, _retry(caller, "start")))
 
     async def act(self, game_id: str, caller: Caller, body: object) -> Answer:
-        def plan(stream: TableStream, token_hash: str | None) -> Command:
-            seat, table = tokens.seat_of(stream, token_hash), stream.head.state
-            return Act(now_ms(), seat, read_action(table.ruleset, body, table.rules.say))
+        def plan(stream: TableStream, allowance: Allowance | None = None) -> Command:
+            seat, table = tokens.seat_of(stream, caller.token_hash), stream.head.state
+            action = read_action(table.ruleset, body, table.rules.say)
+            if allowance is not None:
+                allowance.require_room()
+            return Act(now_ms(), seat, action)
 
-        return await self._as_holder(game_id, caller, "actions", body, plan)
+        retry = _retry(caller, "actions", body)
+        if isinstance(body, dict) and folded(body.get("type")) == "say":
+            return _answer(caller, await self._metered(game_id, caller, plan, retry))
+        return _answer(caller, await self._repository.commit(game_id, plan, retry))
 
     async def leave(self, game_id: str, caller: Caller) -> Answer:
-        def plan(stream: TableStream, token_hash: str | None) -> Command:
-            seat = tokens.seat_of(stream, token_hash)
-            require_leave_left(stream.head.state, seat, self._leaves_per_seat)
+        def plan(stream: TableStream, allowance: Allowance) -> Command:
+            seat, table = tokens.seat_of(stream, caller.token_hash), stream.head.state
+            require_leave_left(table, seat, self._leaves_per_seat)
+            if table.status == "playing" and table.seats[seat].leaves and not table.seats[seat].away:
+                allowance.require_room()
             return Leave(now_ms(), seat)
 
-        answer = await self._as_holder(game_id, caller, "leave", None, plan)
+        answer = _answer(caller, await self._metered(game_id, caller, plan, _retry(caller, "leave")))
         return Answer(answer.step, None) if answer.step.state.status == "waiting" else answer
 
     async def come_back(self, game_id: str, caller: Caller) -> Answer:
-        def plan(stream: TableStream, token_hash: str | None) -> Command:
-            return Return(now_ms(), tokens.seat_of(stream, token_hash))
+        def plan(stream: TableStream) -> Command:
+            return Return(now_ms(), tokens.seat_of(stream, caller.token_hash))
 
-        return await self._as_holder(game_id, caller, "return", None, plan)
+        return _answer(caller, await self._repository.commit(game_id, plan, _retry(caller, "return")))
 
-    async def rematch(self, game_id: str, caller: Caller, address: str) -> Answer:
+    async def rematch(self, game_id: str, caller: Caller) -> Answer:
         old, seat = await self._ended_game(game_id, caller)
         assert caller.token is not None
-        retry = RetryKey.of(str(caller.token_hash), _checked_key(caller), "rematch")
+        retry = _retry(caller, "rematch")
         # Refuses a key that this seat spent on something else.
         old.earlier_answer(retry)
         table, new_id = old.head.state, rematch_id(old)
-        await self._create(new_id, _same_again(table), address, rematch=True)
+        await self._create(new_id, caller, _same_again(table), rematch=True)
         player = table.seats[seat]
         form = JoinForm(name=player.name or "", bot=player.player == "external")
 
@@ -123,8 +158,8 @@ class TableService:
     async def _create(
         self,
         game_id: str,
+        caller: Caller,
         form: TableForm,
-        address: str,
         retry: RetryKey | None = None,
         proof: str | None = None,
         *,
@@ -132,11 +167,14 @@ class TableService:
     ) -> VersionedTable:
         events = create(Create(now_ms(), form, secrets.token_hex(32), rematch))
         made = self._repository.store.key(game_id) if retry is None else claim(retry.key)
-        await self._table_limits.admit(address, made)
-        _, step, appended = await self._repository.create(game_id, events, retry, proof)
-        if appended:
+        address = caller.address()
+        allowance = await self._quota.of_address(address)
+        await self._table_limits.admit(address, made, allowance)
+        outcome = await self._repository.create(game_id, events, retry, proof)
+        await self._charge(address, allowance, outcome, _BYTES_BESIDE_A_STREAM)
+        if outcome.appended:
             log.info("table created", game_id=game_id, game=form.game)
-        return step
+        return outcome.step
 
     async def _ended_game(self, game_id: str, caller: Caller) -> tuple[TableStream, int]:
         stream = await self._repository.load(game_id)
@@ -144,18 +182,35 @@ class TableService:
         require_ended(stream.head.state, "Ask for a rematch")
         return stream, seat
 
-    async def _as_holder(
+    async def _metered(
         self,
         game_id: str,
         caller: Caller,
-        route: str,
-        body: object,
-        plan: Callable[[TableStream, str | None], Command],
-    ) -> Answer:
-        token_hash = caller.token_hash
-        retry = RetryKey.of(str(token_hash), _checked_key(caller), route, body)
-        stream, step, _ = await self._repository.commit(game_id, lambda now: plan(now, token_hash), retry)
-        return Answer(step, tokens.first_holder(stream, token_hash))
+        plan: Callable[[TableStream, Allowance], Command],
+        retry: RetryKey | None,
+        proof: str | None = None,
+    ) -> Outcome[Table]:
+        """Commits a step that is not a move, and so counts against its client's share of the store."""
+        address = caller.address()
+        allowance = await self._quota.of_address(address)
+        outcome = await self._repository.commit(game_id, lambda now: plan(now, allowance), retry, proof)
+        await self._charge(address, allowance, outcome)
+        return outcome
+
+    async def _charge(
+        self, address: str, allowance: Allowance, outcome: Outcome[Table], more: int = 0
+    ) -> None:
+        if outcome.appended and allowance.is_metered:
+            table, size = outcome.step.state, outcome.step.entry.size + more
+            await self._quota.charge(address, size, also_for=None if table.has_people else table.id)
+
+
+def _retry(caller: Caller, route: str, body: object = None) -> RetryKey | None:
+    return RetryKey.of(str(caller.token_hash), _checked_key(caller), route, body)
+
+
+def _answer(caller: Caller, outcome: Outcome[Table]) -> Answer:
+    return Answer(outcome.step, tokens.first_holder(outcome.stream, caller.token_hash))
 
 
 def _checked_key(caller: Caller, shortest: int = 1) -> str | None:

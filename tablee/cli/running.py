@@ -1,15 +1,18 @@
 """The commands that run until they are stopped: serve, api and worker."""
 
 import errno
+import re
 import resource
 import signal
 import socket
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from tablee.connecting import Data, find_redis, read_settings
+from tablee.connecting import Data, configured_redis, find_redis, read_settings, with_backend
 from tablee.failure import fail, wrong_call
 
 Host = Annotated[str, typer.Option(help="The address to listen on; 0.0.0.0 lets other devices in.")]
@@ -21,7 +24,12 @@ def serve(host: Host = "127.0.0.1", port: Port = 8000, data: Data = None) -> Non
     from tablee.serving.supervisor import supervise
 
     _exit_on_signals()
-    supervise(read_settings(data), _listen(host, port))
+    settings, listener = read_settings(data), _listen(host, port)
+    with _needing_a_fit_redis():
+        if configured_redis(settings) is not None:
+            # Before the worker starts, which would say the same again.
+            with_backend(data, lambda backend: backend.require_fit_redis(logs=False))
+        supervise(settings, listener)
 
 
 def api(host: Host = "127.0.0.1", port: Port = 8000, data: Data = None) -> None:
@@ -29,6 +37,7 @@ def api(host: Host = "127.0.0.1", port: Port = 8000, data: Data = None) -> None:
     import structlog
 
     from services.http.uvicorn_adapter import ApiServer
+    from services.monitoring.processes import this_release
     from services.process.logging import configure_logging
     from services.wiring import api_dependencies
     from tablee.serving.addresses import url_of
@@ -37,15 +46,21 @@ def api(host: Host = "127.0.0.1", port: Port = 8000, data: Data = None) -> None:
     settings, listener = read_settings(data), _listen(host, port)
     dependencies = api_dependencies(settings, find_redis(settings))
     configure_logging(settings.log_level)
-    ApiServer(dependencies, lambda: structlog.get_logger().info("api started", url=url_of(listener))).run(
-        [listener]
-    )
+
+    def say_ready() -> None:
+        structlog.get_logger().info("api started", url=url_of(listener), release=this_release())
+
+    with _needing_a_fit_redis():
+        ApiServer(dependencies, say_ready).run([listener])
 
 
 def worker(
     queues: Annotated[
         str, typer.Option(help="The queues to serve, with commas between.")
     ] = "timers,votes,bots",
+    health_file: Annotated[
+        Path | None, typer.Option(metavar="PATH", help="Touches this file every second, for a probe.")
+    ] = None,
     data: Data = None,
 ) -> None:
     """Run one worker, which fires deadlines, counts votes and plays bots."""
@@ -53,29 +68,46 @@ def worker(
     from services.process.gc_tuning import collect_rarely
     from services.process.logging import configure_logging
     from services.wiring import Backend
+    from workers.health import HealthFile
     from workers.worker import Worker
 
     _exit_on_signals()
-    names = {name.strip().lower() for name in queues.split(",")} - {""}
+    names = set(re.split(r"[\s,;]+", queues.lower())) - {""}
     if not names or not names.issubset(QUEUES):
         wrong_call(f"--queues takes some of {','.join(QUEUES)}, not {queues!r}.")
     settings = read_settings(data)
-    running = Worker(Backend(settings, find_redis(settings)), names)
+    try:
+        on_turn = (lambda: None) if health_file is None else HealthFile(health_file.expanduser()).note_turn
+    except OSError as error:
+        fail(f"--health-file {health_file} cannot be written: {error.strerror}.")
+    running = Worker(Backend(settings, find_redis(settings)), names, on_turn)
     configure_logging(settings.log_level)
     for stop_signal in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop_signal, lambda *_: running.stop())
     collect_rarely()
-    running.run()
+    with _needing_a_fit_redis():
+        running.run()
+
+
+@contextmanager
+def _needing_a_fit_redis() -> Iterator[None]:
+    from services.monitoring.fitness import Unfit
+
+    try:
+        yield
+    except Unfit as error:
+        fail(str(error))
 
 
 def _listen(host: str, port: int) -> socket.socket:
     _allow_many_connections()
+    host = host.strip().removeprefix("[").removesuffix("]")
     try:
         family = min(info[0] for info in socket.getaddrinfo(host, port, type=socket.SOCK_STREAM))
         both = host == "::" and socket.has_dualstack_ipv6()
         return socket.create_server((host, port), family=family, backlog=2048, dualstack_ipv6=both)
     except (socket.gaierror, UnicodeError):
-        wrong_call(f"--host {host} is not an address of this computer.")
+        wrong_call(f"--host {host} is not an address of this computer. Write one like 0.0.0.0, with no port.")
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
             fail(

@@ -5,11 +5,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from tablee.connecting import Data, read_settings, with_backend
+from tablee.connecting import Data, with_backend
+from tablee.failure import fail
 
 if TYPE_CHECKING:
     from services.eventstore.redis.connections import ConnectionFactory
     from services.monitoring.figures import Figures
+    from services.monitoring.fitness import Concern
     from services.wiring import Backend
 
 
@@ -20,13 +22,20 @@ def status(
     import json
 
     from domain.log.text import printable
+    from services.eventstore.errors import StoreUnavailable
     from services.monitoring.warnings import warnings_about
 
-    async def read(backend: "Backend") -> tuple["Figures", "ConnectionFactory"]:
-        return await backend.figures.read(), backend.connections
+    async def read(backend: "Backend") -> tuple["Figures", list["Concern"], "ConnectionFactory"]:
+        concerns = await backend.concerns()
+        try:
+            figures = await backend.figures.read()
+        except StoreUnavailable:
+            if not concerns:
+                raise
+            fail(f"Redis at {backend.connections.name} cannot be used. {concerns[0].detail}")
+        return figures, concerns + warnings_about(figures, backend.settings), backend.connections
 
-    figures, connections = with_backend(data, read)
-    warnings = warnings_about(figures, read_settings(data))
+    figures, warnings, connections = with_backend(data, read)
     if as_json:
         print(
             json.dumps({**_report(figures, connections), "warnings": [each._asdict() for each in warnings]})
@@ -43,6 +52,8 @@ def _report(figures: "Figures", connections: "ConnectionFactory") -> dict[str, A
     return {
         "games": figures.games,
         "queues": {name: queue._asdict() for name, queue in figures.queues.items()},
+        "background_backlog": figures.background_backlog,
+        "apis": [api._asdict() for api in figures.apis],
         "workers": [worker._asdict() for worker in figures.workers],
         "failing_games": figures.failing_games,
         "redis": {"address": connections.name, "memory_bytes": used, "memory_limit_bytes": limit, **redis},
@@ -55,10 +66,16 @@ def _lines(figures: "Figures", connections: "ConnectionFactory") -> Iterator[str
         limit = "with no limit" if memory.limit is None else f"of {memory.limit / 2**20:,.1f} MB"
         yield f"Memory   {memory.used / 2**20:,.1f} MB {limit}"
     yield f"Games    {', '.join(f'{count:,} {name}' for name, count in figures.games.items())}"
+    yield f"API      {len(figures.apis)}"
+    for api in figures.apis:
+        yield f"         {api.host}, pid {api.pid}, release {api.release}"
     yield f"Workers  {len(figures.workers)}"
     for worker in figures.workers:
-        yield f"         {worker.host}, pid {worker.pid}: {', '.join(worker.queues)}"
+        queues = ", ".join(worker.queues)
+        yield f"         {worker.host}, pid {worker.pid}, release {worker.release}: {queues}"
     yield ""
     yield f"{'Queue':<9}{'Workers':>7}{'Backlog':>10}{'Late by':>12}"
     for name, queue in figures.queues.items():
         yield f"{name:<9}{queue.workers:>7}{queue.backlog:>10,}{queue.late_seconds:>10.1f} s"
+    if figures.background_backlog:
+        yield f"Games of bots alone, which go last: {figures.background_backlog:,} due"

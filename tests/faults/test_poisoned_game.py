@@ -26,8 +26,7 @@ def test_a_game_that_kills_its_worker_is_retried_alone_backs_off_and_holds_up_no
         try:
             assert wait_after_next_death() <= LEASE_MS
             # All nine were in that job. None can have moved since unless the poisoned one now goes alone.
-            assert any(wait_after_next_death() > 2 * LEASE_MS for _ in range(8))
-            assert [table.view()["waiting_for"] for table in healthy] == [[0]] * len(healthy)
+            assert any(wait_after_next_death() > 2 * LEASE_MS and have_played(healthy) for _ in range(8))
             assert poisoned.view()["version"] == stuck_at
             reports = [line for line in worker.output.splitlines() if "keeps failing" in line]
             assert any(poisoned.id in line for line in reports)
@@ -36,6 +35,10 @@ def test_a_game_that_kills_its_worker_is_retried_alone_backs_off_and_holds_up_no
 
         with Worker(redis.url):
             assert poisoned.wait_for(lambda view: view["waiting_for"] == [0])["version"] > stuck_at
+
+
+def have_played(tables):
+    return all(table.view()["waiting_for"] == [0] for table in tables)
 
 
 def _with_a_bot_to_move(api, seed):

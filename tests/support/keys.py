@@ -1,6 +1,7 @@
 """Redis's keys, spelled out apart from the product: their names are part of the stored format."""
 
 ATTEMPTS = "tablee:attempts"
+HEARTBEAT = "tablee:heartbeat"
 CHANGES = "tablee:changes"
 WORKERS = "rq:workers"
 CLOCK_OFFSET_FIELD = "tablee_clock_offset"

@@ -4,7 +4,10 @@ from domain.table.commands import Create, Join
 from domain.table.decide import create
 from domain.table.forms import JoinForm, TableForm
 from services.process.clock import now_ms
+from services.tables.due_sets import DUE_SETS
 from services.tables.ids import new_game_id
+from workers.handlers import HANDLERS
+from workers.handlers.batch import Batch
 
 
 async def seed_game(backend, game="nambarz", seats=("human", "human"), *, at=None, join=True, **settings):
@@ -19,3 +22,9 @@ async def seed_game(backend, game="nambarz", seats=("human", "human"), *, at=Non
 
 async def stored_events(backend, game_id):
     return (await backend.repository.load(game_id)).events()
+
+
+async def work_on(backend, game_ids, due_sets=DUE_SETS, more_urgent=()):
+    """One job for these games from each of these due sets."""
+    for due_set in map(DUE_SETS.get, due_sets):
+        await HANDLERS[due_set.queue](Batch(backend, due_set, game_ids, more_urgent))

@@ -5,14 +5,15 @@ import asyncio
 import pytest
 
 from domain.instants import DAY_MS
+from domain.table import clocks
 from domain.table.clocks import QUEUES
 from services.eventstore.leases import Lease, NothingDue
 from services.process.clock import now_ms
 from services.settings import Settings
+from services.tables.due_sets import DUE_SETS
 from services.wiring import Backend
 from tests.support import keys
-from tests.support.seeding import seed_game, stored_events
-from workers.handlers import HANDLERS
+from tests.support.seeding import seed_game, stored_events, work_on
 
 pytestmark = pytest.mark.anyio
 
@@ -20,7 +21,7 @@ MINUTE_MS = 60_000
 
 
 async def handle(backend, queue, game_ids, more_urgent=()):
-    await HANDLERS[queue].handle(backend, game_ids, more_urgent)
+    await work_on(backend, game_ids, [queue], more_urgent)
 
 
 async def lease(backend, now, queues=QUEUES):
@@ -68,11 +69,49 @@ async def test_a_table_is_abandoned_after_a_day_unstarted_or_30_days_idle(backen
     assert [await count(backend, each, type="game_abandoned") for each in (old, younger)] == [1, 0]
 
 
+async def with_a_bot_to_move(backend, at=None):
+    """Two bots move before the person does."""
+    game_id = await seed_game(backend, "mazad", ["human", "easy", "easy"], at=at, seed="bot1")
+    assert clocks.waiting_for((await backend.repository.load(game_id)).head.state) == (1,)
+    return game_id
+
+
 async def test_with_a_deadline_due_a_bots_job_makes_one_decision_and_hands_the_rest_back(backend):
-    bots = [await seed_game(backend, "mazad", ["easy"] * 3) for _ in range(10)]
+    bots = [await with_a_bot_to_move(backend, now_ms() - MINUTE_MS + number) for number in range(10)]
     late = await seed_game(backend, turn_seconds=600, at=now_ms() - 11 * MINUTE_MS)
-    leased = await lease(backend, now_ms() + 10 * MINUTE_MS, ["bots"])
+    leased = await lease(backend, now_ms(), ["bots"])
     await handle(backend, "bots", leased.stream_ids, ("timers", "votes"))
-    assert sum([await count(backend, each, by="bot") for each in bots]) == 1
+    assert [await count(backend, each, by="bot") for each in bots] == [1] + [0] * 9
     assert await lease(backend, now_ms()) == Lease("timers", [late], 1)
-    assert sorted((await lease(backend, now_ms())).stream_ids) == sorted(bots)
+    assert (await lease(backend, now_ms())).stream_ids[:9] == bots[1:]
+
+
+async def test_a_bot_makes_no_second_move_while_another_game_has_waited_longer(backend):
+    first, _ = [await with_a_bot_to_move(backend, now_ms() - MINUTE_MS) for _ in range(2)]
+    await handle(backend, "bots", [first])
+    assert await count(backend, first, by="bot") == 1
+
+
+async def test_a_game_of_bots_alone_goes_behind_every_game_that_a_person_waits_for(backend):
+    alone = await seed_game(backend, "mazad", ["hard"] * 5, at=now_ms() - 10 * MINUTE_MS)
+    # It starts where a worker of any release will find it.
+    assert await lease(backend, now_ms()) == Lease("bots", [alone], 1)
+    await handle(backend, "bots", [alone])
+    assert await count(backend, alone, by="bot") == 0
+
+    awaited = await with_a_bot_to_move(backend)
+    leases = [await lease(backend, now_ms(), DUE_SETS) for _ in range(2)]
+    assert leases == [Lease("bots", [awaited], 1), Lease("background:bots", [alone], 1)]
+    await handle(backend, "background:bots", [alone])
+    assert await count(backend, alone, by="bot") > 0
+
+
+async def test_lateness_is_counted_from_when_a_step_was_due_and_bots_alone_apart(backend):
+    late = await seed_game(backend, turn_seconds=600, at=now_ms() - 10 * MINUTE_MS - 11_000)
+    await work_on(backend, [late, await seed_game(backend, seats=["easy"] * 2)])
+    await backend.work.send()
+    totals = await backend.work.totals()
+    assert (totals["timers"].buckets["10.0"], totals["timers"].late_seconds >= 11) == (0, True)
+    steps = {label: sum(each.buckets.values()) for label, each in totals.items()}
+    assert steps.pop("background") > 0
+    assert steps == {"timers": 1, "votes": 0, "bots": 0}

@@ -119,9 +119,9 @@ def test_it_makes_4_round_trips_for_a_job_where_rqs_own_loop_makes_over_15(empty
 
         def round_trips(work):
             work()
-            before = proxy.round_trips
+            proxy.sent.clear()
             work()
-            return proxy.round_trips - before
+            return len(proxy.sent)
 
         with rq_worker(connections, ["bots"]) as worker:
             assert round_trips(lambda: run(worker, rq_jobs.call_back, lambda: None)) == 4

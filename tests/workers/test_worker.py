@@ -1,6 +1,7 @@
 """Deadlines, bots and vote counts happen in a worker and nowhere else, each on its own RQ queue."""
 
 import asyncio
+import time
 
 import pytest
 import rq
@@ -8,10 +9,11 @@ from rq.serializers import JSONSerializer
 
 from domain.instants import DAY_MS, to_ms
 from services.process.clock import now_ms
+from tests.support.faults.proxy import RedisProxy
 from tests.support.seeding import seed_game, stored_events
-from tests.support.servers import PATIENCE, wait_until
+from tests.support.servers import PATIENCE, RedisServer, Worker, run_tablee, wait_until
 from tests.support.tables import HttpTable, ok, refusal, table_at_vote
-from workers import worker
+from workers import health, worker
 from workers.jobs import attend
 
 
@@ -125,3 +127,46 @@ async def first_time_of(backend, game_id, by, since):
                 if event["by"] == by and to_ms(event["at"]) >= since:
                     return to_ms(event["at"])
             await asyncio.sleep(0.05)
+
+
+def test_a_job_makes_at_most_8_round_trips_in_a_row(lone_http, empty_redis):
+    with RedisProxy(empty_redis.port) as proxy, Worker(proxy.url):
+        for _ in range(2):
+            # The second time, the scripts are loaded and the connections open.
+            proxy.sent.clear()
+            table = table_at_vote(lone_http)
+            for seat in range(3):
+                ok(table.act(seat, {"type": "vote", "choice": 0}))
+            table.wait_for(lambda view: view["state"]["history"])
+            wait_until(lambda: any(b"successful_job_count" in each for each in proxy.sent))
+        # Its heartbeat comes by the clock, and is no part of a job.
+        sent = [each for each in proxy.sent if b"tablee_release" not in each and b"\nTIME" not in each]
+    enqueued, finished = (
+        next(i for i, each in enumerate(sent) if mark in each) for mark in (b"RPUSH", b"successful")
+    )
+    # The lease comes just before.
+    assert finished - enqueued + 2 == 7
+
+
+def test_the_health_file_is_touched_even_while_redis_is_silent(tmp_path):
+    path = tmp_path / "alive"
+    with RedisServer() as redis, Worker(redis.url, "--health-file", path, redis_timeout_seconds=PATIENCE):
+        with redis.frozen():
+            for _ in range(2):
+                path.unlink()
+                wait_until(path.exists)
+        refused = run_tablee("worker", "--health-file", tmp_path / "none" / "alive", redis_url=redis.url)
+    assert (refused.returncode, refused.stderr.count("\n")) == (1, 1) and "--health-file" in refused.stderr
+
+
+def test_the_health_file_of_a_stuck_worker_grows_old(tmp_path, monkeypatch):
+    monkeypatch.setattr(health, "_TOUCH_SECONDS", 0.01)
+    file = health.HealthFile(path := tmp_path / "alive")
+    file._last_turn -= 31
+    time.sleep(0.05)
+    path.unlink()
+    time.sleep(0.1)
+    assert not path.exists()
+    file.note_turn()
+    wait_until(path.exists)
+    file._last_turn -= 31

@@ -1,19 +1,15 @@
 """One handler for each kind of due work."""
 
-from collections.abc import Sequence
-from typing import Protocol
+from collections.abc import Awaitable, Callable
 
-from services.wiring import Backend
 from workers.handlers import bots, timers, votes
+from workers.handlers.batch import Batch
 
-
-class Handler(Protocol):
-    # As many games as one job can see to in a moment, so that a backlog stays in the due set.
-    BATCH_SIZE: int
-
-    async def handle(self, backend: Backend, game_ids: list[str], more_urgent: Sequence[str]) -> None:
-        """Does what is due now for each game. `more_urgent` names the worker's queues before this one."""
-
-
-# By due set, most urgent first.
-HANDLERS: dict[str, Handler] = {"timers": timers, "votes": votes, "bots": bots}
+# By queue, most urgent first.
+HANDLERS: dict[str, Callable[[Batch], Awaitable[None]]] = {
+    "timers": timers.handle,
+    "votes": votes.handle,
+    "bots": bots.handle,
+}
+# As many games as one job can see to in a moment, so that a backlog stays in the due sets.
+BATCH_SIZES = {"timers": 100, "votes": 100, "bots": 32}

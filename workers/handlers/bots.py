@@ -1,23 +1,61 @@
 """Plays bots' moves. Thinking takes time, so a job stops as soon as more urgent work comes up."""
 
-from collections.abc import Sequence
+import asyncio
 
 from domain.table.commands import Command
 from domain.table.due_commands import due_command
 from services.process.clock import now_ms
 from services.tables.aggregate import TableStream
-from services.wiring import Backend
-from workers.handlers.batch import TIME_SLICE_MS, Batch
+from workers.handlers.batch import Batch
 
-BATCH_SIZE = 32
+# Shorter than the shortest clock, so every deadline that falls within a job is known when it starts.
+_SLICE_MS = 100
+# A person's bot that falls due meanwhile waits this long.
+_BACKGROUND_SLICE_MS = 40
+_NO_ROOM_MS = 5000
 
 
-async def handle(backend: Backend, game_ids: list[str], more_urgent: Sequence[str] = ()) -> None:
-    end, has_decided = now_ms() + TIME_SLICE_MS, False
-    end = min(end, await backend.due_sets.earliest(more_urgent) or end)
+async def handle(batch: Batch) -> None:
+    await (_play_alone if batch.due_set.is_background else _play_with_people)(batch)
+
+
+async def _play_with_people(batch: Batch) -> None:
+    due_sets = batch.backend.due_sets
+    streams, urgent, waiting = await asyncio.gather(
+        batch.load(), due_sets.earliest(batch.more_urgent), due_sets.earliest([batch.due_set.name])
+    )
+    end = _end_of_slice(_SLICE_MS, urgent)
+    # A game makes a second move only while no game outside this batch has waited longer.
+    await _play(batch, streams, end, until=min(end, waiting or end))
+
+
+async def _play_alone(batch: Batch) -> None:
+    """Nobody waits for these games, so they stand still while the store has no room for them."""
+    quota = batch.backend.quota
+    streams, urgent, found = await asyncio.gather(
+        batch.load(), batch.backend.due_sets.earliest(batch.more_urgent), quota.of_games(batch.game_ids)
+    )
+    allowances = dict(zip(batch.game_ids, found, strict=True))
+    held = {id_ for id_, each in allowances.items() if each.is_store_full or each.is_share_spent}
+    end = _end_of_slice(_BACKGROUND_SLICE_MS, urgent)
+    await asyncio.gather(
+        _play(batch, [stream for stream in streams if stream.id not in held], end, until=end),
+        *(batch.postpone(stream.id, _NO_ROOM_MS) for stream in streams if stream.id in held),
+    )
+    metered = ((id_, size) for id_, size in batch.stored.items() if size and allowances[id_].is_metered)
+    await asyncio.gather(*(quota.charge_game(*each) for each in metered))
+
+
+def _end_of_slice(milliseconds: int, urgent: int | None) -> int:
+    end = now_ms() + milliseconds
+    return end if urgent is None else min(end, urgent)
+
+
+async def _play(batch: Batch, streams: list[TableStream], end: int, until: int) -> None:
+    """Makes at least one decision. Games that there is no time for keep their places in the due set."""
+    has_decided = False
 
     def choose(stream: TableStream, now: int) -> Command | None:
-        """Every job makes one decision. Games that it has no time for go back to their due set."""
         nonlocal has_decided
         if has_decided and now >= end:
             return None
@@ -25,4 +63,4 @@ async def handle(backend: Backend, game_ids: list[str], more_urgent: Sequence[st
         has_decided |= command is not None
         return command
 
-    await Batch(backend.repository, "bots", choose, end).process(game_ids)
+    await batch.commit(streams, choose, until=until)

@@ -33,6 +33,11 @@ async def configured(client: PipelinedClient, name: str) -> str | None:
     return found[1].decode() if found else None
 
 
+def is_journal(section: dict[str, str]) -> bool:
+    """Whether this is no Redis, but the store that `tablee serve` keeps in SQLite."""
+    return section.get("tablee_store") == "journal"
+
+
 def memory_in(section: dict[str, str]) -> Memory | None:
     if "used_memory" not in section:
         return None

@@ -11,6 +11,7 @@ from domain.registry import RULESETS
 from domain.ruleset import Json
 from domain.table.forms import Say
 from services.http.routing import BODY_ERRORS, Context, Deps, documented, json_response, new_router
+from services.process.pacing import time_slice
 
 router = new_router(prefix="/v1", tags=["Games"])
 
@@ -56,8 +57,10 @@ async def solve_hand(form: classroom.SolveForm, deps: Deps, context: Context) ->
     """Finds the faultless moves in a Nambarz hand."""
     address = deps.address_of(context.scope)
     deps.solves.require_room(address)
-    solutions = classroom.solve(form)
-    deps.solves.count(address)
+    async with time_slice():
+        deps.solves.require_room(address)
+        solutions = classroom.solve(form)
+        deps.solves.count(address)
     return json_response(solutions)
 
 

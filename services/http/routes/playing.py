@@ -37,7 +37,7 @@ def _holder_route(answer: str, *codes: str) -> Json:
 @router.post("", **documented("CreatedTable", *WRITE_ERRORS, "rate_limited", status=201, parameters=_PROOF))
 async def create_table(form: TableForm, deps: Deps, context: Context) -> Response:
     """Creates a table. The answer is the spectator's view, with the `host_token` that can start it early."""
-    answer = await deps.tables.create(context.caller(), form, deps.address_of(context.scope))
+    answer = await deps.tables.create(context.caller(), form)
     return _with_token(answer, "host_token", 201)
 
 
@@ -70,7 +70,7 @@ async def return_to_seat(id: GameId, deps: Deps, context: Context) -> Response:
 )
 async def rematch(id: GameId, deps: Deps, context: Context) -> Response:
     """Takes the same seat at an ended game's one follow-up table, which the first asking creates."""
-    answer = await deps.tables.rematch(id, context.caller(), deps.address_of(context.scope))
+    answer = await deps.tables.rematch(id, context.caller())
     return _with_token(answer, "token", 200)
 
 

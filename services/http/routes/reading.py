@@ -1,16 +1,16 @@
 """Routes that read games."""
 
-import asyncio
 from typing import Annotated
 
 from fastapi import Query, Response
+from fastapi.responses import StreamingResponse
 
 from domain.errors import invalid
-from domain.log.writing import log_text, more_log_text
 from domain.table.forms import GameName
 from domain.table.state import STATUSES
 from domain.table.views import events_for
 from domain.wire import OneOf
+from services.http.long_poll import MAX_WAIT_SECONDS, next_view
 from services.http.routing import (
     READ_ERRORS,
     TOKEN_OR_NONE,
@@ -23,15 +23,15 @@ from services.http.routing import (
     new_router,
     text_content,
 )
-from services.http.streams import wait_for_version
+from services.process.pacing import time_slice
 from services.tables import tokens
 from services.tables.lobby import lobby_page
+from services.tables.log_download import log_pages
 from services.tables.queries import chosen_viewer, require_ended
 from services.tables.views import view_json
 
 router = new_router(prefix="/v1/games", tags=["Reading"])
 
-MAX_WAIT_SECONDS = 30
 MAX_EVENTS = 1000
 MAX_LISTED = 100
 
@@ -71,19 +71,18 @@ async def get_view(
     seat: _Eyes = None,
 ) -> Response:
     """The table as your token's seat sees it, or as a spectator does."""
-    stream = await deps.repository.load(id)
-    viewer = chosen_viewer(stream, context.caller().token_hash, seat)
-    if at is not None:
-        if after is not None:
-            raise invalid("at", "ask for a past view or wait for a new one, not both.")
-        if at > stream.head.version:
-            raise invalid("at", f"the log has only {stream.head.version} events.")
-        return json_response(view_json(stream.state_at(at), viewer))
+    if after is not None and at is None:
+        return json_response(await next_view(deps, context, id, after, wait, seat))
+    stream, token_hash = await deps.repository.load(id), context.caller().token_hash
+    viewer = chosen_viewer(stream, token_hash, seat)
+    if at is None:
+        return json_response(view_json(stream.head, viewer))
     if after is not None:
-        stream = await wait_for_version(deps, context, stream, after, min(wait, MAX_WAIT_SECONDS))
-        # The token may have ended meanwhile.
-        viewer = chosen_viewer(stream, context.caller().token_hash, seat)
-    return json_response(view_json(stream.head, viewer))
+        raise invalid("at", "ask for a past view or wait for a new one, not both.")
+    if at > stream.head.version:
+        raise invalid("at", f"the log has only {stream.head.version} events.")
+    async with time_slice():
+        return json_response(view_json(stream.state_at(at), chosen_viewer(stream, token_hash, seat)))
 
 
 @router.get("/{id}/events", **documented("EventPage", *_ERRORS, "invalid_request", security=TOKEN_OR_NONE))
@@ -97,9 +96,10 @@ async def get_events(
 ) -> Response:
     """The game's events as this viewer may see them, and the game's present version."""
     stream = await deps.repository.load(id)
-    table, viewer = stream.head.state, chosen_viewer(stream, context.caller().token_hash, seat)
-    events = events_for(table.ruleset, stream.events(after, min(limit, MAX_EVENTS)), viewer)
-    return json_response({"events": events, "version": table.version})
+    async with time_slice():
+        table, viewer = stream.head.state, chosen_viewer(stream, context.caller().token_hash, seat)
+        events = events_for(table.ruleset, stream.events(after, min(limit, MAX_EVENTS)), viewer)
+        return json_response({"events": events, "version": table.version})
 
 
 @router.get("/{id}/log", **documented(text_content(_LOG_TYPE), *_ERRORS, security=TOKEN_OR_NONE))
@@ -110,9 +110,10 @@ async def get_log(id: GameId, deps: Deps, context: Context) -> Response:
     tokens.viewer(stream, context.caller().token_hash)
     require_ended(stream.head.state, "The log holds every secret: ask for it")
     saved_as = f'attachment; filename="{stream.head.state.ruleset.name}-{id}.jsonl"'
-    text = [log_text(id, stream.events(limit=MAX_EVENTS))]
-    for after in range(MAX_EVENTS, stream.head.version, MAX_EVENTS):
-        # Other requests are served between the pages of a long log.
-        await asyncio.sleep(0)
-        text.append(more_log_text(stream.events(after, MAX_EVENTS)))
-    return Response("".join(text), headers={"content-disposition": saved_as}, media_type=_LOG_TYPE)
+    headers, pages = (
+        {"content-disposition": saved_as},
+        log_pages(deps.repository.store, id, stream.head.entry),
+    )
+    if stream.head.version <= MAX_EVENTS:
+        return Response(b"".join([page async for page in pages]), headers=headers, media_type=_LOG_TYPE)
+    return StreamingResponse(pages, headers=headers, media_type=_LOG_TYPE)

@@ -89,6 +89,9 @@ class Narrator:
     def on_deadline_missed(self, event: Json) -> Lines:
         yield f"{self.name(event['seat'])} runs out of time."
 
+    def on_deadline_extended(self, event: Json) -> Lines:
+        yield f"The server was out of service, so the clock now runs until {event['until'][11:19]} UTC."
+
     def on_said(self, event: Json) -> Lines:
         yield f'{self.name(event["seat"])} says: "{plain(event["text"])}"'
 

@@ -185,7 +185,9 @@ async def test_a_stored_step_is_announced_to_other_processes_and_a_refused_one_i
     store, other_store, connections
 ):
     heard, connected = asyncio.Queue(), asyncio.Event()
-    listener = asyncio.create_task(listen(connections, other_store, heard.put_nowait, connected.set))
+    listener = asyncio.create_task(
+        listen(connections, other_store, heard.put_nowait, lambda _: connected.set())
+    )
     async with asyncio.timeout(PATIENCE):
         await connected.wait()
         await store.append("refused", "wrong", [step(1, "a")], NOTHING)

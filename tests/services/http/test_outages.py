@@ -1,9 +1,11 @@
 """A store that is down or frozen is a 503, not a hang, and a retry settles what was unknown."""
 
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
 import pytest
 
+from tests.support.faults.proxy import RedisProxy
 from tests.support.servers import Api, RedisServer, wait_until
 from tests.support.tables import HttpTable, at_once, headers, new_key, ok, refusal
 
@@ -54,17 +56,17 @@ def test_every_route_that_needs_the_store_is_a_503_and_a_retry_plays_once(redis,
     assert ok(table.act(0, HELLO, key))["version"] == table.version == version + 1
 
 
-def test_a_move_that_a_frozen_redis_stores_late_reaches_the_stream_and_its_retry_adds_nothing(redis, api):
-    table, key = HttpTable(api.http), new_key()
-    with table.stream() as messages:
-        version = next(messages)["id"]
-        # Behind a read that the new stream is still making, the move would never be sent at all.
-        table.view()
-        with redis.frozen():
-            assert refusal(table.act(0, HELLO, key)) == (503, "store_unavailable")
-        late = next(messages)["events"]
-    assert ok(table.act(0, HELLO, key))["events"] == late
-    assert table.version == version + 1
+def test_a_move_that_redis_stores_late_reaches_the_stream_and_its_retry_adds_nothing(redis):
+    with RedisProxy(redis.port) as proxy, Api(proxy.url, redis_timeout_seconds=1) as api, ThreadPoolExecutor() as threads:
+        table, key = HttpTable(api.http), new_key()
+        with table.stream() as messages:
+            version = next(messages)["id"]
+            move = threads.submit(lambda: wait_until(lambda: proxy.wanted) and table.act(0, HELLO, key))
+            with proxy.withholding("append", then="deliver"):
+                assert refusal(move.result()) == (503, "store_unavailable")
+            late = next(messages)["events"]
+        assert ok(table.act(0, HELLO, key))["events"] == late
+        assert table.version == version + 1
 
 
 def test_the_first_move_after_a_quiet_restart_of_redis_is_accepted(redis, api):

@@ -5,14 +5,19 @@ import json
 
 import pytest
 
+from domain.instants import DAY_MS
+from domain.log.writing import log_text
 from domain.table import evolve
-from domain.table.commands import Leave, Return
+from domain.table.commands import Abandon, Leave, Return
+from services.eventstore.errors import StillLoading, StoreUnavailable
 from services.http.streams import PAGE_EVENTS
 from services.process.clock import now_ms
 from services.settings import Settings
-from services.tables.aggregate import TABLE
+from services.tables.aggregate import TABLE, TableAggregate
+from services.tables.log_download import log_pages
 from services.wiring import Backend
-from tests.support.seeding import seed_game
+from tests.support import keys
+from tests.support.seeding import seed_game, work_on
 
 pytestmark = [pytest.mark.anyio, pytest.mark.parametrize("connections", ["redis"], indirect=True)]
 
@@ -37,7 +42,7 @@ def replayed(monkeypatch):
         versions.append(event["version"])
         return real(table, event)
 
-    monkeypatch.setattr(TABLE, "evolve", counting)
+    monkeypatch.setattr(TableAggregate, "evolve", staticmethod(counting))
     return versions
 
 
@@ -68,3 +73,63 @@ async def test_a_stream_far_behind_catches_up_page_by_page(lone_http, long_game)
                     break
     assert [message["view"]["version"] for message in messages] == [1000, 2000, version]
     assert [event["version"] for each in messages for event in each["events"]] == list(range(1, version + 1))
+
+
+async def test_loads_replay_a_few_steps_in_each_turn_of_the_loop(long_game, connections, client, replayed):
+    copies = [f"copy{number}" for number in range(6)]
+    for name in copies:
+        client.copy(keys.stream(long_game.id), keys.stream(name))
+    async with Backend(Settings(), connections) as cold:
+        loads, in_one_turn = asyncio.gather(*map(cold.repository.load, copies)), []
+        while not loads.done():
+            replayed.clear()
+            await asyncio.sleep(0)
+            in_one_turn.append(len(replayed))
+    assert sum(in_one_turn) == len(copies) * (long_game.head.version - 1)
+    assert max(in_one_turn) <= 200
+
+
+async def test_a_worker_loads_it_over_several_jobs_and_then_keeps_only_its_end(long_game, backend, replayed):
+    repository, loads = backend.worker_repository, 1
+    while True:
+        try:
+            stream = await repository.load(long_game.id, most_steps=300)
+            break
+        except StillLoading:
+            loads += 1
+    assert (loads, replayed) == (6, list(range(2, long_game.head.version + 1)))
+    assert (stream.head.state, stream.weight) == (long_game.head.state, 20_000)
+
+
+async def test_a_job_hands_back_what_it_has_not_finished_loading(long_game, backend, client):
+    client.zadd(keys.due("timers"), {long_game.id: now_ms() + 60_000})
+    client.hset(keys.ATTEMPTS, long_game.id, 1)
+    await work_on(backend, [long_game.id, *(f"gone{number}" for number in range(31))], ["timers"])
+    assert client.zscore(keys.due("timers"), long_game.id) <= now_ms()
+    assert client.hlen(keys.ATTEMPTS) == 0
+
+
+async def test_a_game_too_large_for_the_cache_is_not_read_again_while_it_is_watched(
+    long_game, connections, replayed
+):
+    async with Backend(Settings(cache_megabytes=0.1), connections) as small:
+        other = await seed_game(small)
+        watched = await small.repository.load(long_game.id)
+        replayed.clear()
+        assert (await small.repository.load(long_game.id), replayed) == (watched, [])
+        assert small.repository.cached(other) is not None
+
+
+async def test_its_log_comes_in_pages_and_stops_if_the_game_is_reopened(
+    lone_http, long_game, backend, client
+):
+    await backend.repository.commit(long_game.id, lambda _: Abandon(now_ms() + 31 * DAY_MS))
+    download = lone_http.get(f"/v1/games/{long_game.id}/log")
+    assert download.text == log_text(long_game.id, long_game.events())
+    assert download.headers["transfer-encoding"] == "chunked"
+
+    pages = log_pages(backend.store, long_game.id, long_game.head.entry)
+    assert len(await anext(pages)) < len(download.content) / 5
+    client.xdel(keys.stream(long_game.id), f"{long_game.head.version}-0")
+    with pytest.raises(StoreUnavailable):
+        await anext(pages)

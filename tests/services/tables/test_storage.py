@@ -17,8 +17,7 @@ from services.tables.views import view_json
 from services.wiring import Backend
 from tests.support import keys
 from tests.support.later_rules import SECOND, TitledForm
-from tests.support.seeding import seed_game, stored_events
-from workers.handlers import HANDLERS
+from tests.support.seeding import seed_game, stored_events, work_on
 
 pytestmark = pytest.mark.anyio
 on_redis = pytest.mark.parametrize("connections", ["redis"], indirect=True)
@@ -49,8 +48,7 @@ async def test_memory_stays_near_the_caches_budget_however_many_games_are_read(b
 async def test_a_cold_lobby_page_reads_under_4_kb_a_game(backend, connections, client):
     game_ids = [await seed_game(backend, "mazad", ["easy"] * 5, listed=True) for _ in range(10)]
     while client.zcard(keys.by_status("finished")) < len(game_ids):
-        for handler in HANDLERS.values():
-            await handler.handle(backend, game_ids)
+        await work_on(backend, game_ids)
 
     async def bytes_a_game():
         before = client.info("stats")["total_net_output_bytes"]
@@ -71,7 +69,7 @@ async def test_only_a_table_with_a_new_setting_is_marked_for_the_first_release_t
 ):
     monkeypatch.setattr(rules, "REVISIONS", [rules.FIRST, SECOND])
     form = TitledForm(game="nambarz", seats=["human", "human"], title=title)
-    game_id = (await backend.tables.create(Caller(), form, "here")).step.state.id
+    game_id = (await backend.tables.create(Caller(), form)).step.state.id
     await import_game(
         backend.repository, Log("copy", await stored_events(backend, game_id), version=1), now_ms()
     )

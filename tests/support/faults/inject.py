@@ -1,6 +1,7 @@
 """Runs a `tablee` command with a change patched in: `python inject.py FAULT COMMAND...`."""
 
 import os
+import resource
 import signal
 import sys
 import time
@@ -28,6 +29,37 @@ def die_of_poison():
         return sound(table, *arguments)
 
     due_commands.due_command = due_command
+
+
+def shift_clock():
+    """Each SIGUSR1 sets this computer's clock an hour ahead, and each SIGUSR2 an hour back."""
+    hours, true_ns = [0], time.time_ns
+    time.time_ns = lambda: true_ns() + sum(hours) * 3600 * 10**9
+    time.time = lambda: time.time_ns() / 1e9
+    signal.signal(signal.SIGUSR1, lambda *_: hours.append(1))
+    signal.signal(signal.SIGUSR2, lambda *_: hours.append(-1))
+
+
+def start_an_hour_behind():
+    true_ns = time.time_ns
+    time.time_ns = lambda: true_ns() - 3600 * 10**9
+
+
+def forget_outages():
+    """Gives no time back."""
+    from domain.table import clocks
+
+    clocks.is_owed_time = lambda *_: False
+
+
+def idle_for_a_second():
+    from services.http import uvicorn_adapter
+
+    uvicorn_adapter.IDLE_SECONDS = 1
+
+
+def allow_256_files():
+    resource.setrlimit(resource.RLIMIT_NOFILE, (256, 256))
 
 
 def add_toy_game():

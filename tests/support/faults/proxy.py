@@ -1,6 +1,7 @@
 """A loopback proxy between one process and Redis, so that a fault can strike in the middle of an append."""
 
 import asyncio
+from collections import deque
 from contextlib import contextmanager
 
 from tests.support.faults import background
@@ -13,8 +14,8 @@ class RedisProxy:
     def __init__(self, redis_port):
         self._redis_port = redis_port
         self._ends = set()
-        # How often a client has spoken after Redis, or first.
-        self.round_trips = 0
+        # What clients sent first in each of the latest round trips.
+        self.sent = deque(maxlen=1000)
         # What to withhold next, "append" or "answer", and the future that gets the end that holds it.
         self.wanted = self.caught = None
 
@@ -32,6 +33,7 @@ class RedisProxy:
     def withholding(self, wanted, *, then):
         """Enters once an "append" or its "answer" is held back. `then` is "deliver" or "cut"."""
         end = background.run(self._catch(wanted))
+        end._delivers_late = then == "deliver"
         try:
             yield
         finally:
@@ -55,7 +57,7 @@ class _End(asyncio.Protocol):
         self._proxy, self._peer = proxy, peer
         self._faces_redis = peer is not None
         self._withheld = None if self._faces_redis else []
-        self._next_is_wanted = self._awaits_answer = False
+        self._next_is_wanted = self._awaits_answer = self._is_lost = self._delivers_late = False
 
     def connection_made(self, transport):
         self._transport = transport
@@ -65,7 +67,9 @@ class _End(asyncio.Protocol):
 
     def connection_lost(self, _):
         self._proxy._ends.discard(self)
-        if self._peer is not None:
+        self._is_lost = True
+        # What was sent before the close still arrives, however late.
+        if self._peer is not None and not (self._withheld and self._delivers_late):
             self._peer._transport.close()
 
     def data_received(self, data):
@@ -81,7 +85,8 @@ class _End(asyncio.Protocol):
         if self._withheld is not None:
             self._withheld.append(data)
         elif not self._peer._transport.is_closing():
-            proxy.round_trips += not self._faces_redis and not self._awaits_answer
+            if not self._faces_redis and not self._awaits_answer:
+                proxy.sent.append(data)
             self._awaits_answer, self._peer._awaits_answer = True, False
             self._peer._transport.write(data)
 
@@ -89,8 +94,12 @@ class _End(asyncio.Protocol):
         withheld, self._withheld = self._withheld, None
         for data in withheld:
             self.data_received(data)
+        if self._is_lost:
+            self.cut()
 
     def cut(self):
+        if self._is_lost and self._peer is not None:
+            self._peer._transport.close()
         self._transport.abort()
 
     async def _connect(self):

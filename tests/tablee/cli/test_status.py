@@ -1,12 +1,16 @@
 import json
+import re
+from importlib.metadata import version
 
 import pytest
+import rq.suspension
 
 from services.eventstore.redis import info
 from services.process.clock import now_ms
 from tests.support import keys
 from tests.support.commands import is_one_line, tablee
-from tests.support.servers import RedisServer, Worker, free_port, wait_until
+from tests.support.servers import Api, RedisServer, Worker, free_port, wait_until
+from tests.support.tables import HttpTable
 
 
 def status(url):
@@ -35,26 +39,59 @@ def test_a_healthy_service_has_no_warning(healthy):
     assert [(each["pid"], each["queues"]) for each in report["workers"]] == [
         (worker.pid, ["timers", "votes", "bots"])
     ]
+    assert report["workers"][0]["release"] == version("tablee")
     assert report["redis"]["memory_bytes"] > 0
     assert tablee("status", redis_url=redis.url).stdout.endswith("All is well.\n")
 
 
+def follow(advice, redis):
+    """Runs the `redis-cli` commands of a warning."""
+    commands = re.findall(r"`redis-cli ([^`]+)`", advice)
+    assert commands
+    for command in commands:
+        redis.client.execute_command(*command.split())
+
+
 @pytest.mark.parametrize(
-    ("name", "value", "code", "advice"),
-    [
-        ("maxmemory-policy", "allkeys-lru", "eviction", "noeviction"),
-        ("appendfsync", "everysec", "persistence_lax", "always"),
-        ("appendonly", "no", "persistence_off", "appendonly"),
-    ],
+    ("name", "value", "code"),
+    [("maxmemory-policy", "allkeys-lru", "eviction"), ("appendfsync", "everysec", "persistence_lax")],
 )
-def test_it_warns_of_a_redis_that_can_lose_games(healthy, name, value, code, advice):
+def test_it_warns_of_a_redis_that_can_lose_games_and_its_advice_works(healthy, name, value, code):
     redis, _ = healthy
-    before = redis.client.config_get(name)[name]
     redis.client.config_set(name, value)
     found = warnings(redis.url)
-    redis.client.config_set(name, before)
-    assert list(found) == [code]
-    assert advice in found[code]
+    follow(found[code], redis)
+    assert (list(found), warnings(redis.url)) == ([code], {})
+
+
+def test_its_way_of_turning_persistence_on_keeps_the_games_that_a_restart_alone_would_lose():
+    with RedisServer() as redis, Api(redis.url) as api:
+        table = HttpTable(api.http)
+        redis.client.save()
+        advice = warnings(redis.url)["persistence_off"]
+        follow(advice, redis)
+        awaited = {name: int(value) for name, value in re.findall(r"(aof_\w+):(\d)", advice)}
+        wait_until(lambda: awaited.items() <= redis.client.info("persistence").items())
+        redis.stop()
+        redis.command += ["--appendonly", "yes"]
+        redis.start()
+        wait_until(api.is_ready)
+        table.move()
+
+
+def test_it_shows_each_api_process_and_says_when_none_is_left(empty_redis):
+    with Api(empty_redis.url) as api:
+        [shown] = wait_until(lambda: status(empty_redis.url)["apis"])
+        assert (shown["pid"], shown["release"]) == (api.pid, version("tablee"))
+    assert status(empty_redis.url)["apis"] == []
+    follow(wait_until(lambda: warnings(empty_redis.url).get("no_api")), empty_redis)
+    assert "no_api" not in warnings(empty_redis.url)
+
+
+def test_it_says_when_workers_are_suspended_and_when_redis_went_back_in_time(empty_redis):
+    rq.suspension.suspend(empty_redis.client)
+    empty_redis.client.hset(keys.HEARTBEAT, "lead", 600)
+    assert {"suspended", "clock_went_back"} <= warnings(empty_redis.url).keys()
 
 
 @pytest.mark.parametrize(
@@ -88,6 +125,7 @@ def test_it_warns_of_a_workers_clock_and_of_lateness(empty_redis):
     found = warnings(empty_redis.url)
     assert "attic" in found["clock_offset"] and "4.0 s behind" in found["clock_offset"]
     assert "votes" in found["late_work"]
+    assert status(empty_redis.url)["workers"][0]["release"] == "0.1.0"
     assert "\x1b" not in tablee("status", redis_url=empty_redis.url).stdout
 
 
@@ -103,7 +141,7 @@ def test_it_names_unserved_queues_and_failing_games(empty_redis):
 def test_it_works_with_a_redis_that_keeps_its_settings_to_itself():
     with RedisServer("--user", "default", "on", "nopass", "~*", "&*", "+@all", "-info", "-config") as redis:
         assert status(redis.url)["redis"]["memory_bytes"] is None
-        assert list(warnings(redis.url)) == ["no_worker"]
+        assert list(warnings(redis.url)) == ["no_worker", "unchecked"]
 
 
 def test_a_redis_that_is_down_is_one_line():

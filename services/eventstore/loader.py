@@ -1,0 +1,116 @@
+"""Bringing a cached stream up to date. A long one is read in pages, and replayed between other work."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext
+from typing import Any, Generic
+
+from domain.errors import Unreadable
+from services.eventstore.aggregate import Aggregate, State
+from services.eventstore.cache import StreamCache
+from services.eventstore.entries import Entry
+from services.eventstore.errors import NotFound, StillLoading
+from services.eventstore.keys import STREAM_ID
+from services.eventstore.store import EventStore
+from services.eventstore.stream import LoadedStream
+from services.process.pacing import time_slice
+
+# Steps to replay, and to read, in about 2 ms.
+_SLICE_STEPS = 150
+_PAGE_STEPS = 600
+# Each holds megabytes until it is done.
+_LONG_LOADS_AT_ONCE = 2
+
+
+class Loader(Generic[State]):
+    def __init__(
+        self,
+        store: EventStore,
+        aggregate: Aggregate[State, Any],
+        cache_bytes: int,
+        needs_past: Callable[[State], bool],
+    ) -> None:
+        self._store = store
+        self._aggregate = aggregate
+        self._needs_past = needs_past
+        self._cache: StreamCache[State] = StreamCache(cache_bytes)
+        # For each stream that is being read in pages: what this gives, if anything.
+        self._paging: dict[str, asyncio.Future[LoadedStream[State] | None]] = {}
+        self._long_loads = asyncio.Semaphore(_LONG_LOADS_AT_ONCE)
+
+    def cached(self, stream_id: str) -> LoadedStream[State] | None:
+        return self._cache.get(stream_id)
+
+    def keep(self, stream: LoadedStream[State]) -> None:
+        if not self._needs_past(stream.head.state):
+            stream.forget_past()
+        self._cache.put(stream)
+
+    async def load(self, stream_id: str, most_steps: int | None) -> LoadedStream[State]:
+        if not STREAM_ID.fullmatch(stream_id):
+            raise NotFound(self._aggregate.kind)
+        try:
+            while True:
+                paging = self._paging.get(stream_id)
+                stream = self._cache.get(stream_id) if paging is None else await asyncio.shield(paging)
+                if stream is not None:
+                    tail = await self._store.read(stream_id, stream.head.version, _SLICE_STEPS)
+                    if not stream.catch_up(tail):
+                        stream = None
+                    elif len(tail) < _SLICE_STEPS:
+                        self.keep(stream)
+                        return stream
+                elif paging is not None and not await self._store.read(stream_id, count=1):
+                    # All who waited find this out together, not one after another.
+                    raise NotFound(self._aggregate.kind)
+                if stream_id not in self._paging:
+                    return await self._read_pages(stream_id, stream, most_steps)
+        except (Unreadable, NotFound):
+            self._cache.drop(stream_id)
+            raise
+
+    async def _read_pages(
+        self, stream_id: str, stream: LoadedStream[State] | None, most_steps: int | None
+    ) -> LoadedStream[State]:
+        """Loads that come meanwhile wait for this one, and then read only the tail."""
+        paging = self._paging[stream_id] = asyncio.get_running_loop().create_future()
+        try:
+            stream, is_whole = await self._next_page(
+                stream_id, stream, min(most_steps or _PAGE_STEPS, _PAGE_STEPS)
+            )
+            async with nullcontext() if is_whole else self._long_loads:
+                steps = _PAGE_STEPS
+                while not is_whole and (most_steps is None or steps < most_steps):
+                    stream, is_whole = await self._next_page(stream_id, stream, _PAGE_STEPS)
+                    steps += _PAGE_STEPS
+            self.keep(stream)
+            if not is_whole:
+                raise StillLoading
+            return stream
+        finally:
+            del self._paging[stream_id]
+            paging.set_result(stream)
+
+    async def _next_page(
+        self, stream_id: str, stream: LoadedStream[State] | None, count: int
+    ) -> tuple[LoadedStream[State], bool]:
+        """The stream with a page more, and whether that was the last."""
+        while True:
+            page = await self._store.read(stream_id, stream.head.version if stream else 0, count)
+            if not page and stream is None:
+                raise NotFound(self._aggregate.kind)
+            stream = stream or LoadedStream(self._aggregate, stream_id, page[:1])
+            if await _take_in(stream, page):
+                return stream, len(page) < count
+            # Redis now holds another history.
+            stream = None
+
+
+async def _take_in(stream: LoadedStream[Any], page: Sequence[Entry]) -> bool:
+    if len(page) <= _SLICE_STEPS:
+        return stream.catch_up(page)
+    for start in range(0, len(page), _SLICE_STEPS):
+        async with time_slice():
+            if not stream.catch_up(page[start : start + _SLICE_STEPS + 1]):
+                return False
+    return True

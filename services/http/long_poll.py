@@ -1,0 +1,59 @@
+"""Waiting for a game's next view."""
+
+import asyncio
+from contextlib import suppress
+
+from domain.errors import Refusal
+from services.http.context import RequestContext
+from services.http.dependencies import Dependencies
+from services.http.watching import watching
+from services.tables import tokens
+from services.tables.aggregate import TableStream
+from services.tables.queries import chosen_viewer
+from services.tables.views import view_json
+
+MAX_WAIT_SECONDS = 30
+
+
+async def next_view(
+    deps: Dependencies,
+    context: RequestContext,
+    game_id: str,
+    after: int,
+    seconds: float,
+    seat: int | None = None,
+) -> bytes:
+    """The view once the version has passed `after` or the history has changed, or when the time is up."""
+    token_hash = context.caller().token_hash
+    stream = _cached_at(deps, game_id, after, token_hash) if seconds and seat is None else None
+    stream = stream or await deps.repository.load(game_id)
+    chosen_viewer(stream, token_hash, seat)
+    seen = stream.head
+
+    def is_settled(stream: TableStream) -> bool:
+        head = stream.head
+        return head.version > after or head.state.has_ended or not stream.holds(seen.version, seen.stamp)
+
+    if seconds and not is_settled(stream):
+        # Its own name keeps the wait out of the latency of plain reads.
+        context.route = "GET /v1/games/{id}?wait"
+        with watching(deps, context, stream, "long_poll") as subscription:
+            timer = asyncio.get_running_loop().call_later(min(seconds, MAX_WAIT_SECONDS), subscription.end)
+            while not subscription.ended and not is_settled(subscription.stream):
+                await subscription.woken()
+            timer.cancel()
+        stream = (
+            subscription.stream if is_settled(subscription.stream) else await deps.repository.load(game_id)
+        )
+    # The token may have ended meanwhile.
+    return view_json(stream.head, chosen_viewer(stream, token_hash, seat))
+
+
+def _cached_at(deps: Dependencies, game_id: str, version: int, token_hash: str | None) -> TableStream | None:
+    """A poll that is going to wait needs no read of its own: its subscription brings whatever is newer."""
+    stream = deps.repository.cached(game_id) if deps.subscriptions.is_listening else None
+    if stream is not None and stream.head.version == version and not stream.head.state.has_ended:
+        with suppress(Refusal):
+            tokens.viewer(stream, token_hash)
+            return stream
+    return None

@@ -1,0 +1,89 @@
+"""Who may add to a store that is filling up, with anything but the moves of games that people are playing.
+
+From `TABLEE_STORE_FULL_PERCENT` nobody may. The last eighth below that is closed to an address that has
+itself added an eighth of it today and yesterday, so that others can still open tables.
+"""
+
+import asyncio
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from domain.errors import Refusal
+from domain.instants import DAY_MS
+from services.eventstore.errors import StoreUnavailable
+from services.eventstore.redis.client import PipelinedClient, Script
+from services.eventstore.retries import fingerprint
+from services.limits.memory import StoreMemory
+from services.process.clock import now_ms
+
+_USAGE = Script(__package__, "usage.lua")
+_SHARE = 1 / 8
+
+
+class Allowance(NamedTuple):
+    # Redis has a limit, so what is added is worth counting.
+    is_metered: bool = False
+    is_store_full: bool = False
+    is_share_spent: bool = False
+
+    def require_share(self) -> None:
+        """For what a table needs once it has been admitted: its first joins, and its start."""
+        if self.is_share_spent:
+            raise _full("The store is filling up, and your address has used its share. Try later.")
+
+    def require_room(self) -> None:
+        if self.is_store_full:
+            raise _full("The store is nearly full, and keeps its room for the games under way. Try later.")
+        self.require_share()
+
+
+class StorageQuota:
+    """An account is a client's address. A game of bots alone draws on that of whoever started it."""
+
+    def __init__(self, client: PipelinedClient, memory: StoreMemory) -> None:
+        self._client = client
+        self._memory = memory
+
+    async def of_address(self, address: str) -> Allowance:
+        [allowance] = await self._allowances([fingerprint(address)])
+        return allowance
+
+    async def of_games(self, game_ids: Sequence[str]) -> list[Allowance]:
+        return await self._allowances([_game_field(game_id) for game_id in game_ids])
+
+    async def charge(self, address: str, size: int, *, also_for: str | None = None) -> None:
+        """`also_for` is a game whose growth this address pays for from now on."""
+        await self._charge(fingerprint(address), size, "" if also_for is None else _game_field(also_for))
+
+    async def charge_game(self, game_id: str, size: int) -> None:
+        await self._charge(_game_field(game_id), size, "")
+
+    async def _charge(self, field: str, size: int, game_field: str) -> None:
+        # What is being paid for is stored already.
+        with suppress(StoreUnavailable):
+            await self._client.run(_USAGE, _days(), [field, size, game_field, 2 * DAY_MS])
+
+    async def _allowances(self, fields: list[str]) -> list[Allowance]:
+        if (memory := await self._memory.limited()) is None or memory.limit is None:
+            return [Allowance()] * len(fields)
+        percent = self._memory.full_percent
+        if not memory.has_reached(percent * (1 - _SHARE)):
+            return [Allowance(is_metered=True)] * len(fields)
+        share = memory.limit * percent / 100 * _SHARE
+        used = await asyncio.gather(*(self._client.run(_USAGE, _days(), [each, 0, "", 0]) for each in fields))
+        return [Allowance(True, memory.has_reached(percent), each >= share) for each in used]
+
+
+def _days() -> list[str]:
+    """Hashes, kept for two days: the bytes that each account has added, and which account pays for a game."""
+    today = now_ms() // DAY_MS
+    return [f"tablee:usage:{today}", f"tablee:usage:{today - 1}"]
+
+
+def _game_field(game_id: str) -> str:
+    return f"game:{fingerprint(game_id)}"
+
+
+def _full(detail: str) -> Refusal:
+    return Refusal("store_full", detail, retry_after=30)

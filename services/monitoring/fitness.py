@@ -1,0 +1,131 @@
+"""Whether a Redis can serve Tablée at all: its kind, its version, its rights, and whether it takes writes."""
+
+import asyncio
+import re
+from typing import NamedTuple
+
+from services.eventstore import keys
+from services.eventstore.errors import CommandRefused, StoreFull
+from services.eventstore.redis.client import PipelinedClient
+from services.eventstore.redis.info import info, is_journal
+from services.eventstore.store import EventStore
+
+# Valkey began at 7.2.
+OLDEST_VERSION = (6, 2)
+_SUPPORTED = "Redis 6.2 or later, or Valkey"
+_GRANT = "ACL SETUSER <user> ~tablee:* ~rq:* &tablee:* +@all -@dangerous +info +config|get"
+
+# One call of each command that the store or RQ sends, with K for a key. They are queued, and never run.
+_COMMANDS = (
+    "DEL K, EVAL return 0, EVALSHA 0 0, EXISTS K, EXPIRE K 1, GET K, HDEL K f, HEXISTS K f, HGET K f, "
+    "HGETALL K, HINCRBY K f 1, HINCRBYFLOAT K f 1, HMGET K f, HSET K f v, LLEN K, LPOP K, PEXPIRE K 1, "
+    "RPUSH K v, SADD K v, SCAN 0, SET K v, SMEMBERS K, SREM K v, TIME, TYPE K, XADD K * f v, XRANGE K - +, "
+    "XREVRANGE K + -, ZADD K 0 v, ZCARD K, ZCOUNT K 0 0, ZRANGE K 0 0, ZRANGEBYSCORE K 0 0, ZREM K v, "
+    "ZREMRANGEBYSCORE K 0 0, ZREVRANGE K 0 0, ZREVRANGEBYLEX K + -, ZSCAN K 0, ZSCORE K v"
+)
+_TRIALS = {
+    **{
+        each.split()[0]: [keys.PROBE if word == "K" else word for word in each.split()]
+        for each in _COMMANDS.split(", ")
+    },
+    "the keys rq:*": ["GET", "rq:workers"],
+}
+
+
+class Concern(NamedTuple):
+    code: str
+    detail: str
+
+    @property
+    def is_fatal(self) -> bool:
+        """It will not pass by itself, and no game could be played."""
+        return self.code in ("redis_unsupported", "redis_too_old", "redis_rights")
+
+
+class Unfit(Exception):
+    """A process cannot start on this Redis."""
+
+
+async def concerns_about_redis(client: PipelinedClient, store: EventStore) -> list[Concern]:
+    server = await info(client, "server")
+    if is_journal(server):
+        return await _about_writes(store)
+    server = server or await _hello(client)
+    return _about_kind(server) or await _about_rights(client) + await _about_writes(store)
+
+
+async def _hello(client: PipelinedClient) -> dict[str, str]:
+    """What is left where INFO is forbidden."""
+    try:
+        reply = await client.call("HELLO", 2)
+    except CommandRefused:
+        return {}
+    fields = dict(zip(reply[::2], reply[1::2], strict=True))
+    if fields.get(b"server") not in (b"redis", b"valkey"):
+        # Its version number is not one of Redis's.
+        return {}
+    return {f"redis_{name}": fields.get(name.encode(), b"").decode() for name in ("version", "mode")}
+
+
+def _about_kind(server: dict[str, str]) -> list[Concern]:
+    mode, version = server.get("redis_mode") or server.get("server_mode"), server.get("redis_version", "")
+    if mode == "cluster":
+        return [
+            Concern(
+                "redis_unsupported", "This is a Redis Cluster, which is not supported. Use a single Redis."
+            )
+        ]
+    if mode == "sentinel":
+        detail = "This is a Sentinel. Name it in TABLEE_SENTINELS, in place of TABLEE_REDIS_URL."
+        return [Concern("redis_unsupported", detail)]
+    if version and tuple(map(int, re.findall(r"\d+", version)[:2])) < OLDEST_VERSION:
+        return [Concern("redis_too_old", f"Redis {version} is too old. Tablée needs {_SUPPORTED}.")]
+    return []
+
+
+async def _about_rights(client: PipelinedClient) -> list[Concern]:
+    """Redis checks a command's rights as a transaction queues it, so a discarded one tries them all."""
+    if await _forbidden(client, {"MULTI": ["MULTI"], "DISCARD": ["DISCARD"]}):
+        missing = ["MULTI"]
+    else:
+        trials = {
+            "MULTI": ["MULTI"],
+            **_TRIALS,
+            "PUBLISH": ["PUBLISH", keys.CHANGES, ""],
+            "DISCARD": ["DISCARD"],
+        }
+        missing = await _forbidden(client, trials)
+    if missing == ["PUBLISH"]:
+        detail = (
+            f"Redis's user may not use the channel {keys.CHANGES}, so players hear of some moves late. "
+            "Grant it: `ACL SETUSER <user> &tablee:* +@pubsub`."
+        )
+        return [Concern("redis_channel", detail)]
+    if missing:
+        named = ", ".join(missing[:5]) + (" and more" if missing[5:] else "")
+        return [
+            Concern("redis_rights", f"Redis's user may not use {named}. Grant what it needs: `{_GRANT}`.")
+        ]
+    return []
+
+
+async def _forbidden(client: PipelinedClient, trials: dict[str, list[str]]) -> list[str]:
+    replies = await asyncio.gather(*(client.call(*each) for each in trials.values()), return_exceptions=True)
+    refusals = {
+        name: str(reply) for name, reply in zip(trials, replies, strict=True) if isinstance(reply, Exception)
+    }
+    return [name for name, text in refusals.items() if re.search("permissions|unknown command", text)]
+
+
+async def _about_writes(store: EventStore) -> list[Concern]:
+    try:
+        await store.try_write()
+    except StoreFull:
+        detail = "The store is full, so no move can be stored. Make room, or delete games."
+        return [Concern("redis_full", detail)]
+    except CommandRefused as error:
+        if re.search("read.?only", str(error), re.IGNORECASE):
+            detail = "This Redis is a read-only replica, so no move can be stored. Name its master instead."
+            return [Concern("redis_read_only", detail)]
+        return [Concern("redis_refuses_writes", f"No move can be stored. Redis says: {error}")]
+    return []

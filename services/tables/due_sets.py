@@ -1,0 +1,31 @@
+"""The due sets that tables wait in. Games of bots alone have their own, which workers serve last."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from domain.table import clocks
+from domain.table.state import Table
+
+
+class DueSet(NamedTuple):
+    queue: clocks.Queue
+    is_background: bool = False
+
+    @property
+    def name(self) -> str:
+        return f"background:{self.queue}" if self.is_background else self.queue
+
+
+DEADLINES = DueSet("timers")
+# By name, most urgent first. Bots miss no deadline, so the background has no timers.
+DUE_SETS = {
+    each.name: each
+    for each in (DEADLINES, DueSet("votes"), DueSet("bots"), DueSet("votes", True), DueSet("bots", True))
+}
+
+
+def due_with_background(table: Table) -> Mapping[str, int]:
+    due = clocks.due(table)
+    if table.has_people:
+        return {str(queue): time for queue, time in due.items()}
+    return {DueSet(queue, True).name: time for queue, time in due.items() if queue != DEADLINES.queue}

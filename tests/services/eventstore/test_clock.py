@@ -1,0 +1,114 @@
+"""The heartbeat, and the clock that every process follows."""
+
+import pytest
+
+from services.eventstore.clock import Heartbeat
+from services.eventstore.entries import Entry
+from services.eventstore.errors import Mistimed
+from services.eventstore.leases import DueSets, Lease, NothingDue
+from services.eventstore.repository import Repository
+from services.eventstore.store import Projection, Timing
+from services.process import clock
+from services.process.clock import local_ms, now_ms
+from tests.support import keys
+from tests.support.counter import Add, Counter, opened
+
+pytestmark = pytest.mark.anyio
+
+HOUR_MS = 3_600_000
+
+
+@pytest.fixture
+def heartbeat(pipelined, store):
+    return Heartbeat(pipelined, store.clock, ["alarms", "chores"], grace_ms=600_000)
+
+
+@pytest.fixture
+def lease(pipelined, store):
+    return lambda: DueSets(pipelined, store.clock, 3000, "alarms").lease({"alarms": 9, "chores": 9}, now_ms())
+
+
+def last_beat(client, ago, **more):
+    client.hset(keys.HEARTBEAT, mapping={"at": (at := local_ms() - ago), **more})
+    return at
+
+
+def append(store, timing):
+    return store.append("c", "", [Entry(1, "a", b"[]", b"{}")], Projection(), timing=timing)
+
+
+async def test_with_no_heartbeat_ever_deadlines_fall(lease, client):
+    client.zadd(keys.due("alarms"), {"c": now_ms()})
+    assert await lease() == Lease("alarms", ["c"], 1)
+
+
+async def test_a_deadline_waits_for_a_beat_after_it_and_gets_one_at_once(heartbeat, lease, client):
+    at = last_beat(client, ago=50)
+    client.zadd(keys.due("alarms"), {"c": at + 1, "later": at + HOUR_MS})
+    assert await lease() == NothingDue(at + 1)
+    assert await heartbeat.beat() == at + HOUR_MS
+    assert await lease() == Lease("alarms", ["c"], 1)
+
+
+async def test_in_an_outage_no_deadline_is_leased_but_other_work_is(lease, client):
+    at = last_beat(client, ago=2001)
+    client.zadd(keys.due("alarms"), {"c": at - 1})
+    client.zadd(keys.due("chores"), {"d": at})
+    assert await lease() == Lease("chores", ["d"], 1)
+    client.delete(keys.due("chores"))
+    assert await lease() == NothingDue(None)
+
+
+async def test_the_end_of_an_outage_is_noted_and_makes_near_deadlines_due(heartbeat, lease, store, client):
+    await heartbeat.beat()
+    assert store.clock.resumed == 0
+    at = last_beat(client, ago=5000)
+    client.zadd(keys.due("alarms"), {"passed": at + 1, "near": at + 300_000, "far": at + HOUR_MS})
+    await heartbeat.beat()
+    assert store.clock.resumed == store.clock.last_beat >= at + 5000
+    assert await lease() == Lease("alarms", ["passed", "near"], 1)
+
+
+@pytest.mark.parametrize(("ago", "resumed"), [(5000, 7), (0, 8)], ids=["in an outage", "after another"])
+async def test_a_deadline_is_not_stored_across_an_outage(store, client, ago, resumed):
+    last_beat(client, ago, resumed=resumed)
+    with pytest.raises(Mistimed):
+        await append(store, Timing(now_ms(), resumed=7))
+    assert await append(store, Timing(now_ms()))
+
+
+@pytest.mark.parametrize("off_by", [-HOUR_MS, HOUR_MS])
+async def test_a_step_with_a_wrong_time_is_decided_again_by_the_stores_clock(store, monkeypatch, off_by):
+    counters = Repository(store, Counter(), 2**20)
+    await counters.create("c", opened())
+    monkeypatch.setattr(clock, "_offset_ns", clock._offset_ns + off_by * 10**6)
+    before = local_ms()
+    _, step, _ = await counters.commit("c", lambda _: Add(1, alarm=now_ms()))
+    assert before - 1000 <= step.state.alarm <= local_ms() + 1000
+
+
+async def test_an_old_step_is_stored_where_an_outage_makes_up_for_it(store, client):
+    at = last_beat(client, ago=60_000)
+    assert await append(store, Timing(at))
+
+
+async def test_when_redis_goes_back_in_time_the_service_does_not(heartbeat, store, client):
+    client.zadd(keys.due("chores"), {"c": 0})
+    at = last_beat(client, ago=-HOUR_MS)
+    await heartbeat.beat()
+    assert (now_ms() >= at, store.clock.resumed) == (True, 0)
+    assert HOUR_MS - 60_000 < (lead := store.clock.lead_ms) <= HOUR_MS
+
+    client.hincrby(keys.HEARTBEAT, "at", -600)
+    await heartbeat.beat()
+    assert lead - 100 <= store.clock.lead_ms <= lead - 30
+
+    client.delete(keys.due("chores"))
+    client.hincrby(keys.HEARTBEAT, "at", -600)
+    await heartbeat.beat()
+    assert (store.clock.lead_ms, now_ms() < at) == (0, True)
+
+
+async def test_a_probe_leaves_nothing_behind(store, client):
+    await store.try_write()
+    assert client.keys() == []

@@ -1,0 +1,120 @@
+"""A Redis that cannot serve is named, with its remedy: at the start, in `status` and by `/readyz`."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+from services.monitoring import fitness
+from tests.support.commands import is_one_line, tablee
+from tests.support.servers import Api, RedisServer, Worker, free_port, program, run_tablee, wait_until
+from tests.support.tables import HttpTable, ok, refusal
+
+
+@pytest.fixture
+def redis():
+    with RedisServer(durable=True) as server:
+        yield server
+
+
+def url_with_rights(redis, rights):
+    redis.client.execute_command("ACL", "SETUSER", "tablee", "on", ">pw", "resetchannels", *rights.split())
+    return redis.url.replace("//", "//tablee:pw@")
+
+
+def warnings(url):
+    report = json.loads(run_tablee("status", "--json", redis_url=url).stdout)
+    return {each["code"]: each["detail"] for each in report["warnings"] if each["code"] != "no_worker"}
+
+
+def complaint(url, command):
+    done = run_tablee(*command.split(), redis_url=url)
+    assert (done.returncode, is_one_line(done.stderr)) == (1, True), done.stderr
+    return done.stderr
+
+
+def grant(redis, advice):
+    redis.client.execute_command(*re.search(r"`(ACL [^`]+)`", advice)[1].replace("<user>", "tablee").split())
+
+
+def test_without_the_channel_moves_are_stored_and_heard_and_the_start_says_what_to_grant(redis):
+    url = url_with_rights(redis, "~* +@all")
+    with Api(url) as api, Api(url) as other:
+        table = HttpTable(api.http)
+        with table.stream(http=other.http) as messages:
+            next(messages)
+            assert table.say(0)["events"] == next(messages)["events"]
+        grant(redis, api.output)
+    assert warnings(url).keys() <= {"no_api"}
+
+
+@pytest.mark.parametrize(
+    ("rights", "named"),
+    [("~* &* +@all -xadd", "XADD"), ("~tablee:* &* +@all", "rq:*"), ("~* &* +@all -@scripting", "EVAL")],
+)
+def test_a_missing_right_stops_the_start_and_the_advice_is_enough_to_play(redis, rights, named):
+    url = url_with_rights(redis, rights)
+    advice = complaint(url, "api --port 0")
+    assert named in advice and complaint(url, "worker") == advice
+    shown = run_tablee("status", redis_url=url)
+    assert named in shown.stdout + shown.stderr
+
+    redis.client.acl_deluser("tablee")
+    url_with_rights(redis, "")
+    grant(redis, advice)
+    with Api(url) as api, Worker(url):
+        HttpTable(api.http, "mazad", ["easy"] * 3).wait_for(lambda view: view["result"])
+        assert warnings(url) == {}
+
+
+def test_every_command_in_the_scripts_is_among_those_tried():
+    scripts = "".join(path.read_text() for path in Path(fitness.__file__).parents[1].rglob("*.lua"))
+    assert set(re.findall(r"redis\.call\('(\w+)'", scripts)) - set(fitness._TRIALS) == set()
+
+
+@pytest.mark.parametrize("rights", ["-config", "-@dangerous"])
+def test_what_could_not_be_checked_is_not_called_well(redis, rights):
+    url = url_with_rights(redis, f"~* &* +@all {rights}")
+    with Api(url) as api, Worker(url):
+        metrics, shown = api.http.get("/metrics").text, run_tablee("status", redis_url=url).stdout
+    assert "tablee_redis_checked 0.0" in metrics and "tablee_redis_durable" not in metrics
+    assert "Could not check" in shown and "All is well" not in shown
+
+
+def test_a_replica_or_a_full_redis_is_not_ready_until_it_takes_writes_again(redis):
+    with Api(redis.url) as api:
+        table = HttpTable(api.http)
+        redis.client.config_set("maxmemory", 1)
+        assert refusal(api.http.get("/readyz")) == (503, "store_full")
+        assert "redis_full" in warnings(redis.url)
+        redis.client.config_set("maxmemory", 0)
+
+        with RedisServer("--requirepass", "so-that-it-never-syncs") as master:
+            redis.client.replicaof("127.0.0.1", master.port)
+            assert refusal(api.http.get("/readyz")) == (503, "store_unavailable")
+            assert "replica" in warnings(redis.url)["redis_read_only"]
+            ok(table.get())
+            with Worker(redis.url) as worker:
+                assert "read-only replica" in worker.output
+            redis.client.replicaof("NO", "ONE")
+        wait_until(api.is_ready)
+        table.move()
+
+
+def test_a_cluster_and_a_sentinel_are_named(tmp_path):
+    with RedisServer("--cluster-enabled", "yes", "--cluster-port", free_port()) as cluster:
+        assert "Redis Cluster" in complaint(cluster.url, "worker")
+        assert "Redis Cluster" in complaint(cluster.url, "status")
+    sentinel = RedisServer()
+    (config := tmp_path / "sentinel.conf").write_text(f"bind 127.0.0.1\nport {sentinel.port}\n")
+    sentinel.command = [program("redis-server"), str(config), "--sentinel"]
+    with sentinel:
+        assert "TABLEE_SENTINELS" in complaint(sentinel.url, "serve --port 0")
+
+
+@pytest.mark.parametrize("rights", ["+info", "-info"])
+def test_an_old_version_is_named_even_without_info(redis, monkeypatch, rights):
+    monkeypatch.setattr(fitness, "OLDEST_VERSION", (99, 0))
+    shown = tablee("status", redis_url=url_with_rights(redis, f"~* &* +@all {rights}")).stdout
+    assert re.search(r"Redis \d+\.\d+\.\d+ is too old", shown)

@@ -21,7 +21,7 @@ test-clients: .venv/.dev .tools/clients/.installed tests/clients/node_modules/.p
 	$(BIN)/pytest tests/clients $(ARGS)
 
 test-deploy: .venv/.dev
-	@scripts/install-programs redis-server nginx docker-compose promtool prometheus systemd-analyze \
+	@scripts/install-programs redis-server redis-cli nginx docker-compose promtool prometheus systemd-analyze \
 		etcd kube-apiserver kubectl openssl
 	$(BIN)/pytest tests/deploy $(ARGS)
 
@@ -64,7 +64,7 @@ else
 	@python=$$(scripts/find-python $(NEWEST_PYTHON)) && $$python -m venv .venv
 endif
 
-.venv/.%: requirements/%.txt | $(BIN)/pip
+.venv/.%: requirements/%.txt pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --disable-pip-version-check -r $< -e .
 	@touch $@
 

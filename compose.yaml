@@ -60,15 +60,15 @@ services:
 
   worker:
     <<: *tablee
-    command: [worker]
+    command: [worker, --health-file, /tmp/alive]
+    tmpfs: [/tmp]
     networks: [default, store]
     deploy:
       replicas: 2
     healthcheck:
-      # Healthy while Redis holds a heartbeat from this container.
-      test: [CMD-SHELL, 'tablee status --json | grep -qF "\"host\": \"$$(uname -n)\""']
-      interval: 30s
-      timeout: 15s
+      test: [CMD-SHELL, "find /tmp/alive -newermt '30 seconds ago' | grep -q ."]
+      interval: 10s
+      timeout: 5s
       start_period: 20s
 
   redis:

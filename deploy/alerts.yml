@@ -1,5 +1,5 @@
 # Every API process reports the whole store, hence max() rather than sum().
-# docs/operations.md says what to do about each alert.
+# docs/deploy.md says what to do about each alert.
 groups:
   - name: tablee
     rules:
@@ -7,7 +7,7 @@ groups:
         expr: absent(tablee_store_up)
         for: 1m
         labels: {severity: critical}
-        annotations: {summary: No API process answers.}
+        annotations: {summary: "No API process answers. Nobody can move, and no deadline falls meanwhile."}
 
       - alert: TableeStoreDown
         expr: tablee_store_up == 0
@@ -16,13 +16,33 @@ groups:
         annotations: {summary: "{{ $labels.instance }} cannot reach Redis."}
 
       - alert: TableeNoWorker
-        expr: max by (queue) (tablee_queue_workers) == 0
+        expr: max by (queue) (tablee_queue_workers{queue!="background"}) == 0
         for: 1m
         labels: {severity: critical}
         annotations: {summary: "No worker serves the {{ $labels.queue }} queue."}
 
+      - alert: TableeWorkersSuspended
+        expr: max(tablee_workers_suspended) == 1
+        for: 5m
+        labels: {severity: critical}
+        annotations: {summary: "Workers are suspended: deadlines, votes and bots wait for `rq resume`."}
+
+      - alert: TableeWorkersShort
+        expr: max(tablee:workers_needed) > max(tablee_workers)
+        for: 10m
+        labels: {severity: warning}
+        annotations: {summary: "The load needs {{ $value }} workers, and fewer run."}
+
+      - alert: TableeWorkSlow
+        expr: >
+          histogram_quantile(0.99,
+            max by (queue, le) (rate(tablee_work_late_seconds_bucket{queue!="background"}[5m]))) > 0.25
+        for: 10m
+        labels: {severity: warning}
+        annotations: {summary: "Over 1% of the {{ $labels.queue }} queue's work is more than 250 ms late."}
+
       - alert: TableeWorkLate
-        expr: max by (queue) (tablee_queue_late_seconds) > 2
+        expr: max by (queue) (tablee_queue_late_seconds{queue!="background"}) > 2
         for: 2m
         labels: {severity: warning}
         annotations: {summary: "The {{ $labels.queue }} queue is behind."}
@@ -51,6 +71,13 @@ groups:
         labels: {severity: warning}
         annotations: {summary: Redis is set so that it can lose games.}
 
+      # TableeStoreUnsafe cannot fire on what could not be read.
+      - alert: TableeStoreUnchecked
+        expr: min(tablee_redis_checked) == 0
+        for: 5m
+        labels: {severity: warning}
+        annotations: {summary: "Redis does not show its persistence or eviction settings, so it may be unsafe."}
+
       - alert: TableeErrors
         expr: sum(rate(tablee_requests_total{status=~"5.."}[5m])) / sum(rate(tablee_requests_total[5m])) > 0.01
         for: 5m
@@ -70,3 +97,9 @@ groups:
         for: 5m
         labels: {severity: warning}
         annotations: {summary: A clock differs from Redis's.}
+
+      - alert: TableeReleasesMixed
+        expr: count(count by (version) (tablee_build_info or tablee_worker_releases > 0)) > 1
+        for: 15m
+        labels: {severity: warning}
+        annotations: {summary: Processes of different releases are still running side by side.}

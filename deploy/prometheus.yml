@@ -1,9 +1,9 @@
-# For a Prometheus on the network tablee_default, with alerts.yml beside this file.
+# For a Prometheus on the network tablee_default, with rules.yml and alerts.yml beside this file.
 global:
   scrape_interval: 15s
   evaluation_interval: 15s
 
-rule_files: [alerts.yml]
+rule_files: [rules.yml, alerts.yml]
 
 scrape_configs:
   - job_name: tablee

@@ -1,55 +1,73 @@
 import re
-import subprocess
 
 import pytest
 import yaml
 
 from tests.support.deployed import ROOT
 from tests.support.metrics import Scrape
-from tests.support.servers import PATIENCE, program
+from tests.support.prometheus import promtool, run_rule_tests
 from tests.support.tables import HttpTable
 
 ALERTS = ROOT / "deploy/alerts.yml"
 RULES = {rule["alert"]: rule for rule in yaml.safe_load(ALERTS.read_text())["groups"][0]["rules"]}
 MOVES = 'request_seconds_bucket{{route="POST /v1/games/{{id}}/actions",le="{}"}}'.format
+LATE = 'work_late_seconds_bucket{{queue="{}",le="{}"}}'.format
 
-# A value a minute, in promtool's notation: a start, a step and a count.
+# A value every 15 s, in promtool's notation: a start, a step and a count.
 HEALTHY = {
-    "store_up": "1+0x20",
-    'queue_workers{queue="bots"}': "1+0x20",
-    'queue_late_seconds{queue="bots"}': "0.5+0x20",
-    "failing_games": "0+0x20",
-    "redis_memory_bytes": "60+0x20",
-    "redis_memory_limit_bytes": "100+0x20",
-    "redis_evicts": "0+0x20",
-    "redis_durable": "1+0x20",
-    "clock_offset_seconds": "0.1+0x20",
-    'requests_total{status="200"}': "0+1000x20",
-    'requests_total{status="503"}': "0+1x20",
-    **{MOVES(bound): "0+1000x20" for bound in ("0.1", "1.0", "+Inf")},
+    "store_up": "1+0x80",
+    'queue_workers{queue="bots"}': "1+0x80",
+    'queue_late_seconds{queue="bots"}': "0.5+0x80",
+    "workers": "1+0x80",
+    "workers_suspended": "0+0x80",
+    'worker_busy_seconds_total{queue="bots"}': "0+3x80",
+    'build_info{version="0.2.0"}': "1+0x80",
+    'worker_releases{version="0.2.0"}': "1+0x80",
+    "failing_games": "0+0x80",
+    "redis_checked": "1+0x80",
+    "redis_memory_bytes": "60+0x80",
+    "redis_memory_limit_bytes": "100+0x80",
+    "redis_evicts": "0+0x80",
+    "redis_durable": "1+0x80",
+    "clock_offset_seconds": "0.1+0x80",
+    'requests_total{status="200"}': "0+1000x80",
+    'requests_total{status="503"}': "0+1x80",
+    **{MOVES(bound): "0+1000x80" for bound in ("0.1", "1.0", "+Inf")},
+    **{
+        LATE(queue, bound): "0+1000x80"
+        for queue in ("bots", "background")
+        for bound in ("0.1", "1.0", "+Inf")
+    },
+}
+BACKGROUND_BEHIND = {
+    'queue_workers{queue="background"}': "0+0x80",
+    'queue_late_seconds{queue="background"}': "900+0x80",
+    'worker_busy_seconds_total{queue="background"}': "0+600x80",
+    LATE("background", "0.1"): "0+0x80",
 }
 CASES = [
     ([], {}),
-    ([], {"redis_memory_limit_bytes": "0+0x20"}),
+    ([], {"redis_memory_limit_bytes": "0+0x80"}),
+    ([], BACKGROUND_BEHIND),
+    ([], {'worker_releases{version="0.1.0"}': "0+0x80"}),
+    (["WorkersSuspended"], {"workers_suspended": "1+0x80"}),
+    (["WorkersShort"], {'worker_busy_seconds_total{queue="bots"}': "0+12x80"}),
+    (["WorkSlow"], {LATE("bots", "0.1"): "0+900x80"}),
+    (["ReleasesMixed"], {'worker_releases{version="0.1.0"}': "1+0x80"}),
+    (["StoreUnchecked"], {"redis_checked": "0+0x80", "redis_durable": "_"}),
     (["ApiDown"], {"store_up": "1 stale"}),
-    (["StoreDown"], {"store_up": "0+0x20"}),
-    (["NoWorker"], {'queue_workers{queue="votes"}': "0+0x20"}),
-    (["WorkLate"], {'queue_late_seconds{queue="bots"}': "3+0x20"}),
-    (["GamesFailing"], {"failing_games": "1+0x20"}),
-    (["MemoryLow"], {"redis_memory_bytes": "75+0x20"}),
-    (["MemoryLow", "MemoryCritical"], {"redis_memory_bytes": "95+0x20"}),
-    (["StoreUnsafe"], {"redis_evicts": "1+0x20"}),
-    (["StoreUnsafe"], {"redis_durable": "0+0x20"}),
-    (["Errors"], {'requests_total{status="503"}': "0+50x20"}),
-    (["MovesSlow"], {MOVES("0.1"): "0+900x20"}),
-    (["ClockOff"], {"clock_offset_seconds": "2+0x20"}),
+    (["StoreDown"], {"store_up": "0+0x80"}),
+    (["NoWorker"], {'queue_workers{queue="votes"}': "0+0x80"}),
+    (["WorkLate"], {'queue_late_seconds{queue="bots"}': "3+0x80"}),
+    (["GamesFailing"], {"failing_games": "1+0x80"}),
+    (["MemoryLow"], {"redis_memory_bytes": "75+0x80"}),
+    (["MemoryLow", "MemoryCritical"], {"redis_memory_bytes": "95+0x80"}),
+    (["StoreUnsafe"], {"redis_evicts": "1+0x80"}),
+    (["StoreUnsafe"], {"redis_durable": "0+0x80"}),
+    (["Errors"], {'requests_total{status="503"}': "0+50x80"}),
+    (["MovesSlow"], {MOVES("0.1"): "0+900x80"}),
+    (["ClockOff"], {"clock_offset_seconds": "2+0x80"}),
 ]
-
-
-def promtool(*arguments, input=None):
-    command = [program("promtool"), *map(str, arguments)]
-    result = subprocess.run(command, input=input, capture_output=True, text=True, timeout=PATIENCE)
-    assert result.returncode == 0, result.stdout + result.stderr
 
 
 def test_prometheus_takes_the_shipped_configuration():
@@ -61,7 +79,7 @@ def test_each_alert_fires_on_its_own_trouble_and_on_nothing_else(tmp_path):
         expected = [{"labels": f'{{alertname="Tablee{name}"}}', "value": 1} for name in firing]
         query = 'count by (alertname) (ALERTS{alertstate="firing"})'
         return {
-            "interval": "1m",
+            "interval": "15s",
             "input_series": [
                 {"series": f"tablee_{name}", "values": each} for name, each in (HEALTHY | changes).items()
             ],
@@ -69,14 +87,12 @@ def test_each_alert_fires_on_its_own_trouble_and_on_nothing_else(tmp_path):
         }
 
     assert {f"Tablee{name}" for firing, _ in CASES for name in firing} == RULES.keys()
-    plan = {"rule_files": [str(ALERTS)], "tests": [case(*each) for each in CASES]}
-    (tmp_path / "cases.yml").write_text(yaml.safe_dump(plan))
-    promtool("test", "rules", tmp_path / "cases.yml")
+    run_rule_tests(tmp_path, [case(*each) for each in CASES])
 
 
 @pytest.fixture(scope="module")
 def scrape(deployment):
-    HttpTable(deployment.apis[0].http).move()
+    HttpTable(deployment.apis[0].http, seats=["human", "easy"]).play_until()
     return Scrape(deployment.apis[0].http)
 
 
@@ -87,9 +103,12 @@ def test_the_rules_name_only_what_a_process_reports(scrape):
     assert all(scrape("requests_total", route=each) for each in re.findall(r'route="(.+?)"', expressions))
 
 
-def test_the_manual_explains_every_alert_and_metric(scrape):
+def test_the_manual_explains_every_alert():
+    assert set(re.findall(r"`(Tablee\w+)`", (ROOT / "docs/deploy.md").read_text())) == RULES.keys()
+
+
+def test_the_manual_explains_every_metric(scrape):
     manual = (ROOT / "docs/operations.md").read_text()
-    assert set(re.findall(r"`(Tablee\w+)`", manual)) == RULES.keys()
     assert set(re.findall(r"`(tablee_\w+)[`{]", manual)) - {"tablee_default"} == set(
         re.findall(r"^# TYPE (tablee_\w+)", scrape.text, re.MULTILINE)
     )

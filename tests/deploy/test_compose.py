@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 
 from services.settings import Settings
-from tests.support.deployed import ROOT
-from tests.support.servers import PATIENCE, environment, program, run_tablee, wait_until
+from tests.support.deployed import ROOT, ShippedRedis
+from tests.support.servers import PATIENCE, Worker, environment, program, run_tablee, wait_until
 from tests.support.tables import HttpTable
 
 
@@ -79,30 +79,32 @@ def test_its_settings_and_commands_exist(compose):
         assert run_tablee(*service["command"], "--help").returncode == 0
 
 
-def test_the_health_checks_tell_the_living_from_the_dead(compose, deployment):
-    def passes(name, api=deployment.apis[0].url):
-        kind, *command = (
-            part.replace("$$", "$") for part in compose["services"][name]["healthcheck"]["test"]
-        )
-        command = [part.replace("http://127.0.0.1:8000", api) for part in command]
-        variables = environment(redis_url=deployment.redis.url) | {
+def test_the_health_checks_tell_the_living_from_the_dead(compose, deployment, tmp_path):
+    services, alive = compose["services"], tmp_path / "alive"
+
+    def moved(command, api=deployment.apis[0].url):
+        return [
+            part.replace("http://127.0.0.1:8000", api).replace("/tmp/alive", str(alive)) for part in command
+        ]
+
+    def passes(name, *api):
+        kind, *command = moved(services[name]["healthcheck"]["test"], *api)
+        variables = environment() | {
             "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]]),
             "no_proxy": "*",
         }
         shell = ["sh", "-c"] if kind == "CMD-SHELL" else []
-        return (
-            subprocess.run(
-                [*shell, *command], env=variables, capture_output=True, timeout=PATIENCE
-            ).returncode
-            == 0
-        )
+        result = subprocess.run([*shell, *command], env=variables, capture_output=True, timeout=PATIENCE)
+        return result.returncode == 0
 
     assert passes("api")
     assert not passes("api", f"http://127.0.0.5:{deployment.apis[0].port}")
-    wait_until(lambda: passes("worker"))
-    deployment.worker.stop()
     assert not passes("worker")
-    deployment.worker.start()
+    with Worker(deployment.redis.url, *moved(services["worker"]["command"])[1:]):
+        wait_until(lambda: passes("worker"))
+    alive.touch()
+    os.utime(alive, (minute_ago := alive.stat().st_mtime - 60, minute_ago))
+    assert not passes("worker")
 
 
 def test_the_shipped_redis_keeps_every_move_through_a_kill(deployment):
@@ -115,6 +117,23 @@ def test_the_shipped_redis_keeps_every_move_through_a_kill(deployment):
     for api in deployment.apis:
         wait_until(api.is_ready)
     assert table.version == version
+
+
+@pytest.mark.parametrize("remedy", ["argument", "rewrite"])
+def test_each_documented_way_to_raise_maxmemory_outlives_a_restart(remedy, tmp_path):
+    redis = ShippedRedis()
+    redis.command[1] = shutil.copy(redis.command[1], tmp_path)
+    with redis:
+        redis.client.set("game", "kept")
+        if remedy == "argument":
+            redis.command += ["--maxmemory", "2gb"]
+        else:
+            redis.client.config_set("maxmemory", "2gb")
+            redis.client.config_rewrite()
+        redis.stop()
+        redis.start()
+        assert redis.client.config_get("maxmemory") == {"maxmemory": str(2 * 1024**3)}
+        assert redis.client.get("game") == b"kept"
 
 
 def test_the_image_gets_the_whole_package_and_the_lock_and_is_not_root():

@@ -1,13 +1,19 @@
 """What the commands that use the store share: their settings, and finding Redis."""
 
+import os
+import sys
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
+from domain.log.text import printable
 from tablee.failure import fail, wrong_call
+from tablee.serving.data_folder import DataFolder, socket_path, socket_url, take
 
 if TYPE_CHECKING:
     from services.eventstore.redis.connections import ConnectionFactory
@@ -19,23 +25,32 @@ T = TypeVar("T")
 Data = Annotated[
     Path | None,
     typer.Option(
-        metavar="DIR", help="Where `tablee serve` keeps its Redis's files.  [default: ./tablee-data]"
+        metavar="DIR",
+        # Typer's own check would answer with the usage, and no remedy.
+        readable=False,
+        help="Where `tablee serve` keeps games.  [default: ./tablee-data]",
     ),
 ]
 
-SOCKET_NAME = "redis.sock"
+# For another command on the same journal to end, or for `tablee serve` to load it.
+_JOURNAL_PATIENCE_SECONDS = 30
 
 
 def read_settings(data: Path | None = None) -> "Settings":
     from pydantic import ValidationError
 
-    from services.settings import Settings
+    from services.settings import Settings, unknown_variables
 
+    for name, nearest in unknown_variables(os.environ).items():
+        hint = "" if nearest is None else f" Did you mean {nearest}?"
+        _warn_once(f"{name} is not a setting, and is ignored.{hint}")
     try:
         return Settings() if data is None else Settings(data=data)
     except ValidationError as error:
         first = error.errors()[0]
-        wrong_call(f"TABLEE_{str(first['loc'][0]).upper()}: {first['msg'].removeprefix('Value error, ')}.")
+        field = str(first["loc"][0])
+        name = "--data" if field == "data" and data is not None else f"TABLEE_{field.upper()}"
+        wrong_call(f"{name}: {first['msg'].removeprefix('Value error, ')}.")
 
 
 def configured_redis(settings: "Settings") -> "ConnectionFactory | None":
@@ -55,28 +70,37 @@ def configured_redis(settings: "Settings") -> "ConnectionFactory | None":
         )
     try:
         return None if url is None else at_url(url, timeout, password)
-    except ValueError:
-        wrong_call(
-            "TABLEE_REDIS_URL is not a Redis URL. It starts with redis://, rediss:// or unix://, "
-            "and its password is percent-encoded."
-        )
+    except ValueError as error:
+        wrong_call(f"TABLEE_REDIS_URL: {error}.")
 
 
 def has_redis(settings: "Settings") -> bool:
-    return configured_redis(settings) is not None or (settings.data / SOCKET_NAME).exists()
+    """Whether there is a store to look in: a Redis, or a journal in its place."""
+    if configured_redis(settings) is not None:
+        return True
+    folder = DataFolder(settings.data)
+    with folder.explaining():
+        return folder.has_journal or folder.has_redis_files or folder.is_served
 
 
 def find_redis(settings: "Settings") -> "ConnectionFactory":
-    """The Redis in the settings, else that of a `tablee serve` on the data folder. It has answered."""
+    """The Redis in the settings, else the store of a `tablee serve` on the data folder. It has answered."""
+    from dataclasses import replace
+
     from services.eventstore.redis.connections import at_url
 
     connections = configured_redis(settings)
     if connections is None:
-        if not has_redis(settings):
-            fail(
-                f"No Redis to use. Set TABLEE_REDIS_URL, or run `tablee serve --data {settings.data}` first."
-            )
-        connections = at_url(socket_url(settings.data), settings.redis_timeout_seconds)
+        folder = DataFolder(settings.data)
+        with folder.explaining():
+            if not folder.is_served:
+                fail(
+                    "No Redis to use. "
+                    f"Set TABLEE_REDIS_URL, or run `tablee serve --data {settings.data}` first."
+                )
+            connections = at_url(socket_url(folder.socket), settings.redis_timeout_seconds)
+            if _is_in_journal(folder):
+                connections = replace(connections, name=str(folder.journal))
     await_redis(connections)
     return connections
 
@@ -88,35 +112,59 @@ def with_backend(data: Path | None, work: Callable[["Backend"], Awaitable[T]]) -
     from services.wiring import Backend
 
     settings = read_settings(data)
-    connections = find_redis(settings)
 
-    async def run() -> T:
+    async def run(connections: "ConnectionFactory") -> T:
         async with Backend(settings, connections) as backend:
             return await work(backend)
 
-    try:
-        return asyncio.run(run())
-    except StoreFull:
-        fail(f"Redis at {connections.name} is full. Make room, then run this again.")
-    except StoreUnavailable as error:
-        fail(f"Redis at {connections.name} failed: {error}. It is safe to run this again.")
+    with _opened_store(settings) as connections:
+        try:
+            return asyncio.run(run(connections))
+        except StoreUnavailable as error:
+            if connections.name == str(DataFolder(settings.data).journal):
+                fail(f"The journal failed: {str(error).rstrip('.')}. It is safe to run this again.")
+            if isinstance(error, StoreFull):
+                fail(f"Redis at {connections.name} is full. Make room, then run this again.")
+            fail(f"Redis at {connections.name} failed: {error}. It is safe to run this again.")
 
 
-def socket_url(data: Path) -> str:
-    from urllib.parse import quote
-
-    return f"unix://{quote(str((data / SOCKET_NAME).resolve()))}"
-
-
-def await_redis(connections: "ConnectionFactory", is_starting: Callable[[], bool] = lambda: False) -> None:
-    """Returns once Redis answers. Waits only while it loads its data, or while `is_starting` says so."""
+def await_redis(connections: "ConnectionFactory") -> None:
+    """Returns once Redis answers. Waits only while it loads its data."""
     from services.eventstore.errors import StoreUnavailable
 
-    while True:
-        try:
-            if connections.has_loaded():
-                return
-        except StoreUnavailable as error:
-            if not is_starting():
-                fail(f"Cannot reach Redis at {connections.name}: {error}")
-        time.sleep(0.02)
+    try:
+        while not connections.has_loaded():
+            time.sleep(0.02)
+    except StoreUnavailable as error:
+        fail(f"Cannot reach Redis at {connections.name}: {error}")
+
+
+@contextmanager
+def _opened_store(settings: "Settings") -> Iterator["ConnectionFactory"]:
+    """As `find_redis`, but a journal that nobody serves is opened for this command alone."""
+    from tablee.serving.own_journal import OwnJournal
+
+    folder, timeout, journal = DataFolder(settings.data), settings.redis_timeout_seconds, None
+    with ExitStack() as stack:
+        with folder.explaining():
+            if configured_redis(settings) is None and _is_in_journal(folder):
+                lock = stack.enter_context(folder.open_lock())
+                if take(lock, _JOURNAL_PATIENCE_SECONDS, is_pointless=lambda: folder.is_served):
+                    # It may have moved into Redis meanwhile.
+                    if _is_in_journal(folder):
+                        socket = stack.enter_context(socket_path(folder.path / "command.sock"))
+                        journal = stack.enter_context(OwnJournal(folder, socket, lock))
+                        journal.wait_until_it_answers(timeout)
+                elif not folder.is_served:
+                    fail(f"{folder.path} is in use by another command. Try again when it has ended.")
+        yield find_redis(settings) if journal is None else journal.connections(timeout)
+
+
+def _is_in_journal(folder: DataFolder) -> bool:
+    """Beside Redis's files, a journal is only waiting to be moved into them."""
+    return folder.has_journal and not folder.has_redis_files
+
+
+@cache
+def _warn_once(message: str) -> None:
+    print(f"tablee: {printable(message)}", file=sys.stderr)

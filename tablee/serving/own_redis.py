@@ -1,76 +1,105 @@
 """A Redis of `tablee serve`'s own: on a private socket, with its files in the data folder."""
 
-import fcntl
 import os
+import re
+import resource
 import shutil
-import tempfile
-import time
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
-from tablee.connecting import SOCKET_NAME
-from tablee.failure import fail
-from tablee.serving.children import Child
+from services.process.disks import full_disk
+from tablee.serving import append_only
+from tablee.serving.data_folder import DataFolder
+from tablee.serving.own_store import OwnStore
 
-LOG_NAME = "redis.log"
-# Unix sockets have short paths: 104 bytes on macOS.
-_LONGEST_SOCKET_PATH = 100
-# A Redis whose `tablee serve` was just killed needs a moment to finish.
-_LOCK_PATIENCE_SECONDS = 1.5
-
-
-def find_program() -> str | None:
-    return shutil.which("redis-server") or shutil.which("valkey-server")
+_LOG_BYTES = 2**20
+_WARNING = re.compile(
+    r"\d+:\w .{20,30}? # (?!WARNING|Warning|Server initialized|oO0|Redis version|Configuration l)(.*)"
+)
+_UNREADABLE = re.compile(r"(Bad file format|Unexpected end of file) reading the append only file")
+_UNWRITTEN = re.compile(r"Short write|File too large")
 
 
-@contextmanager
-def own_redis(program: str, data: Path) -> Iterator[Child]:
-    """Starts it without waiting for it to answer."""
-    with ExitStack() as stack:
-        try:
-            data.mkdir(mode=0o700, parents=True, exist_ok=True)
-            lock = stack.enter_context((data / "lock").open("a"))
-            _take(lock, data)
-            socket = _socket_in(data, stack)
-        except OSError as error:
-            fail(f"Cannot keep data in {data}: {error.strerror}. Choose another folder with --data.")
+class OwnRedis(OwnStore):
+    """Started without waiting for it to answer. `report` is told of repairs."""
+
+    def __init__(
+        self, program: str, folder: DataFolder, socket: Path, lock: IO[str], report: Callable[[str], None]
+    ) -> None:
+        self.socket = socket
+        self._program = program
+        self._folder = folder
+        self._report = report
+        self._beyond_repair: str | None = None
+        if folder.has_redis_files and not folder.has_append_only_files:
+            # Redis would ignore a lone snapshot and start empty. It is also a valid append-only file.
+            append_only.durable_copy(folder.snapshot, folder.append_only_file)
         settings = {
             "port": 0,
             "unixsocket": socket,
             "unixsocketperm": 700,
-            "dir": data,
-            "logfile": data / LOG_NAME,
+            "dir": folder.path,
+            # Through us, so that we hear why it stopped even when the disk is full.
+            "logfile": "",
             "appendonly": "yes",
             "appendfsync": "always",
+            # Redis would keep no copy, and takes a damaged length anywhere in the file for its end.
+            "aof-load-truncated": "no",
             "save": "",
             "maxmemory-policy": "noeviction",
         }
         arguments = [part for name, value in settings.items() for part in (f"--{name}", str(value))]
-        # Redis holds the lock too, so that two never share these files, whatever becomes of this process.
-        yield stack.enter_context(Child("Redis", [program, *arguments], keep_fds=[lock.fileno()]))
+        super().__init__(
+            "Redis",
+            [program, *arguments],
+            # Redis stops if the user's locale is not installed.
+            env=os.environ | {"LC_ALL": "C"},
+            # Redis holds the lock too, so that two never share these files, whatever becomes of this process.
+            keep_fds=[lock.fileno()],
+            on_line=self._log,
+        )
 
-
-def _take(lock: IO[str], data: Path) -> None:
-    give_up = time.monotonic() + _LOCK_PATIENCE_SECONDS
-    while True:
+    def repair(self) -> bool:
+        self._beyond_repair = None
+        if not any(map(_UNREADABLE.search, self.last_lines())):
+            return False
         try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            if time.monotonic() > give_up:
-                fail(f"{data} is in use by another `tablee serve`. Stop that one, or choose another --data.")
-            time.sleep(0.05)
-        else:
-            return
+            if (damage := append_only.find_damage(self._program, self._folder)) is None:
+                return False
+            if not damage.is_unfinished_write:
+                self._beyond_repair = append_only.advice(damage, self._program, self._folder)
+                return False
+            copy = append_only.cut_off(damage, self._folder)
+        except OSError as error:
+            self._beyond_repair = f"its append-only file needs repair, but {self._folder.trouble(error)}"
+            return False
+        self._report(
+            f"{damage.file} ended in an unfinished write, as after a power cut. "
+            f"It was repaired by cutting off {damage.other_bytes:,} bytes. A copy of it as it was is {copy}."
+        )
+        return True
 
+    def why_it_stopped(self) -> str:
+        if self._beyond_repair is not None:
+            return self._beyond_repair
+        lines = self.last_lines()
+        said = "\n".join(lines)
+        with suppress(OSError):
+            is_full = _UNWRITTEN.search(said) and shutil.disk_usage(self._folder.path).free < 2**20
+            if is_full or "No space left on device" in said:
+                return f"{full_disk(self._folder.path)}. Free some space on it"
+        if _UNWRITTEN.search(said) and resource.getrlimit(resource.RLIMIT_FSIZE)[0] != resource.RLIM_INFINITY:
+            return f"its file on the disk that holds {self._folder.path} has reached `ulimit -f`. Raise that"
+        warnings = [found[1].rstrip(".") for found in map(_WARNING.fullmatch, lines) if found]
+        if not warnings or not _WARNING.fullmatch(lines[-1]):
+            return super().why_it_stopped()
+        return f"{'. '.join(warnings[-3:])}. {self._folder.redis_log} has more"
 
-def _socket_in(data: Path, stack: ExitStack) -> Path:
-    place = data / SOCKET_NAME
-    place.unlink(missing_ok=True)
-    stack.callback(place.unlink, missing_ok=True)
-    if len(os.fsencode(place)) <= _LONGEST_SOCKET_PATH:
-        return place
-    elsewhere = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="tablee-"))) / SOCKET_NAME
-    place.symlink_to(elsewhere)
-    return elsewhere
+    def _log(self, line: str) -> None:
+        log = self._folder.redis_log
+        with suppress(OSError), log.open("a", encoding="utf-8") as file:
+            print(line, file=file)
+            if file.tell() > _LOG_BYTES:
+                log.replace(log.with_suffix(".log.1"))

@@ -1,50 +1,44 @@
 """Starts the store, a worker and the API, keeps them running, and stops them in the reverse order."""
 
 import os
+import shlex
 import socket
 import sys
-import threading
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+import time
+from contextlib import ExitStack, suppress
 
 import structlog
 
-from services.eventstore.redis.connections import ConnectionFactory, at_url, in_memory
+from services.eventstore.redis.connections import ConnectionFactory
 from services.process.logging import configure_logging
-from services.settings import Settings
-from tablee.connecting import await_redis, configured_redis, socket_url
-from tablee.failure import fail
+from services.settings import Settings, unknown_variables
+from tablee.connecting import await_redis, configured_redis
 from tablee.serving.addresses import how_others_get_in, url_of
 from tablee.serving.children import Child
-from tablee.serving.own_redis import LOG_NAME, find_program, own_redis
+from tablee.serving.data_folder import DataFolder, socket_url
+from tablee.serving.own_store import OwnStore
+from tablee.serving.storage import start_store
 
 log = structlog.get_logger()
 
-_IN_MEMORY_WARNING = (
-    "Warning: no Redis was found, so games are kept in memory and are lost when this process ends. "
-    "To keep them, install Redis (`apt install redis-server`, `brew install redis`) or set TABLEE_REDIS_URL."
-)
+_REMINDER_SECONDS = 30
 
 
 def supervise(settings: Settings, listener: socket.socket) -> None:
     configure_logging(settings.log_level)
+    folder, timeout = DataFolder(settings.data), settings.redis_timeout_seconds
     with ExitStack() as stack:
         children: list[Child] = []
         if (connections := configured_redis(settings)) is not None:
             await_redis(connections)
-            kept = f"Games are kept in the Redis at {connections.name}."
-            children.append(stack.enter_context(_worker_process({})))
-        elif (program := find_program()) is not None:
-            data = settings.data.resolve()
-            children.append(stack.enter_context(own_redis(program, data)))
-            connections = _once_it_answers(children[0], settings)
-            kept = f"Games are kept in {data}."
-            to_own_redis = {"TABLEE_REDIS_URL": socket_url(data), "TABLEE_REDIS_PASSWORD": ""}
-            children.append(stack.enter_context(_worker_process(to_own_redis)))
+            kept = f"Games are kept in the Redis at {connections.name}.{_note_on_journal(folder)}"
+            variables = {}
         else:
-            connections, kept = in_memory(settings.redis_timeout_seconds), "Games are kept in memory only."
-            print(_IN_MEMORY_WARNING, file=sys.stderr, flush=True)
-            stack.enter_context(_worker_thread(settings, connections))
+            store, kept = start_store(folder, timeout, stack)
+            children.append(store)
+            connections = store.connections(timeout)
+            variables = {"TABLEE_REDIS_URL": socket_url(store.socket), "TABLEE_REDIS_PASSWORD": ""}
+        children.append(stack.enter_context(_worker_process(variables)))
         banner = (
             f"Tablée is ready: open {url_of(listener)}\n{how_others_get_in(listener)}\n{kept} Ctrl-C stops."
         )
@@ -62,42 +56,51 @@ def _serve_api(
     from services.http.uvicorn_adapter import ApiServer
     from services.wiring import api_dependencies
 
-    def revive_children() -> None:
-        for child in children:
-            if child.revive():
-                log.warning(f"{child.name} had stopped, and was started again")
-
     ApiServer(
-        api_dependencies(settings, connections), lambda: print(banner, flush=True), revive_children
+        api_dependencies(settings, connections), lambda: print(banner, flush=True), _Restarter(children).tick
     ).run([listener])
 
 
-def _once_it_answers(redis: Child, settings: Settings) -> ConnectionFactory:
-    def is_starting() -> bool:
-        if not redis.is_running:
-            fail(f"Redis could not start. {settings.data / LOG_NAME} says why.")
-        return True
+class _Restarter:
+    """Starts dead children again. If one keeps dying of the same cause, that is logged only now and then."""
 
-    connections = at_url(socket_url(settings.data), settings.redis_timeout_seconds)
-    await_redis(connections, is_starting)
-    return connections
+    def __init__(self, children: list[Child]) -> None:
+        self._children = children
+        self._last_logged: dict[str, tuple[str, float]] = {}
+
+    def tick(self) -> None:
+        for child in self._children:
+            if child.is_due_to_restart:
+                if not (isinstance(child, OwnStore) and child.repair()):
+                    self._log(child.name, f"had stopped, and is started again: {child.why_it_stopped()}")
+                try:
+                    child.restart()
+                except OSError as error:
+                    self._log(f"{child.name}'s program", f"cannot be run: {error.strerror}")
+
+    def _log(self, subject: str, news: str) -> None:
+        last, when = self._last_logged.get(subject, ("", 0.0))
+        if news != last or time.monotonic() > when + _REMINDER_SECONDS:
+            self._last_logged[subject] = news, time.monotonic()
+            log.warning(f"{subject} {news}.")
+
+
+def _note_on_journal(folder: DataFolder) -> str:
+    """Games are not moved unasked into a Redis that may be shared, or only there for a trial."""
+    with suppress(OSError):
+        if folder.has_journal:
+            data = shlex.quote(str(folder.path))
+            return (
+                f" Those in {folder.journal} are not served. To bring them over, run "
+                f"`TABLEE_REDIS_URL= TABLEE_SENTINELS= tablee export --all --to moved --data {data} "
+                "&& tablee import moved`."
+            )
+    return ""
 
 
 def _worker_process(variables: dict[str, str]) -> Child:
+    # This process has warned of the unknown ones already.
+    unknown = unknown_variables(os.environ)
+    inherited = {name: value for name, value in os.environ.items() if name not in unknown}
     # -P keeps the working directory off the import path.
-    return Child("The worker", [sys.executable, "-P", "-m", "tablee", "worker"], os.environ | variables)
-
-
-@contextmanager
-def _worker_thread(settings: Settings, connections: ConnectionFactory) -> Iterator[None]:
-    from services.wiring import Backend
-    from workers.worker import Worker
-
-    worker = Worker(Backend(settings, connections))
-    thread = threading.Thread(target=worker.run, name="worker", daemon=True)
-    thread.start()
-    try:
-        yield
-    finally:
-        worker.stop()
-        thread.join()
+    return Child("The worker", [sys.executable, "-P", "-m", "tablee", "worker"], inherited | variables)

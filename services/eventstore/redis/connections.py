@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
-from urllib.parse import urlsplit
 
 import redis
 import redis.asyncio
@@ -13,6 +12,7 @@ from redis.retry import Retry
 
 from services.eventstore.errors import StoreUnavailable
 from services.eventstore.redis.adapter import MasterConnection
+from services.eventstore.redis.urls import read_url
 
 
 @dataclass(frozen=True)
@@ -35,17 +35,22 @@ class ConnectionFactory:
         except (redis.RedisError, OSError, TypeError, ValueError) as error:
             raise StoreUnavailable(str(error)) from error
 
+    def process_id(self) -> int | None:
+        """None if it does not answer, or will not say."""
+        try:
+            with self.new_client() as client:
+                return int(client.info("server")["process_id"])
+        except (redis.RedisError, OSError, KeyError):
+            return None
+
 
 def at_url(url: str, timeout: float, password: str | None = None) -> ConnectionFactory:
-    """Raises ValueError for a URL that redis-py cannot read. A password in the URL comes first."""
+    """Raises ValueError, with words for people, for a URL that would be misread. Its password comes first."""
+    url, name = read_url(url)
     redis.ConnectionPool.from_url(url)
-    parts = urlsplit(url)
-    if parts.scheme != "unix" and "@" in parts.path + parts.query + parts.fragment:
-        # Part of the password would be taken for the host, and shown.
-        raise ValueError("a password with /, ? or # in it must be percent-encoded")
     common = _options(timeout, password)
     return ConnectionFactory(
-        name=f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}",
+        name=name,
         new_pool=lambda: redis.asyncio.ConnectionPool.from_url(url, **common, **_for_pool()),
         new_client=lambda: redis.Redis.from_url(url, **common, **_for_client(timeout)),
         timeout=timeout,

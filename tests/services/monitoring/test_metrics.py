@@ -146,7 +146,7 @@ def test_figures_and_limits_work_with_no_redis_at_all():
     serve = HttpProcess("serve", creates_per_minute=1)
     serve.env["PATH"] = ""
     with serve:
-        assert "kept in memory" in serve.output
+        assert "no Redis was found" in serve.output
         HttpTable(serve.http)
         assert (
             serve.http.post("/v1/games", json={"game": "nambarz", "seats": ["easy"] * 2}).status_code == 429

@@ -2,36 +2,19 @@
 
 import os
 import signal
-import subprocess
-from contextlib import suppress
-from pathlib import Path
 
 import pytest
 
 from domain.instants import to_ms
 from services.process.clock import now_ms
 from tests.support.commands import is_one_line
+from tests.support.own_stores import ServeWithoutRedis
+from tests.support.processes import children_of, living_processes
 from tests.support.servers import HttpProcess, Serve, run_tablee, wait_until
 from tests.support.tables import HttpTable, new_key, ok
 
-MEMORY_WARNING = "games are kept in memory"
-
-
-def living_processes():
-    """Each one's parent, by process id."""
-    if Path("/proc/self").exists():
-        rows = []
-        for path in Path("/proc").glob("[0-9]*"):
-            with suppress(OSError):
-                rows.append([path.name, *(path / "stat").read_text().rpartition(")")[2].split()[:2]])
-    else:
-        listing = subprocess.check_output(["ps", "-A", "-o", "pid=,state=,ppid="], text=True)
-        rows = [line.split() for line in listing.splitlines()]
-    return {int(pid): int(parent) for pid, state, parent in rows if not state.startswith("Z")}
-
-
-def children_of(process):
-    return {pid for pid, parent in living_processes().items() if parent == process.pid}
+NO_REDIS = "no Redis was found"
+LONG_PATH = "très long 100% #1?/" * 15
 
 
 def play_both_games(serve):
@@ -64,26 +47,30 @@ def test_with_redis_server_on_path_it_runs_its_own_in_a_private_folder():
     with Serve() as serve:
         play_both_games(serve)
         assert len(stop_as_ctrl_c_does(serve)) == 2
-        assert (serve.url in serve.output, MEMORY_WARNING in serve.output) == (True, False)
+        assert (serve.url in serve.output, NO_REDIS in serve.output) == (True, False)
         assert (serve.folder / "tablee-data").stat().st_mode & 0o077 == 0
 
 
-def test_with_no_redis_at_all_it_plays_in_memory_and_says_so(tmp_path):
-    serve = HttpProcess("serve")
-    serve.env["PATH"] = str(tmp_path)
-    with serve:
+def test_with_no_redis_at_all_it_keeps_a_private_journal_and_says_so():
+    with ServeWithoutRedis() as serve:
         play_both_games(serve)
-        assert stop_as_ctrl_c_does(serve) == set()
-        assert (MEMORY_WARNING in serve.output, "install Redis" in serve.output) == (True, True)
+        assert len(stop_as_ctrl_c_does(serve)) == 2
+        assert NO_REDIS in serve.output
+        assert (serve.folder / "tablee-data/journal.sqlite3").stat().st_mode & 0o077 == 0
 
 
 @pytest.mark.parametrize(
-    ("how", "folder"),
-    [(signal.SIGTERM, "très long 100% #1?/" * 15), (signal.SIGHUP, "d"), (signal.SIGKILL, "d")],
-    ids=["stopped, on a very long path", "its terminal closed", "killed"],
+    ("kind", "how", "folder"),
+    [
+        (Serve, signal.SIGTERM, LONG_PATH),
+        (Serve, signal.SIGHUP, "d"),
+        (Serve, signal.SIGKILL, "d"),
+        (ServeWithoutRedis, signal.SIGKILL, LONG_PATH),
+    ],
+    ids=["stopped, on a very long path", "its terminal closed", "killed", "killed, with a journal"],
 )
-def test_nothing_is_left_running_and_started_again_every_game_goes_on(tmp_path, how, folder):
-    with Serve("--data", tmp_path / folder) as serve:
+def test_nothing_is_left_running_and_started_again_every_game_goes_on(tmp_path, kind, how, folder):
+    with kind("--data", tmp_path / folder) as serve:
         people, key = HttpTable(serve.http, turn_seconds=600), new_key()
         seat = people.turn
         drawn, before = ok(people.act(seat, {"type": "draw"}, key)), people.view(seat)
@@ -105,10 +92,10 @@ def test_nothing_is_left_running_and_started_again_every_game_goes_on(tmp_path, 
         assert any(event["type"] == "deadline_missed" for event in timed.events())
 
 
-@pytest.fixture(scope="module")
-def running(tmp_path_factory):
+@pytest.fixture(scope="module", params=[Serve, ServeWithoutRedis])
+def running(request, tmp_path_factory):
     data = tmp_path_factory.mktemp("data")
-    with Serve("--data", data) as serve:
+    with request.param("--data", data) as serve:
         yield serve, data
 
 
@@ -122,14 +109,14 @@ def test_a_data_folder_in_use_is_one_clear_line_and_harms_nothing(running):
     table.move()
 
 
-def test_another_api_process_finds_its_redis_by_the_data_folder(running):
+def test_another_api_process_finds_its_store_by_the_data_folder(running):
     serve, data = running
     with HttpProcess("api", "--data", data) as api:
         table = HttpTable(api.http)
         assert table.through(serve.http).view(0) == table.view(0)
 
 
-def test_its_redis_and_its_worker_are_started_again_when_they_die(running):
+def test_its_store_and_its_worker_are_started_again_when_they_die(running):
     serve, _ = running
     table = HttpTable(serve.http)
     view = table.view(0)

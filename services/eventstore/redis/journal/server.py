@@ -1,0 +1,65 @@
+"""Serves a journal on a Unix socket, to clients that take it for Redis."""
+
+import asyncio
+import signal
+from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
+
+import hiredis
+
+from services.eventstore.redis.journal.fakeredis_adapter import JournaledDatabase, Session
+from services.eventstore.redis.journal.file import Journal
+
+# As in Redis, a subscriber that has stopped reading is dropped.
+_SUBSCRIBER_BACKLOG_BYTES = 32 * 2**20
+
+
+async def serve(path: Path, socket: Path, report: Callable[[str], None]) -> None:
+    """Until SIGTERM. The socket appears once every key is loaded."""
+    loop, stopped = asyncio.get_running_loop(), asyncio.Event()
+    with closing(Journal(path)) as journal:
+        database = JournaledDatabase(journal, report)
+        loop.add_signal_handler(signal.SIGTERM, stopped.set)
+        connections: set[asyncio.Transport] = set()
+        with closing(await loop.create_unix_server(lambda: _Connection(database, connections), socket)):
+            await stopped.wait()
+        for transport in list(connections):
+            transport.close()
+
+
+class _Connection(asyncio.Protocol):
+    def __init__(self, database: JournaledDatabase, connections: set[asyncio.Transport]) -> None:
+        self._session = Session(database, self._send)
+        self._connections = connections
+        self._reader = hiredis.Reader()
+        self._replies: list[bytes] = []
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        self._transport = transport
+        self._connections.add(transport)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._connections.discard(self._transport)
+        self._session.close()
+
+    def data_received(self, data: bytes) -> None:
+        self._reader.feed(data)
+        while (command := self._reader.gets()) is not False:
+            self._session.execute(command)
+
+    def _send(self, reply: bytes) -> None:
+        # Not at once: a script publishes its notice before its changes are journaled.
+        if not self._replies:
+            asyncio.get_running_loop().call_soon(self._flush)
+        self._replies.append(reply)
+
+    def _flush(self) -> None:
+        replies, self._replies = self._replies, []
+        if (
+            self._session.is_subscriber
+            and self._transport.get_write_buffer_size() > _SUBSCRIBER_BACKLOG_BYTES
+        ):
+            self._transport.abort()
+        elif not self._transport.is_closing():
+            self._transport.write(b"".join(replies))

@@ -1,0 +1,9 @@
+import pytest
+
+from tests.support.own_stores import JournalServer
+
+
+@pytest.fixture
+def journal():
+    with JournalServer() as server:
+        yield server

@@ -1,0 +1,78 @@
+"""The stores that `tablee serve` runs for itself, and the means to trouble them."""
+
+import re
+import subprocess
+import sys
+
+import redis
+
+from services.eventstore.redis.connections import at_url
+from tests.support.servers import PATIENCE, TABLEE, HttpProcess, Process, environment
+
+
+class ServeWithoutRedis(HttpProcess):
+    def __init__(self, *arguments, path="", **settings):
+        super().__init__("serve", *arguments, **settings)
+        self.env["PATH"] = str(path)
+
+
+class JournalServer(Process):
+    """On its own file, unless it is given one."""
+
+    def __init__(self, path=None):
+        super().__init__([])
+        self.path, socket = path or self.folder / "journal.sqlite3", self.folder / "socket"
+        self.command = [
+            sys.executable,
+            "-m",
+            "services.eventstore.redis.journal",
+            str(self.path),
+            str(socket),
+        ]
+        self.connections = at_url(f"unix://{socket}", PATIENCE)
+        self.client = self.connections.new_client()
+
+    def is_ready(self):
+        try:
+            return self.client.ping()
+        except redis.ConnectionError:
+            return False
+
+    def __exit__(self, *_):
+        self.client.close()
+        super().__exit__()
+
+
+def with_file_limit(command, size):
+    """As on a disk that is full once a file has this many bytes, for any user on any system."""
+    limiting = (
+        "import os, resource, sys;"
+        f"resource.setrlimit(resource.RLIMIT_FSIZE, ({size}, resource.getrlimit(resource.RLIMIT_FSIZE)[1]));"
+        "os.execv(sys.argv[1], sys.argv[1:])"
+    )
+    return [sys.executable, "-c", limiting, *command]
+
+
+def refusal_to_serve(data, **variables):
+    """The one line with which it exits."""
+    ended = subprocess.run(
+        [*TABLEE, "serve", "--port", "0", "--data", data],
+        env=environment() | variables,
+        capture_output=True,
+        text=True,
+        timeout=PATIENCE,
+    )
+    assert (ended.returncode, ended.stderr.count("\n")) == (1, 1), ended.stderr
+    return ended.stderr
+
+
+def command_in(message):
+    return re.findall(r"`(.+?)`", message)[-1]
+
+
+def fake_program(folder, script, name="redis-server"):
+    """Returns a PATH that has only this program."""
+    folder.mkdir(exist_ok=True)
+    (folder / name).write_text(f"#!/bin/sh\n{script}\n")
+    (folder / name).chmod(0o755)
+    return str(folder)

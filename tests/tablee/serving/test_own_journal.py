@@ -1,0 +1,111 @@
+"""With no Redis: the commands on the journal, and what happens when Redis comes or goes."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+from tests.support.commands import is_one_line, tablee
+from tests.support.own_stores import ServeWithoutRedis, command_in, fake_program, refusal_to_serve
+from tests.support.servers import Serve, environment, run_tablee
+from tests.support.tables import HttpTable
+
+
+@pytest.fixture(scope="module")
+def played(tmp_path_factory):
+    """A folder as a killed server left it, with a running game's id and tokens."""
+    data = tmp_path_factory.mktemp("played")
+    with ServeWithoutRedis("--data", data) as serve:
+        table = HttpTable(serve.http, turn_seconds=6000)
+        table.move()
+        assert_commands_work(data, table.id, tmp_path_factory.mktemp("exports"))
+        view = table.view(0)
+        serve.kill()
+    # It waits until the store has ended.
+    assert tablee("replay", table.id, "--data", data).exit_code == 0
+    return data, table, view
+
+
+@pytest.fixture
+def data(played, tmp_path):
+    (tmp_path / "data").mkdir()
+    for file in played[0].glob("journal.*"):
+        shutil.copy(file, tmp_path / "data")
+    return tmp_path / "data"
+
+
+def assert_commands_work(data, game_id, exports):
+    def said(*arguments):
+        result = tablee(*arguments, "--data", data)
+        assert result.exit_code == 0, result.output
+        return result.stdout
+
+    def playing():
+        return json.loads(tablee("status", "--json", "--data", data).stdout)["games"]["playing"]
+
+    story = said("replay", game_id)
+    said("export", "--all", "--to", exports)
+    said("delete", game_id)
+    assert playing() == 0
+    said("import", exports)
+    assert (playing(), said("replay", game_id)) == (1, story)
+
+
+def on(serve, played):
+    return HttpTable.existing(serve.http, played[1].id, played[1].tokens)
+
+
+def test_commands_work_while_it_is_stopped_and_wait_for_each_other(played, data, tmp_path):
+    assert_commands_work(data, played[1].id, tmp_path / "exports")
+    with ThreadPoolExecutor() as pool:
+        runs = pool.map(lambda _: run_tablee("replay", played[1].id, "--data", data), range(2))
+        assert [(run.returncode, run.stderr) for run in runs] == [(0, "")] * 2
+    assert sorted(file.name for file in data.iterdir()) == ["journal.sqlite3", "lock"]
+
+
+def test_games_move_into_redis_once_and_are_not_hidden_when_redis_goes(played, data):
+    original = (data / "journal.sqlite3").read_bytes()
+    with Serve("--data", data) as serve:
+        table = on(serve, played)
+        assert table.view(0) == played[2]
+        table.move()
+        later = table.view(0)
+        assert ("now in Redis" in serve.output, (data / "journal.sqlite3").exists()) == (True, False)
+
+        # As if it had been killed before it put the journal aside, or a backup had brought that back.
+        serve.stop()
+        (data / "journal.sqlite3").write_bytes(original)
+        stale = tablee("delete", table.id, "--data", data)
+        assert (stale.exit_code, "tablee serve" in stale.stderr) == (1, True)
+        serve.start()
+        assert table.view(0) == later
+    assert "are in Redis's files" in refusal_to_serve(data, PATH="")
+
+
+def test_with_a_redis_url_it_says_how_to_bring_the_games_over(played, data, empty_redis, tmp_path):
+    with Serve("--data", data, redis_url=empty_redis.url) as serve:
+        path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+        env = environment(redis_url=empty_redis.url) | {"PATH": path}
+        subprocess.run(command_in(serve.output), shell=True, env=env, cwd=tmp_path, check=True)
+        assert on(serve, played).view(0) == played[2]
+
+
+def test_a_redis_that_is_too_old_is_named_and_not_used(played, data, tmp_path):
+    path = fake_program(tmp_path / "bin", "echo Redis server v=6.0.16 sha=00000000:0")
+    with ServeWithoutRedis("--data", data, path=path) as serve:
+        assert on(serve, played).view(0) == played[2]
+        assert "(version 6.0) is too old" in serve.output
+
+
+def test_a_damaged_journal_is_one_line_and_never_an_empty_store(data):
+    with (data / "journal.sqlite3").open("r+b") as file:
+        file.seek(4096)
+        file.write(b"\xff" * 16384)
+    assert "is damaged" in refusal_to_serve(data, PATH="")
+    status = tablee("status", "--data", data)
+    assert (status.exit_code, is_one_line(status.stderr), "is damaged" in status.stderr) == (1, True, True)

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 import typer
 
 from domain.log.text import printable
+from services.process.disks import full_disk, is_disk_full
 from tablee.failure import fail, wrong_call
 from tablee.serving.data_folder import DataFolder, socket_path, socket_url, take
 
@@ -94,10 +95,7 @@ def find_redis(settings: "Settings") -> "ConnectionFactory":
         folder = DataFolder(settings.data)
         with folder.explaining():
             if not folder.is_served:
-                fail(
-                    "No Redis to use. "
-                    f"Set TABLEE_REDIS_URL, or run `tablee serve --data {settings.data}` first."
-                )
+                fail(_why_not_served(folder, settings.data))
             connections = at_url(socket_url(folder.socket), settings.redis_timeout_seconds)
             if _is_in_journal(folder):
                 connections = replace(connections, name=str(folder.journal))
@@ -158,6 +156,13 @@ def _opened_store(settings: "Settings") -> Iterator["ConnectionFactory"]:
                 elif not folder.is_served:
                     fail(f"{folder.path} is in use by another command. Try again when it has ended.")
         yield find_redis(settings) if journal is None else journal.connections(timeout)
+
+
+def _why_not_served(folder: DataFolder, as_typed: Path) -> str:
+    if not folder.is_serve_running:
+        return f"No Redis to use. Set TABLEE_REDIS_URL, or run `tablee serve --data {as_typed}` first."
+    why = full_disk(folder.path) if is_disk_full(folder.path) else "it is starting, or serve's log says why"
+    return f"`tablee serve` is running, but its store does not answer: {why}."
 
 
 def _is_in_journal(folder: DataFolder) -> bool:

@@ -53,7 +53,7 @@ def advice(damage: Damage, program: str, folder: DataFolder) -> str:
     copying = shlex.join(["cp", str(damage.file), str(_place_for_copy(damage, folder))])
     fixing = shlex.join([checker, "--fix", str(damage.file)])
     return (
-        f"{damage.file} is damaged after byte {damage.sound_bytes:,}, and more writes follow. "
+        f"{damage.file} is damaged after byte {damage.sound_bytes:,}, and not just by an unfinished write. "
         f"Restore a backup, or give up the moves in those last {damage.other_bytes:,} bytes: "
         f"`{copying} && {fixing}`"
     )
@@ -72,7 +72,7 @@ def durable_copy(source: Path, target: Path) -> None:
 
 def _is_unfinished_write(rest: bytes) -> bool:
     commands = {found.start(): found[1].upper() for found in _COMMAND.finditer(rest)}
-    if b"\r\nEXEC\r\n" in rest.upper():
+    if rest.strip(b"\0")[:1] not in (b"", b"*") or b"\r\nEXEC\r\n" in rest.upper():
         return False
     if commands.pop(0, None) == b"MULTI":
         return b"MULTI" not in commands.values()

@@ -38,8 +38,8 @@ class Child:
         return self._process.poll() is None
 
     @property
-    def is_due_to_restart(self) -> bool:
-        return not self.is_running and time.monotonic() >= self._started + _RESTART_SECONDS
+    def has_just_started(self) -> bool:
+        return time.monotonic() < self._started + _RESTART_SECONDS
 
     def last_lines(self) -> list[str]:
         """Once it has ended."""

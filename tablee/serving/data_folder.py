@@ -26,6 +26,7 @@ class DataFolder:
         self.journal = path / "journal.sqlite3"
         # Where the store of a running `tablee serve` answers, be it Redis or the journal.
         self.socket = path / "redis.sock"
+        self._serve_lock = path / "serve.lock"
         self.redis_log = path / "redis.log"
         self.snapshot = path / "dump.rdb"
         # Redis 6 has one append-only file, and later ones a folder of them.
@@ -70,7 +71,7 @@ class DataFolder:
 
     def trouble(self, error: OSError) -> str:
         if error.errno == errno.ENOSPC:
-            return f"{full_disk(self.path)}. Free some space on it"
+            return full_disk(self.path)
         cause = error.strerror or str(error)
         if error.filename not in (None, str(self.path)):
             cause += f" for {error.filename}"
@@ -82,9 +83,20 @@ class DataFolder:
             )
         return f"{cause}. Choose another folder with --data"
 
-    def open_lock(self, name: str = "lock") -> IO[str]:
-        """`lock` is held by whichever process has the store's files open."""
-        return (self.path / name).open("a")
+    def open_lock(self) -> IO[str]:
+        """For whichever process has the store's files open."""
+        return (self.path / "lock").open("a")
+
+    def open_serve_lock(self) -> IO[str]:
+        """For `tablee serve` alone, and not its children."""
+        return self._serve_lock.open("a")
+
+    @property
+    def is_serve_running(self) -> bool:
+        if not _exists(self._serve_lock):
+            return False
+        with self.open_serve_lock() as lock:
+            return not take(lock, 0)
 
 
 def take(lock: IO[str], patience: float, is_pointless: Callable[[], bool] = lambda: False) -> bool:

@@ -3,13 +3,12 @@
 import os
 import re
 import resource
-import shutil
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
-from services.process.disks import full_disk
+from services.process.disks import full_disk, is_disk_full
 from tablee.serving import append_only
 from tablee.serving.data_folder import DataFolder
 from tablee.serving.own_store import OwnStore
@@ -86,10 +85,8 @@ class OwnRedis(OwnStore):
             return self._beyond_repair
         lines = self.last_lines()
         said = "\n".join(lines)
-        with suppress(OSError):
-            is_full = _UNWRITTEN.search(said) and shutil.disk_usage(self._folder.path).free < 2**20
-            if is_full or "No space left on device" in said:
-                return f"{full_disk(self._folder.path)}. Free some space on it"
+        if "No space left on device" in said or (_UNWRITTEN.search(said) and is_disk_full(self._folder.path)):
+            return full_disk(self._folder.path)
         if _UNWRITTEN.search(said) and resource.getrlimit(resource.RLIMIT_FSIZE)[0] != resource.RLIM_INFINITY:
             return f"its file on the disk that holds {self._folder.path} has reached `ulimit -f`. Raise that"
         warnings = [found[1].rstrip(".") for found in map(_WARNING.fullmatch, lines) if found]

@@ -55,7 +55,7 @@ def start_store(folder: DataFolder, timeout: float, stack: ExitStack) -> tuple[O
 
 
 def _lock(folder: DataFolder, timeout: float, stack: ExitStack) -> IO[str]:
-    if not take(stack.enter_context(folder.open_lock("serve.lock")), _SERVE_PATIENCE_SECONDS):
+    if not take(stack.enter_context(folder.open_serve_lock()), _SERVE_PATIENCE_SECONDS):
         fail(f"{folder.path} is in use by another `tablee serve`. Stop that one, or choose another --data.")
     lock = stack.enter_context(folder.open_lock())
     if not take(lock, _STORE_PATIENCE_SECONDS):

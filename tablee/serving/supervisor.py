@@ -70,13 +70,17 @@ class _Restarter:
 
     def tick(self) -> None:
         for child in self._children:
-            if child.is_due_to_restart:
+            if child.has_just_started:
+                # The worker waits for a store that stays up.
+                return
+            if not child.is_running:
                 if not (isinstance(child, OwnStore) and child.repair()):
                     self._log(child.name, f"had stopped, and is started again: {child.why_it_stopped()}")
                 try:
                     child.restart()
                 except OSError as error:
                     self._log(f"{child.name}'s program", f"cannot be run: {error.strerror}")
+                return
 
     def _log(self, subject: str, news: str) -> None:
         last, when = self._last_logged.get(subject, ("", 0.0))

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tablee.serving.data_folder import DataFolder
+from tablee.serving.data_folder import DataFolder, take
 from tests.support.commands import is_one_line, tablee
 from tests.support.golden import GOLDEN
 from tests.support.own_stores import refusal_to_serve
@@ -51,3 +51,11 @@ def test_a_file_in_the_folders_place_is_one_line(tmp_path):
 def test_a_full_disk_is_named_by_its_mount_point():
     said = DataFolder(Path("/no/such/folder")).trouble(OSError(errno.ENOSPC, "No space left on device"))
     assert "the disk that holds /no/such/folder, mounted at /, is full" in said
+
+
+def test_a_command_does_not_ask_for_a_serve_that_is_running_already(tmp_path, monkeypatch):
+    monkeypatch.setattr("services.process.disks._FULL_BELOW_BYTES", 2**70)
+    with DataFolder(tmp_path).open_serve_lock() as lock:
+        assert take(lock, 0)
+        assert "does not answer: the disk that holds" in tablee("status", "--data", tmp_path).stderr
+    assert "run `tablee serve" in tablee("status", "--data", tmp_path).stderr

@@ -72,6 +72,11 @@ def test_damage_in_the_middle_is_left_alone_and_the_printed_command_works(
     assert [copy.read_bytes() for copy in folder.path.glob("*.damaged-*")] == [damaged]
 
 
+def test_a_file_of_other_bytes_is_not_taken_for_an_unfinished_write(folder, file, capsys):
+    file.write_bytes(b"no command at all\n" * 10)
+    assert ("is damaged" in refusal(folder, capsys), file.stat().st_size) == (True, 180)
+
+
 def test_a_snapshot_alone_is_loaded(folder, empty_redis):
     empty_redis.client.set("a", "saved")
     empty_redis.client.save()
@@ -82,8 +87,9 @@ def test_a_snapshot_alone_is_loaded(folder, empty_redis):
 
 
 def test_files_that_redis_cannot_read_are_explained_in_its_own_words(folder, capsys):
-    folder.path.mkdir()
-    folder.append_only_file.write_bytes(b"REDIS9999")
+    folder.append_only_folder.mkdir(parents=True)
+    (folder.append_only_folder / "appendonly.aof.manifest").write_text("file base.rdb seq 1 type b\n")
+    (folder.append_only_folder / "base.rdb").write_bytes(b"REDIS9999")
     assert "RDB format version 9999" in refusal(folder, capsys)
 
 

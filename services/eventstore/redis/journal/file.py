@@ -168,7 +168,7 @@ class Journal:
         except sqlite3.Error as error:
             code = getattr(error, "sqlite_errorcode", None)
             if code == sqlite3.SQLITE_FULL:
-                raise DiskFull(f"{full_disk(self.path.parent)}. Free some space on it") from error
+                raise DiskFull(full_disk(self.path.parent)) from error
             if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
                 raise JournalError(
                     f"{self.path} is damaged ({error}). Restore the folder from a backup, "

@@ -87,10 +87,9 @@ def test_a_snapshot_alone_is_loaded(folder, empty_redis):
 
 
 def test_files_that_redis_cannot_read_are_explained_in_its_own_words(folder, capsys):
-    folder.append_only_folder.mkdir(parents=True)
-    (folder.append_only_folder / "appendonly.aof.manifest").write_text("file base.rdb seq 1 type b\n")
-    (folder.append_only_folder / "base.rdb").write_bytes(b"REDIS9999")
-    assert "RDB format version 9999" in refusal(folder, capsys)
+    folder.path.mkdir()
+    folder.append_only_file.write_bytes(b"REDIS0079")
+    assert "RDB format version 79" in refusal(folder, capsys)
 
 
 def test_redis_is_not_given_a_locale_that_may_be_missing(folder, tmp_path, monkeypatch):

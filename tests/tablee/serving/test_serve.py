@@ -89,7 +89,7 @@ def test_nothing_is_left_running_and_started_again_every_game_goes_on(tmp_path, 
         people.move()
         for table in (bots, timed):
             table.wait_for(lambda _, table=table: to_ms(table.events()[-1]["at"]) > restart)
-        assert any(event["type"] == "deadline_missed" for event in timed.events())
+        timed.wait_for(lambda _: any(event["type"] == "deadline_missed" for event in timed.events()))
 
 
 @pytest.fixture(scope="module", params=[Serve, ServeWithoutRedis])

@@ -29,5 +29,13 @@ def not_your_turn(turn: int | None) -> Refusal:
     return Refusal("not_your_turn", f"It is the turn of seat {turn}. Wait until waiting_for lists your seat.")
 
 
+def not_started() -> Refusal:
+    return Refusal("not_started", "The game starts when every seat is taken, or when the host starts it.")
+
+
+def game_over() -> Refusal:
+    return Refusal("game_over", "This game has ended. Ask for a rematch, or create a new table.")
+
+
 def unknown_event(kind: object) -> Unreadable:
     return Unreadable(f"unknown event type {kind!r}: a later release may have written it")

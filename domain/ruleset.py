@@ -116,6 +116,8 @@ class Ruleset(Generic[State, Action, Fact]):
 
     view: Callable[[State, Viewer], Any]
     legal: Callable[[State, int], Legal]
+    # For each seat, at the end or as the game stands.
+    ranks: Callable[[State], list[int]]
     # Types of fact that hold no secret. Every other goes through `show`.
     public: frozenset[str]
     show: Callable[[Fact, Viewer], Any]

@@ -78,8 +78,14 @@ def example(**body: Any) -> Any:
     return with_config(ConfigDict(extra="forbid", json_schema_extra={"examples": [body]}))
 
 
-class ActionBase(TypedDict):
+class Versioned(TypedDict):
     expected_version: NotRequired[Count | None]
+
+
+class ActionBase(Versioned):
+    """What any move may carry."""
+
+    hinted: NotRequired[Flag | None]
 
 
 @example(type="pass")

@@ -17,6 +17,7 @@ from domain.table.commands import (
     CountVotes,
     Create,
     Extend,
+    Host,
     Join,
     Leave,
     Return,
@@ -26,6 +27,7 @@ from domain.table.commands import (
 from domain.table.decide import decide, goes_on
 from domain.table.evolve import evolve_all
 from domain.table.forms import JoinForm, read_action
+from domain.table.hosting import host_action_of
 from domain.table.rules import rules_of
 from domain.table.state import PEOPLE, Table
 from domain.wire import explain
@@ -54,6 +56,8 @@ def read_step(table: Table, step: Sequence[Json]) -> Reading:
     at, first = to_ms(step[0]["at"]), step[0]
     if first["by"] == "rules" and isinstance(clocks.prompt(table), Counting):
         return Reading(CountVotes(at), first["version"])
+    if (action := host_action_of(first)) is not None:
+        return Reading(Host(at, action), first["version"])
     if first["type"] == "game_abandoned":
         return Reading(Abandon(at), first["version"])
     if first["type"] == "deadline_extended":
@@ -90,7 +94,9 @@ def _request(table: Table, event: Json, at: int) -> Command:
     action = table.ruleset.action_of(event)
     if action is None or event["by"] not in ("player", "bot"):
         raise Refusal("not_allowed", f"No step can start with {event['type']} by {event['by']} here.")
-    return Act(at, event["seat"], read_action(table.ruleset, action), event["by"])
+    return Act(
+        at, event["seat"], read_action(table.ruleset, {**action, "hinted": "hinted" in event}), event["by"]
+    )
 
 
 def _join_form(table: Table, event: Json) -> JoinForm:

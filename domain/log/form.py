@@ -14,8 +14,8 @@ from domain.log.model import BadEvent, Log
 from domain.log.text import quoted
 from domain.registry import find_ruleset
 from domain.ruleset import AnyRuleset, Json
-from domain.table.events import Envelope, TableFact
-from domain.table.forms import TableForm
+from domain.table.events import TABLE_FACTS, Envelope, TableFact
+from domain.table.forms import FirstTableForm
 from domain.table.rules import rules_of
 from domain.wire import explain, members
 
@@ -44,7 +44,7 @@ def first_malformed(log: Log) -> BadEvent | None:
     return _wrong_end(log)
 
 
-def table_form(created: Json) -> TableForm:
+def table_form(created: Json) -> FirstTableForm:
     """The request that the first event answered."""
     form = rules_of(created).table_form
     try:
@@ -121,7 +121,10 @@ def _check_fact(ruleset: AnyRuleset, seats: int, event: Json) -> None:
         raise Unreadable("it has no type")
     if kind not in shapes:
         raise unknown_event(kind[:60])
-    _check_type(shapes[kind], _fact(event))
+    fact = _fact(event)
+    if "hinted" in fact and "seat" in fact and kind not in TABLE_FACTS and fact.pop("hinted") is not True:
+        raise Unreadable("hinted is either true or left out")
+    _check_type(shapes[kind], fact)
     if kind == "deadline_extended" and not _is_instant(event["until"]):
         raise Unreadable(f"until is {quoted(event['until'])}, which is not a time")
     if event.get("seat", 0) not in range(seats):

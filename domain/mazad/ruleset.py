@@ -7,7 +7,7 @@ from domain.mazad.events import Fact, PublicFact, ShownFact
 from domain.mazad.evolve import evolve
 from domain.mazad.legal import legal
 from domain.mazad.options import MazadOptions, settle_options
-from domain.mazad.scoring import MazadResult
+from domain.mazad.scoring import MazadResult, ranks
 from domain.mazad.state import State, initial
 from domain.mazad.views import MazadState, show, view
 from domain.ruleset import Ruleset, Shapes
@@ -31,6 +31,7 @@ MAZAD: Ruleset[State, Action, Fact] = Ruleset(
     prolonging=frozenset({"ballot_cast"}),
     view=view,
     legal=legal,
+    ranks=ranks,
     public=frozenset(members(PublicFact)),
     show=show,
     bots=BOTS,

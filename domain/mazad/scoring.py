@@ -4,6 +4,7 @@ from typing_extensions import TypedDict
 
 from domain.mazad.cards import SPICES, Slot, Spice
 from domain.mazad.state import State
+from domain.ranking import competition_ranks
 from domain.ruleset import Result
 
 
@@ -32,6 +33,12 @@ def score(state: State) -> MazadResult:
         "scores": scores,
         "sheet": sheet,
     }
+
+
+def ranks(state: State) -> list[int]:
+    """Seats that walked out come last, whatever the others scored."""
+    scores = score(state)["scores"]
+    return competition_ranks([(seat in state.eliminated, -total) for seat, total in enumerate(scores)])
 
 
 def _row(state: State, slot: int, spice: str) -> SheetRow:

@@ -7,6 +7,7 @@ from domain.nambarz.events import Fact, PublicFact, ShownFact
 from domain.nambarz.evolve import evolve
 from domain.nambarz.legal import legal
 from domain.nambarz.options import NambarzOptions, settle_options
+from domain.nambarz.ranks import ranks
 from domain.nambarz.state import State, initial
 from domain.nambarz.views import NambarzState, show, view
 from domain.ruleset import Result, Ruleset, Shapes
@@ -29,6 +30,7 @@ NAMBARZ: Ruleset[State, Action, Fact] = Ruleset(
     answers=frozenset({"move_accepted", "fault_explained"}),
     view=view,
     legal=legal,
+    ranks=ranks,
     public=frozenset(members(PublicFact)),
     show=show,
     bots=BOTS,

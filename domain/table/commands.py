@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 from domain.ruleset import Json
 from domain.table.events import By
-from domain.table.forms import JoinForm, TableForm
+from domain.table.forms import FirstTableForm, JoinForm
 from domain.table.rules import TableRules
 
 
 class Create(NamedTuple):
     at: int
-    form: TableForm
+    form: FirstTableForm
     # 32 random bytes in hex; a seed replaces it.
     secret: str
     rematch: bool = False
@@ -48,6 +48,12 @@ class Act(NamedTuple):
     by: By = "player"
 
 
+class Host(NamedTuple):
+    at: int
+    # As `read_host_action` returns it.
+    action: Json
+
+
 class TimeOut(NamedTuple):
     at: int
     # The stand-in's actions that finish the turn; none when a poll runs out.
@@ -68,4 +74,4 @@ class Abandon(NamedTuple):
     at: int
 
 
-Command = Join | Start | Leave | Return | Act | TimeOut | Extend | CountVotes | Abandon
+Command = Join | Start | Leave | Return | Act | Host | TimeOut | Extend | CountVotes | Abandon

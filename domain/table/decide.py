@@ -1,7 +1,7 @@
 """The only place that refuses: a command on a table gives a step of events, or a `Refusal`."""
 
 from domain.chance import commitment_to, secret_from_seed
-from domain.errors import Refusal, illegal, invalid
+from domain.errors import Refusal, game_over, illegal, invalid, not_started
 from domain.instants import to_instant, to_ms
 from domain.registry import RULESETS, find_ruleset
 from domain.ruleset import Counting, Json, Poll, Turn
@@ -13,6 +13,7 @@ from domain.table.commands import (
     CountVotes,
     Create,
     Extend,
+    Host,
     Join,
     Leave,
     Return,
@@ -21,6 +22,7 @@ from domain.table.commands import (
 )
 from domain.table.events import By, TableCreated
 from domain.table.evolve import new_table
+from domain.table.hosting import decide_for_host
 from domain.table.rules import added_settings, rules_for
 from domain.table.state import Table
 from domain.table.step import Step
@@ -59,10 +61,13 @@ def decide(table: Table, command: Command) -> list[Json]:
     match command:
         case Join():
             _join(step, command)
+        case Host():
+            if (fact := decide_for_host(table, command.action)) is not None:
+                step.add("player", fact)
         case Start() if table.state is not None:
             raise Refusal("already_started", "This game has already started. Read its view to go on.")
         case _ if table.has_ended:
-            raise _game_over()
+            raise game_over()
         case Act():
             _act(step, command)
         case Start():
@@ -89,7 +94,7 @@ def _join(step: Step, command: Join) -> None:
     if table.state is not None:
         raise Refusal("table_full", "This game has begun and no seat is free. You can still watch it.")
     if table.has_ended:
-        raise _game_over()
+        raise game_over()
     free = [index for index, seat in enumerate(table.seats) if seat.is_free and command.seat in (None, index)]
     if not free:
         raise Refusal("table_full", "That seat is taken. You can still watch the game.")
@@ -131,12 +136,13 @@ def _return(step: Step, seat: int) -> None:
     table = step.table
     _require_started(table)
     if table.seats[seat].away or table.seats[seat].misses:
-        step.add("player", {"type": "seat_returned", "seat": seat, "resumed": table.paused})
+        resumed = table.paused and not table.paused_by_host
+        step.add("player", {"type": "seat_returned", "seat": seat, "resumed": resumed})
 
 
 def _act(step: Step, command: Act) -> None:
     table, seat, action = step.table, command.seat, dict(command.action)
-    expected_version = action.pop("expected_version", None)
+    expected_version, hinted = action.pop("expected_version", None), action.pop("hinted", None)
     is_chat = action["type"] == "say"
     if not is_chat:
         _require_started(table)
@@ -146,11 +152,14 @@ def _act(step: Step, command: Act) -> None:
     if is_chat:
         _say(step, seat, action["text"])
     else:
-        step.add_move(command.by, table.ruleset.decide(table.state, seat, action, table.chance))
+        facts = table.ruleset.decide(table.state, seat, action, table.chance)
+        step.add_move(command.by, facts, hinted=bool(hinted) and command.by == "player")
 
 
 def _say(step: Step, seat: int, text: str) -> None:
     table, most = step.table, step.table.rules.max_messages
+    if not table.chat:
+        raise illegal("chat_off", "Chat is turned off at this table.")
     if table.seats[seat].messages >= most:
         raise illegal("chat_limit", f"A seat may send {most} messages a game, and yours are spent.")
     # Each new player has messages of their own, so coming and going must not open an endless supply.
@@ -218,11 +227,13 @@ def _abandon(step: Step, at: int) -> None:
 
 def _require_started(table: Table) -> None:
     if table.status == "waiting":
-        raise Refusal("not_started", "The game starts when every seat is taken, or when the host starts it.")
+        raise not_started()
 
 
 def _require_control(table: Table, seat: int, by: By) -> None:
     played_by_bot = table.seats[seat].is_played_by_bot
+    if table.paused_by_host:
+        raise Refusal("paused", "The host has paused this game. Wait until it is resumed.")
     if by == "player" and played_by_bot:
         raise Refusal("seat_away", "Your seat is away and a bot plays it. Call return to take it back.")
     if by == "bot" and (table.paused or not played_by_bot):
@@ -236,7 +247,3 @@ def _require_same_decision(table: Table, seat: int, expected_version: int) -> No
             f"Version {expected_version} is not the decision that the game is at. "
             f"Read the view, now at version {table.version}, and choose again.",
         )
-
-
-def _game_over() -> Refusal:
-    return Refusal("game_over", "This game has ended. Ask for a rematch, or create a new table.")

@@ -1,10 +1,11 @@
 """The table's own events. Where a type has a `Shown` twin, viewers get that one and the log the other."""
 
-from typing import Literal
+from typing import Literal, NotRequired
 
 from typing_extensions import TypedDict
 
 from domain.ruleset import GameFinished, Json
+from domain.wire import members
 
 # The version of the stored form of logs and exports.
 FORMAT = 1
@@ -21,9 +22,7 @@ class Envelope(TypedDict):
     by: By
 
 
-class TableCreatedShown(TypedDict):
-    """The table's settings, in full. Always the first event."""
-
+class _FirstSettings(TypedDict):
     type: Literal["table_created"]
     game: str
     rules: int
@@ -37,8 +36,23 @@ class TableCreatedShown(TypedDict):
     commitment: str
 
 
+class TableCreatedShown(_FirstSettings):
+    """The table's settings. Always the first event. The optional ones come together, if any is in use."""
+
+    table_rules: NotRequired[int]
+    title: NotRequired[str | None]
+    moderated: NotRequired[bool]
+    chat: NotRequired[bool]
+    hints: NotRequired[bool]
+
+
+class FirstTableCreated(_FirstSettings):
+    secret: str
+
+
 class TableCreated(TableCreatedShown):
     secret: str
+    tag: NotRequired[str | None]
 
 
 class SeatJoinedShown(TypedDict):
@@ -106,15 +120,51 @@ class Said(TypedDict):
     text: str
 
 
+class GamePaused(TypedDict):
+    """The host paused the game."""
+
+    type: Literal["game_paused"]
+
+
+class GameResumed(TypedDict):
+    """The host lifted its pause, which starts a fresh clock."""
+
+    type: Literal["game_resumed"]
+
+
+class SeatRemoved(TypedDict):
+    """The host removed a player. Before the start the seat is free; after it, a `normal` bot has it."""
+
+    type: Literal["seat_removed"]
+    seat: int
+
+
+class TokenReissued(TypedDict):
+    """The host ended the seat's token, and was given a new one for it."""
+
+    type: Literal["token_reissued"]
+    seat: int
+
+
+class SettingsChanged(TypedDict):
+    """The host changed one of these. Both are given as they now stand."""
+
+    type: Literal["settings_changed"]
+    chat: bool
+    hints: bool
+
+
 class GameAbandoned(TypedDict):
-    """The table never started, or nothing happened for too long. Always the last event."""
+    """The table never started, was idle for too long, or was ended by its host. Always the last event."""
 
     type: Literal["game_abandoned"]
-    reason: Literal["never_started", "idle"]
+    reason: Literal["never_started", "idle", "host"]
 
 
+HostFact = GamePaused | GameResumed | SeatRemoved | TokenReissued | SettingsChanged
 PublicFact = (
-    SeatFreed
+    HostFact
+    | SeatFreed
     | GameStarted
     | SeatAway
     | SeatReturned
@@ -126,3 +176,5 @@ PublicFact = (
 )
 TableFact = TableCreated | SeatJoined | PublicFact
 ShownTableFact = TableCreatedShown | SeatJoinedShown | PublicFact
+
+TABLE_FACTS = frozenset(members(TableFact))

@@ -7,13 +7,10 @@ from domain.chance import Chance
 from domain.errors import Unreadable
 from domain.registry import find_ruleset
 from domain.ruleset import Json
-from domain.table.events import TableCreated, TableFact
+from domain.table.events import TABLE_FACTS, HostFact, TableCreated, TableFact
 from domain.table.rules import rules_of
 from domain.table.state import PEOPLE, Decision, Seat, Table
 from domain.tuples import put
-from domain.wire import members
-
-_TABLE_FACTS = frozenset(members(TableFact))
 
 
 def replay(game_id: str, events: Iterable[Json]) -> Table:
@@ -36,6 +33,8 @@ def new_table(game_id: str, event: Json) -> Table:
         version=1,
         at=event["at"],
         decision=_new_decision(event),
+        chat=event.get("chat", True),
+        hints=event.get("hints", True),
     )
 
 
@@ -48,7 +47,7 @@ def evolve_all(table: Table, events: Iterable[Json]) -> Table:
 def evolve(table: Table, event: Json) -> Table:
     if event["version"] != table.version + 1:
         raise Unreadable(f"event {event['version']!r} follows event {table.version}")
-    if event["type"] in _TABLE_FACTS:
+    if event["type"] in TABLE_FACTS:
         return _evolve_table(table._replace(version=event["version"], at=event["at"]), event)
     return _evolve_game(table, event)
 
@@ -87,19 +86,14 @@ def _evolve_table(table: Table, event: Json) -> Table:
                 joined=table.version,
             )
         case "seat_freed":
-            free = Seat("human", leaves=table.seats[fact["seat"]].leaves + 1)
-            return table._replace(seats=put(table.seats, fact["seat"], free))
+            return _freed(table, fact["seat"])
         case "game_started":
             return _started(table, fact["bots"])
         case "seat_away":
             leaves = table.seats[fact["seat"]].leaves + (fact["reason"] == "left")
-            table = _change_seat(table, fact["seat"], away=True, leaves=leaves)
-            return table._replace(paused=all(seat.away for seat in table.seats if seat.player in PEOPLE))
+            return _paused_or_not(_change_seat(table, fact["seat"], away=True, leaves=leaves))
         case "seat_returned":
-            if fact["resumed"]:
-                decision = table.decision._replace(opened_at=table.at, prolonged_at=table.at)
-                table = table._replace(paused=False, decision=decision)
-            return _change_seat(table, fact["seat"], away=False, misses=0)
+            return _paused_or_not(_change_seat(table, fact["seat"], away=False, misses=0))
         case "deadline_missed":
             return _change_seat(table, fact["seat"], misses=table.seats[fact["seat"]].misses + 1)
         case "deadline_extended":
@@ -107,11 +101,43 @@ def _evolve_table(table: Table, event: Json) -> Table:
         case "said":
             return _change_seat(table, fact["seat"], messages=table.seats[fact["seat"]].messages + 1)
         case "game_finished":
-            return table._replace(status="finished", paused=False, result=event["result"])
+            return table._replace(
+                status="finished", paused=False, paused_by_host=False, result=event["result"]
+            )
         case "game_abandoned":
-            return table._replace(status="abandoned", paused=False)
+            return table._replace(status="abandoned", paused=False, paused_by_host=False)
         case "table_created":
             raise Unreadable("a table is created only once")
+        case _:
+            return _evolve_for_host(table._replace(host_actions=table.host_actions + 1), fact)
+
+
+def _evolve_for_host(table: Table, fact: HostFact) -> Table:
+    if fact["type"] == "settings_changed":
+        return table._replace(chat=fact["chat"], hints=fact["hints"])
+    if fact["type"] == "game_paused" or fact["type"] == "game_resumed":
+        return _paused_or_not(table._replace(paused_by_host=fact["type"] == "game_paused"))
+    index = fact["seat"]
+    table = table._replace(revoked=table.revoked | {table.seats[index].joined})
+    if fact["type"] == "token_reissued":
+        return _change_seat(table, index, joined=table.version)
+    if table.status == "waiting":
+        return _freed(table, index)
+    bot = _bot(index, "normal")._replace(answered=table.seats[index].answered)
+    return _paused_or_not(table._replace(seats=put(table.seats, index, bot)))
+
+
+def _paused_or_not(table: Table) -> Table:
+    """A pause that ends starts a fresh clock."""
+    people = [seat for seat in table.seats if seat.player in PEOPLE]
+    paused = table.paused_by_host or (bool(people) and all(seat.away for seat in people))
+    if table.paused and not paused:
+        table = table._replace(decision=table.decision._replace(opened_at=table.at, prolonged_at=table.at))
+    return table._replace(paused=paused)
+
+
+def _freed(table: Table, index: int) -> Table:
+    return table._replace(seats=put(table.seats, index, Seat("human", leaves=table.seats[index].leaves + 1)))
 
 
 def _started(table: Table, bots: list[int]) -> Table:

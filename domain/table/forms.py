@@ -7,7 +7,7 @@ from pydantic import AfterValidator, ConfigDict, Field, StringConstraints, TypeA
 
 from domain.registry import RULESETS
 from domain.ruleset import AnyRuleset, Json
-from domain.wire import ActionBase, Flag, Form, OneOf, Seconds, example, read_tagged, readers_of
+from domain.wire import Flag, Form, OneOf, Seconds, Versioned, example, read_tagged, readers_of
 
 LEVELS = ("easy", "normal", "hard")
 
@@ -23,16 +23,13 @@ SeatKind = Annotated[str, OneOf(("human", *LEVELS))]
 Name = Annotated[
     str, StringConstraints(strip_whitespace=True, min_length=1, max_length=40), AfterValidator(_not_blank)
 ]
+Title = Annotated[
+    str, StringConstraints(strip_whitespace=True, max_length=60), AfterValidator(lambda text: text or None)
+]
 Message = Annotated[str, Field(min_length=1, max_length=300), AfterValidator(_not_blank)]
 
 
-class TableForm(Form):
-    """A new table."""
-
-    model_config = ConfigDict(
-        json_schema_extra={"examples": [{"game": "nambarz", "seats": ["human", "normal"]}]}
-    )
-
+class FirstTableForm(Form):
     game: GameName
     seats: list[SeatKind] = Field(description="Who plays each seat. A table with no human starts at once.")
     options: Json = Field({}, description="The game's own options: see GET /v1/rulesets.")
@@ -40,6 +37,26 @@ class TableForm(Form):
     bot_delay_ms: int = Field(800, strict=True, ge=0, le=10_000, description="How long a bot seems to think.")
     seed: str | None = Field(None, max_length=1000, description="Fixes the deal, and is shown to everyone.")
     listed: Flag = Field(False, description="Whether the lobby lists the table.")
+
+
+class TableForm(FirstTableForm):
+    """A new table."""
+
+    model_config = ConfigDict(
+        json_schema_extra={"examples": [{"game": "nambarz", "seats": ["human", "normal"]}]}
+    )
+
+    title: Title | None = Field(None, description="The table's name, for people.")
+    tag: str | None = Field(None, max_length=100, description="Your own reference. Only the log shows it.")
+    moderated: Flag = Field(False, description="Whether the host may pause, end and change the game in play.")
+    chat: Flag = Field(True, description="Whether seats may send messages.")
+    hints: Flag = Field(True, description="Whether the page offers hints.")
+
+
+class RematchForm(Form):
+    """A request for one's seat at a rematch."""
+
+    entropy: str | None = Field(None, max_length=64, description="Your own share of the deal's chance.")
 
 
 class JoinForm(Form):
@@ -53,7 +70,7 @@ class JoinForm(Form):
 
 
 @example(type="say", text="Well played!")
-class Say(ActionBase):
+class Say(Versioned):
     """Sends a chat message."""
 
     type: Literal["say"]

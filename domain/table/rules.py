@@ -3,14 +3,14 @@
 A released revision never changes, and nor do its forms. docs/logs.md says how to add one.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from domain.errors import Unreadable
 from domain.instants import DAY_MS
 from domain.ruleset import Json
-from domain.table.events import TableCreated
-from domain.table.forms import JoinForm, Say, TableForm
+from domain.table.events import FirstTableCreated, TableCreated
+from domain.table.forms import FirstTableForm, JoinForm, Say, TableForm
 from domain.wire import Form
 
 
@@ -21,7 +21,7 @@ class TableRules:
     is_offered: bool = True
 
     # The checks on input, and the type of the first event.
-    table_form: type[TableForm]
+    table_form: type[FirstTableForm]
     join_form: type[JoinForm]
     say: Any
     created: Any
@@ -36,10 +36,10 @@ class TableRules:
 
 FIRST = TableRules(
     revision=1,
-    table_form=TableForm,
+    table_form=FirstTableForm,
     join_form=JoinForm,
     say=Say,
-    created=TableCreated,
+    created=FirstTableCreated,
     misses_until_away=2,
     max_messages=200,
     max_events_before_start=3000,
@@ -47,11 +47,14 @@ FIRST = TableRules(
     idle_ms=30 * DAY_MS,
 )
 
+# Adds `title`, `tag`, `moderated`, `chat` and `hints`.
+SECOND = replace(FIRST, revision=2, table_form=TableForm, created=TableCreated)
+
 # Oldest first.
-REVISIONS = [FIRST]
+REVISIONS = [FIRST, SECOND]
 
 
-def rules_for(form: TableForm) -> TableRules:
+def rules_for(form: FirstTableForm) -> TableRules:
     """The oldest revision on offer that knows every field in use: older releases may then read the table."""
     used = form.model_dump(exclude_defaults=True).keys()
     return next(each for each in REVISIONS if each.is_offered and used <= each.table_form.model_fields.keys())
@@ -65,7 +68,7 @@ def rules_of(created: Json) -> TableRules:
     raise Unreadable(f"unknown table rules, revision {revision!r:.60}: a later release may have written them")
 
 
-def added_settings(rules: TableRules, form: TableForm) -> Json:
+def added_settings(rules: TableRules, form: FirstTableForm) -> Json:
     """What a later revision adds to `table_created`."""
     if rules.revision == FIRST.revision:
         return {}
@@ -76,5 +79,5 @@ def added_settings(rules: TableRules, form: TableForm) -> Json:
 
 def as_hashed(form: Form) -> Json:
     """What a retry must repeat. A later field at its default stays out, so that stored hashes still match."""
-    first = FIRST.table_form if isinstance(form, TableForm) else FIRST.join_form
+    first = FIRST.table_form if isinstance(form, FirstTableForm) else FIRST.join_form
     return form.model_dump(include=set(first.model_fields)) | form.model_dump(exclude_defaults=True)

@@ -20,7 +20,7 @@ class Seat(NamedTuple):
     player: str
     name: str | None = None
     entropy: str = ""
-    # The version at which the present player sat down: a token from another sitting has ended.
+    # The version that gave out its present token: a token from any other has ended.
     joined: int = 0
     away: bool = False
     misses: int = 0
@@ -61,7 +61,14 @@ class Table(NamedTuple):
     at: str
     decision: Decision
     status: Status = "waiting"
+    # By the host, or because every person is away.
     paused: bool = False
+    paused_by_host: bool = False
+    chat: bool = True
+    hints: bool = True
+    host_actions: int = 0
+    # The `joined` of each sitting whose token the host has ended.
+    revoked: frozenset[int] = frozenset()
     # The game's own state, and its chance; both are set at the start.
     state: Any = None
     chance: Chance = Chance(b"")
@@ -72,6 +79,10 @@ class Table(NamedTuple):
     @property
     def has_ended(self) -> bool:
         return self.status in ("finished", "abandoned")
+
+    @property
+    def is_moderated(self) -> bool:
+        return self.settings.get("moderated", False)
 
     @property
     def has_people(self) -> bool:

@@ -31,12 +31,12 @@ class Step:
     def add(self, by: By, fact: TableFact) -> None:
         self._add(by, fact)
 
-    def add_move(self, by: By, facts: Iterable[Json]) -> None:
+    def add_move(self, by: By, facts: Iterable[Json], *, hinted: bool = False) -> None:
         """The fact that records the action is the actor's; what comes with it is the rules' doing."""
         action_of = self._table.ruleset.action_of
         for fact in facts:
             if by != "rules" and action_of(fact) is not None:
-                self._add(by, fact)
+                self._add(by, {**fact, "hinted": True} if hinted else fact)
                 by = "rules"
             else:
                 self._add("rules", fact)

@@ -52,7 +52,13 @@ class View(TypedDict):
     deadline: str | None
     result: Any
     fairness: Fairness
+    title: str | None
+    moderated: bool
+    chat: bool
+    hints: bool
+    ranks: list[int] | None
     paused: bool
+    paused_by_host: bool
     you: int | None
     legal: list[Any]
     legal_truncated: bool
@@ -86,7 +92,13 @@ def common_view(table: Table) -> Json:
             "secret": settings["secret"] if table.has_ended else None,
             "seed": settings["seed"],
         },
+        "title": settings.get("title"),
+        "moderated": table.is_moderated,
+        "chat": table.chat,
+        "hints": table.hints,
+        "ranks": table.ruleset.ranks(table.state) if table.has_ended and table.state is not None else None,
         "paused": table.paused,
+        "paused_by_host": table.paused_by_host,
     }
 
 
@@ -109,16 +121,22 @@ def own_view(table: Table, viewer: Viewer, *, as_bot: bool = False) -> Json:
 
 
 def events_for(ruleset: AnyRuleset, events: Iterable[Json], viewer: Viewer) -> list[Json]:
-    public = ruleset.public
-    return [event if event["type"] in public else _shown(ruleset, event, viewer) for event in events]
+    return [event if is_public(ruleset, event) else _shown(ruleset, event, viewer) for event in events]
+
+
+def is_public(ruleset: AnyRuleset, event: Json) -> bool:
+    """Whether every viewer gets it whole."""
+    return (event["type"] in ruleset.public or event["type"] in _PUBLIC) and "hinted" not in event
 
 
 def _shown(ruleset: AnyRuleset, event: Json, viewer: Viewer) -> Json:
     kind = event["type"]
-    if kind in _PUBLIC:
-        return event
+    if "hinted" in event:
+        # It would tell a referee that the move is sound, so the others get no trace of it.
+        [shown] = events_for(ruleset, [{name: event[name] for name in event if name != "hinted"}], viewer)
+        return {**shown, "hinted": True} if viewer == event["seat"] else shown
     if kind in _SHOWN_FIELDS:
-        fact = {field: event[field] for field in _SHOWN_FIELDS[kind]}
+        fact = {field: event[field] for field in _SHOWN_FIELDS[kind] if field in event}
     else:
         fact = ruleset.show(event, viewer)
     return {"version": event["version"], "step": event["step"], "at": event["at"], "by": event["by"], **fact}

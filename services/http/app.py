@@ -56,7 +56,7 @@ def create_app(deps: Dependencies) -> ASGIApp:
         middleware,
         allow_origins=origins,
         allow_methods=("GET", "POST"),
-        allow_headers=("Authorization", "Idempotency-Key", "Last-Event-ID", "X-Request-Id"),
+        allow_headers=("Authorization", "Idempotency-Key", "Last-Event-ID", "Tablee-Token", "X-Request-Id"),
         expose_headers=("Content-Disposition", "Retry-After", "Server-Time", "X-Request-Id"),
         max_age=7200,
     )

@@ -69,12 +69,16 @@ class RequestContext:
         return None if value is None else value.decode("latin-1").strip()
 
     def caller(self) -> Caller:
-        token = self.header(b"authorization")
-        if token is not None:
-            scheme, _, token = token.partition(" ")
-            # Any other scheme is a wrong token, not a spectator.
-            token = token.strip() if scheme.lower() == "bearer" else ""
-        return Caller(token, self.header(b"idempotency-key"), self._address)
+        return Caller(self._token(), self.header(b"idempotency-key"), self._address)
+
+    def _token(self) -> str | None:
+        if token := self.header(b"tablee-token"):
+            return token
+        if (authorization := self.header(b"authorization")) is None:
+            return None
+        scheme, _, token = authorization.partition(" ")
+        # Basic is a proxy's own password. Any other scheme is a wrong token, not a spectator.
+        return {"bearer": token.strip(), "basic": None}.get(scheme.lower(), "")
 
     def _address(self) -> str:
         return self._deps.address_of(self.scope)

@@ -53,7 +53,13 @@ def describe(app: FastAPI) -> Json:
     # A route takes no token unless it says so.
     document["security"] = []
     components["securitySchemes"] = {
-        "token": {"type": "http", "scheme": "bearer", "description": "A seat's token, or the host's."}
+        "token": {"type": "http", "scheme": "bearer", "description": "A seat's token, or the host's."},
+        "tokenHeader": {
+            "type": "apiKey",
+            "in": "header",
+            "name": "Tablee-Token",
+            "description": "The same, where a proxy takes `Authorization` for itself.",
+        },
     }
     return document
 

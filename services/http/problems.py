@@ -30,6 +30,7 @@ CODES = {
         "game_over",
         "not_finished",
         "seat_away",
+        "paused",
     ),
     413: ("too_large",),
     422: ("invalid_request", "idempotency_key_reused"),

@@ -40,8 +40,8 @@ Context = Annotated[RequestContext, Depends(_context)]
 GameId = Annotated[str, Path(description="The game's id, which is also its invitation.")]
 
 # Who may call a route, as OpenAPI's `security`.
-TOKEN: list[Json] = [{"token": []}]
-TOKEN_OR_NONE: list[Json] = [{"token": []}, {}]
+TOKEN: list[Json] = [{"token": []}, {"tokenHeader": []}]
+TOKEN_OR_NONE: list[Json] = [*TOKEN, {}]
 
 # The error codes that come with each kind of work, for `documented`.
 BODY_ERRORS = ("too_large", "invalid_request")

@@ -12,6 +12,8 @@ from domain.registry import RULESETS
 from domain.ruleset import AnyRuleset
 from domain.table.events import Envelope, ShownTableFact
 from domain.table.forms import Say
+from domain.table.host_actions import HostAction
+from domain.table.state import Status
 from domain.table.views import View
 from domain.wire import members
 from services.http.problems import Problem
@@ -47,7 +49,9 @@ def named_shapes() -> list[Any]:
         view_with("CreatedTable", "A new table's view, with the token that can start it.", host_token=str),
         view_with("TakenSeat", "A seat's view, with the token that plays it.", token=str),
         view_with("ActionAnswer", "The actor's view, with the events that its action caused.", events=events),
+        view_with("HostAnswer", "The spectator's view. `reissue` adds the `token`.", token=NotRequired[str]),
         _by_type("Action", actions),
+        _by_type("HostAction", list(members(HostAction).items())),
         _shape(
             "UnknownEvent",
             "An event of a type that a later release has added. Skip it.",
@@ -63,7 +67,13 @@ def named_shapes() -> list[Any]:
             view=view,
             reset=NotRequired[bool],
         ),
-        _shape("RematchRequests", "The seats that have asked for a rematch.", asked=list[int]),
+        _shape(
+            "RematchRequests",
+            "A rematch, if any, and the seats that have asked for it.",
+            asked=list[int],
+            id=str | None,
+            status=Status | None,
+        ),
         *(Health, LobbyPage, Problem, Rulesets, Solutions, Verdict),
     ]
 
@@ -89,6 +99,8 @@ def _events(rulesets: list[AnyRuleset], results: Any) -> list[tuple[str, Any]]:
             fields = {**Envelope.__annotations__, **fact.__annotations__}
             if "result" in fields:
                 fields["result"] = results
+            if title and "seat" in fields:
+                fields["hinted"] = NotRequired[bool]
             prefix = title if any(kind == taken for taken, _ in events.values()) else ""
             name = f"{prefix}{fact.__name__.removesuffix('Shown')}Event"
             events.setdefault(fact, (kind, _shape(name, fact.__doc__, **fields)))

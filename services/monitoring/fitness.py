@@ -49,7 +49,7 @@ class Unfit(Exception):
 async def concerns_about_redis(client: PipelinedClient, store: EventStore) -> list[Concern]:
     server = await info(client, "server")
     if is_journal(server):
-        return await _about_writes(store)
+        return await _about_writes(store, on_disk=True)
     server = server or await _hello(client)
     return _about_kind(server) or await _about_rights(client) + await _about_writes(store)
 
@@ -117,12 +117,12 @@ async def _forbidden(client: PipelinedClient, trials: dict[str, list[str]]) -> l
     return [name for name, text in refusals.items() if re.search("permissions|unknown command", text)]
 
 
-async def _about_writes(store: EventStore) -> list[Concern]:
+async def _about_writes(store: EventStore, *, on_disk: bool = False) -> list[Concern]:
     try:
         await store.try_write()
-    except StoreFull:
-        detail = "The store is full, so no move can be stored. Make room, or delete games."
-        return [Concern("redis_full", detail)]
+    except StoreFull as error:
+        cause = error if on_disk else "Raise maxmemory, or delete games."
+        return [Concern("redis_full", f"The store is full, so no move can be stored. {cause}")]
     except CommandRefused as error:
         if re.search("read.?only", str(error), re.IGNORECASE):
             detail = "This Redis is a read-only replica, so no move can be stored. Name its master instead."

@@ -29,12 +29,15 @@ def _about_work(figures: Figures) -> Iterator[Concern]:
     if figures.outage_seconds:
         yield Concern(
             "no_api",
-            f"No API process has written to Redis for {figures.outage_seconds:,.0f} s, so deadlines wait. "
-            "Start `tablee api`. If only release 0.1.0 is to run, run `redis-cli del tablee:heartbeat`.",
+            f"No API process has made a write for {figures.outage_seconds:,.0f} s, so deadlines wait. "
+            "Start `tablee api` or `tablee serve`. If the API has gone back to release 0.1.0, which has no "
+            "heartbeat, run `redis-cli del tablee:heartbeat`.",
         )
     for name, queue in figures.queues.items():
         if not queue.workers:
-            yield Concern("no_worker", f"No worker serves the {name} queue. Start `tablee worker`.")
+            yield Concern(
+                "no_worker", f"No worker serves the {name} queue. Start `tablee worker` or `tablee serve`."
+            )
         elif queue.late_seconds > _LATE_SECONDS and not (figures.is_suspended or figures.outage_seconds):
             yield Concern("late_work", f"The {name} queue is {queue.late_seconds:.1f} s late. Add workers.")
     if failing := figures.failing_games:

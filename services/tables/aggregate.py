@@ -49,13 +49,19 @@ class TableAggregate:
     def indexes(self, table: Table, /) -> list[IndexEntry]:
         entries = [IndexEntry(keys.by_status(table.status), table.id, to_ms(table.at))]
         if table.settings["listed"]:
-            entries.append(IndexEntry(keys.lobby(table.ruleset.name, table.status), lobby_position(table), 0))
+            entries.append(
+                IndexEntry(
+                    keys.lobby(table.ruleset.name, table.status),
+                    lobby_position(table.created_at, table.id),
+                    0,
+                )
+            )
         return entries
 
 
 TABLE = TableAggregate()
 
 
-def lobby_position(table: Table) -> str:
+def lobby_position(created_at: str, game_id: str) -> str:
     """Sorts by time of creation, and serves as the lobby's cursor."""
-    return f"{to_ms(table.created_at):015}.{table.id}"
+    return f"{to_ms(created_at):015}.{game_id}"

@@ -8,13 +8,13 @@ import structlog
 
 from domain.errors import Refusal, invalid
 from domain.ruleset import Viewer
-from domain.table.commands import Act, Command, Create, Join, Leave, Return, Start
+from domain.table.commands import Act, Command, Create, Host, Join, Leave, Return, Start
 from domain.table.decide import create
 from domain.table.forms import JoinForm, TableForm, read_action
+from domain.table.host_actions import read_host_action
 from domain.table.rules import as_hashed
-from domain.table.state import PEOPLE, Table
+from domain.table.state import Table
 from domain.wire import folded
-from services.eventstore.errors import NotFound
 from services.eventstore.keys import claim
 from services.eventstore.repository import Outcome
 from services.eventstore.retries import RetryKey, fingerprint, new_proof, token_from
@@ -24,8 +24,10 @@ from services.limits.tables import TableLimits
 from services.process.clock import now_ms
 from services.tables import tokens
 from services.tables.aggregate import TableRepository, TableStream, VersionedTable
-from services.tables.ids import new_game_id, rematch_id
+from services.tables.ids import new_game_id
+from services.tables.names import with_visible_name
 from services.tables.queries import require_ended
+from services.tables.rematches import find_rematch, has_lapsed, rematch_form
 
 log = structlog.get_logger()
 
@@ -84,9 +86,11 @@ class TableService:
                 allowance.require_share()
                 if sum(seat.leaves for seat in table.seats) >= len(table.seats):
                     allowance.require_room()
-            return Join(now_ms(), form)
+            free = next((index for index, seat in enumerate(table.seats) if seat.is_free), 0)
+            return Join(now_ms(), with_visible_name(form, free))
 
-        _, step, _ = await self._metered(game_id, caller, plan, retry, proof)
+        stream, step, _ = await self._metered(game_id, caller, plan, retry, proof)
+        tokens.require_not_revoked(stream, step.events[0])
         return Answer(step, step.events[0]["seat"], token_from(proof, step.stamp))
 
     async def start(self, game_id: str, caller: Caller) -> Answer:
@@ -108,7 +112,7 @@ class TableService:
             return Act(now_ms(), seat, action)
 
         retry = _retry(caller, "actions", body)
-        if isinstance(body, dict) and folded(body.get("type")) == "say":
+        if _type_of(body) == "say":
             return _answer(caller, await self._metered(game_id, caller, plan, retry))
         return _answer(caller, await self._repository.commit(game_id, plan, retry))
 
@@ -129,31 +133,41 @@ class TableService:
 
         return _answer(caller, await self._repository.commit(game_id, plan, _retry(caller, "return")))
 
-    async def rematch(self, game_id: str, caller: Caller) -> Answer:
-        old, seat = await self._ended_game(game_id, caller)
+    async def host(self, game_id: str, caller: Caller, body: object) -> Answer:
+        def plan(stream: TableStream) -> Command:
+            tokens.require_host(stream, caller.token_hash)
+            return Host(now_ms(), read_host_action(body))
+
+        proof = caller.token if _type_of(body) == "reissue" else None
+        _, step, _ = await self._repository.commit(game_id, plan, _retry(caller, "host", body), proof)
+        return Answer(step, None, proof and token_from(proof, step.stamp))
+
+    async def rematch(self, game_id: str, caller: Caller, entropy: str | None = None) -> Answer:
+        old = await self._ended_game(game_id, caller, tokens.seat_of)
+        seat = tokens.seat_of(old, caller.token_hash)
         assert caller.token is not None
-        retry = _retry(caller, "rematch")
+        retry = _retry(caller, "rematch", entropy)
         # Refuses a key that this seat spent on something else.
         old.earlier_answer(retry)
-        table, new_id = old.head.state, rematch_id(old)
-        await self._create(new_id, caller, _same_again(table), rematch=True)
-        player = table.seats[seat]
-        form = JoinForm(name=player.name or "", bot=player.player == "external")
+        new_id, _, lapsed = await find_rematch(self._repository, old)
+        new_id = next((each.id for each in lapsed if each.earlier_answer(retry)), new_id)
+        await self._create(new_id, caller, rematch_form(old.head.state), rematch=True)
+        player = old.head.state.seats[seat]
+        form = JoinForm(name=player.name or "", bot=player.player == "external", entropy=entropy)
 
         def plan(stream: TableStream) -> Command | None:
-            return None if stream.head.state.seats[seat].joined else Join(now_ms(), form, seat)
+            is_seated = stream.head.state.seats[seat].joined
+            return None if is_seated else Join(now_ms(), with_visible_name(form, seat), seat)
 
         stream, step, _ = await self._repository.commit(new_id, plan, retry, proof=caller.token)
         seated = stream.entry_at(step.state.seats[seat].joined)
         return Answer(step, seat, token_from(caller.token, seated.stamp))
 
-    async def asked_for_rematch(self, game_id: str, caller: Caller) -> list[int]:
-        old, _ = await self._ended_game(game_id, caller)
-        try:
-            rematch = await self._repository.load(rematch_id(old))
-        except NotFound:
-            return []
-        return [index for index, seat in enumerate(rematch.head.state.seats) if seat.joined]
+    async def present_rematch(self, game_id: str, caller: Caller) -> Table | None:
+        _, stream, _ = await find_rematch(
+            self._repository, await self._ended_game(game_id, caller, tokens.holder)
+        )
+        return None if stream is None or has_lapsed(stream.head.state) else stream.head.state
 
     async def _create(
         self,
@@ -176,11 +190,13 @@ class TableService:
             log.info("table created", game_id=game_id, game=form.game)
         return outcome.step
 
-    async def _ended_game(self, game_id: str, caller: Caller) -> tuple[TableStream, int]:
+    async def _ended_game(
+        self, game_id: str, caller: Caller, check_token: Callable[[TableStream, str | None], object]
+    ) -> TableStream:
         stream = await self._repository.load(game_id)
-        seat = tokens.seat_of(stream, caller.token_hash)
+        check_token(stream, caller.token_hash)
         require_ended(stream.head.state, "Ask for a rematch")
-        return stream, seat
+        return stream
 
     async def _metered(
         self,
@@ -205,6 +221,10 @@ class TableService:
             await self._quota.charge(address, size, also_for=None if table.has_people else table.id)
 
 
+def _type_of(body: object) -> object:
+    return folded(body.get("type")) if isinstance(body, dict) else None
+
+
 def _retry(caller: Caller, route: str, body: object = None) -> RetryKey | None:
     return RetryKey.of(str(caller.token_hash), _checked_key(caller), route, body)
 
@@ -218,15 +238,3 @@ def _checked_key(caller: Caller, shortest: int = 1) -> str | None:
     if key is not None and not shortest <= len(key) <= MAX_KEY_LENGTH:
         raise invalid("Idempotency-Key", f"send {shortest} to {MAX_KEY_LENGTH} characters, such as a UUID.")
     return key
-
-
-def _same_again(table: Table) -> TableForm:
-    settings = table.settings
-    return TableForm(
-        game=settings["game"],
-        seats=["human" if seat.player in PEOPLE else seat.player for seat in table.seats],
-        options=settings["options"],
-        turn_seconds=settings["turn_seconds"],
-        bot_delay_ms=settings["bot_delay_ms"],
-        listed=settings["listed"],
-    )

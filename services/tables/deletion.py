@@ -7,13 +7,12 @@ from typing import NamedTuple
 import orjson
 
 from domain.errors import Unreadable
-from domain.instants import to_ms
 from domain.registry import RULESETS
 from domain.table.state import GAME_ID, STATUSES
 from services.eventstore.aggregate import IndexEntry
 from services.eventstore.store import EventStore
 from services.tables import keys
-from services.tables.aggregate import TABLE
+from services.tables.aggregate import TABLE, lobby_position
 
 _DAMAGE = (ValueError, LookupError, TypeError, AttributeError, Unreadable)
 _LOBBIES = [keys.lobby(*each) for each in product(RULESETS, STATUSES)]
@@ -52,20 +51,15 @@ async def traces_of(store: EventStore, game_id: str, *, even_if_gone: bool = Tru
     claim, positions = None, set()
     [summary] = await store.summaries([game_id])
     with suppress(*_DAMAGE):
-        positions.add(_lobby_position(orjson.loads(summary or b"")["created_at"], game_id))
+        positions.add(lobby_position(orjson.loads(summary or b"")["created_at"], game_id))
     with suppress(*_DAMAGE):
         steps = await store.read(game_id, count=1)
         if not steps and not even_if_gone:
             return Traces(indexes, None)
         with suppress(*_DAMAGE):
             claim = orjson.loads(steps[0].private).get("key")
-        positions.add(_lobby_position(orjson.loads(steps[0].events)[0]["at"], game_id))
+        positions.add(lobby_position(orjson.loads(steps[0].events)[0]["at"], game_id))
     for key in _LOBBIES:
         members = positions or await store.members_like(key, f"*.{game_id}")
         indexes += [IndexEntry(key, member, None) for member in members]
     return Traces(indexes, claim)
-
-
-def _lobby_position(created_at: str, game_id: str) -> str:
-    """As `aggregate.lobby_position`, for a game whose table cannot be built."""
-    return f"{to_ms(created_at):015}.{game_id}"

@@ -12,9 +12,10 @@ def new_game_id() -> str:
     return _as_id(secrets.token_bytes(15))
 
 
-def rematch_id(old: TableStream) -> str:
+def rematch_id(old: TableStream, attempt: int) -> str:
     """It follows from a private stamp, so the old log needs no word of it."""
-    return _as_id(sha256(b"rematch " + salt_of(old.entry_at(1).stamp).encode()).digest()[:15])
+    salt = salt_of(old.entry_at(1).stamp) + (f" {attempt}" if attempt else "")
+    return _as_id(sha256(f"rematch {salt}".encode()).digest()[:15])
 
 
 def _as_id(random: bytes) -> str:

@@ -20,6 +20,8 @@ class ListedTable(TypedDict):
     options: Json
     turn_seconds: float | None
     rematch: bool
+    title: str | None
+    moderated: bool
 
 
 def summary_of(table: Table) -> bytes:
@@ -34,5 +36,7 @@ def summary_of(table: Table) -> bytes:
         "options": settings["options"],
         "turn_seconds": settings["turn_seconds"],
         "rematch": settings["rematch"],
+        "title": settings.get("title"),
+        "moderated": table.is_moderated,
     }
     return orjson.dumps(summary)

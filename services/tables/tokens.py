@@ -10,13 +10,26 @@ def holder(stream: TableStream, token_hash: str | None) -> Viewer:
     grant = _grant(stream, token_hash)
     seat: Viewer = grant.get("seat")
     if seat is not None and stream.head.state.seats[seat].joined != grant["version"]:
+        require_not_revoked(stream, grant)
         raise Refusal("bad_token", "This token ended when you left the table. Join again for a new one.")
     return seat
 
 
 def first_holder(stream: TableStream, token_hash: str | None) -> Viewer:
-    """Whom the token was made for, even if it has ended since."""
-    return _grant(stream, token_hash).get("seat")
+    """Whom the token was made for, even if its player has left since: a retry still gets its answer."""
+    require_not_revoked(stream, grant := _grant(stream, token_hash))
+    return grant.get("seat")
+
+
+def require_not_revoked(stream: TableStream, grant: Json) -> None:
+    """Once the host has ended a token, not even a retry shows its holder anything."""
+    if grant["version"] in stream.head.state.revoked:
+        raise Refusal("bad_token", "The host has ended this token. Ask the host for your seat.")
+
+
+def require_host(stream: TableStream, token_hash: str | None) -> None:
+    if holder(stream, token_hash) is not None:
+        raise Refusal("not_allowed", "Only the host can do this. Send the host_token.")
 
 
 def viewer(stream: TableStream, token_hash: str | None) -> Viewer:

@@ -3,7 +3,7 @@
 import orjson
 
 from domain.ruleset import Json, Viewer
-from domain.table.views import common_view, events_for, own_view
+from domain.table.views import common_view, events_for, is_public, own_view
 from services.tables.aggregate import VersionedTable
 
 
@@ -13,7 +13,7 @@ class _Encoded:
     def __init__(self, step: VersionedTable) -> None:
         # Left open, for a viewer's own fields.
         self.common = orjson.dumps(common_view(step.state))[:-1]
-        self.is_public = step.state.ruleset.public.issuperset([event["type"] for event in step.events])
+        self.is_public = all(is_public(step.state.ruleset, event) for event in step.events)
         self.views: dict[Viewer, bytes] = {}
         step.memo = self
 

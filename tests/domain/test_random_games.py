@@ -146,7 +146,7 @@ def test_something_is_due_until_the_end_and_bots_are_due_by_the_deadline(game):
         assert due
         assert deadline is None or max(due.values()) <= deadline
     missed = {event["seat"] for event in game.events if event["type"] == "deadline_missed"}
-    assert all(game.table.seats[seat].player == "human" for seat in missed)
+    assert all(game.tables[0].seats[seat].player == "human" for seat in missed)
 
 
 adapter = cache(TypeAdapter)

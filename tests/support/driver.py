@@ -5,8 +5,9 @@ import pytest
 from domain.errors import Refusal
 from domain.instants import to_ms
 from domain.table import clocks
-from domain.table.commands import Act, Create, Join
+from domain.table.commands import Act, Create, Host, Join
 from domain.table.forms import JoinForm, TableForm, read_action
+from domain.table.host_actions import read_host_action
 from domain.table.in_memory import InMemoryTable
 from domain.table.views import events_for, view_for
 
@@ -44,6 +45,9 @@ class Driver(InMemoryTable):
     def act(self, seat, action, **extra):
         body = self.spell(action) if isinstance(action, str) else action
         return self.send(Act, seat, read_action(self.table.ruleset, body | extra))
+
+    def host(self, kind, **fields):
+        return self.send(Host, read_host_action({"type": kind, **fields}))
 
     def play(self, *actions):
         """Each action comes from the first seat that is waited for. Returns the last step."""

@@ -9,7 +9,7 @@ from domain.errors import Refusal
 from domain.mazad.cards import EVENTS, TRICKS
 from domain.nambarz.arithmetic import running_results
 from domain.nambarz.cards import CHANGE_JOKERS, KIND, NUMBER
-from domain.table.commands import Leave, Return, Start
+from domain.table.commands import Extend, Leave, Return, Start
 from domain.table.due_commands import due_command
 from tests.support.driver import Driver
 
@@ -56,6 +56,8 @@ def random_game(name, seed):
             game.send(Return, 0)
         elif not game.waiting_for or ("bots" in game.due and random.random() < 0.8):
             game.work(min(game.due, key=game.due.get))
+        elif game.table.is_moderated and not game.table.host_actions and len(game.steps) > 20:
+            _interrupt(game)
         elif len(game.steps) < _UNRULY_STEPS:
             with suppress(Refusal):
                 _do_anything(game, random)
@@ -76,6 +78,7 @@ def random_table(name, seed, people_only=False):
         options=options,
         turn_seconds=random.choice([0.2, 60, 60, None]),
         bot_delay_ms=random.choice([0, 800, 10_000]),
+        moderated=seed % 3 == 1,
     )
     game.join(entropy=str(seed))
     if game.table.status == "waiting" and seed % 5 == 0 and not people_only:
@@ -109,6 +112,15 @@ def _mazad_options(seed, random):
         options["tricks"] = dict.fromkeys(random.sample(list(TRICKS), 3), 5)
         options["events"] = dict.fromkeys(random.sample(list(EVENTS)[10:], 4), 5)
     return 3 + seed % 3, options
+
+
+def _interrupt(game):
+    """An outage, and each of the host's actions that lets the game go on."""
+    game.now += 200_000
+    game.send(Extend)
+    game.host("pause"), game.host("set", hints=False), game.host("reissue", seat=0), game.host("resume")
+    with suppress(Refusal):
+        game.host("remove", seat=1)
 
 
 def _do_anything(game, random):

@@ -9,6 +9,7 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from domain.errors import not_your_turn
+from domain.ranking import competition_ranks
 from domain.ruleset import GameFinished, Legal, Result, Ruleset, Shapes, Turn
 from domain.wire import ActionBase, Form, example
 
@@ -73,6 +74,7 @@ HIGH = Ruleset(
     answers=frozenset(),
     view=lambda named, viewer: {"named": list(named)},
     legal=_legal,
+    ranks=lambda named: competition_ranks([(-number,) for number in (*named, 0, 0)[:2]]),
     public=frozenset({"move_played"}),
     show=lambda fact, viewer: fact,
     bots=dict.fromkeys(("easy", "normal", "hard", "stand_in"), lambda seen: seen.view["legal"][-1]),

@@ -85,7 +85,7 @@ def through_sentinels(
 
 
 def in_memory(timeout: float) -> ConnectionFactory:
-    """A Redis that lives and ends with this process."""
+    """A Redis that lives and ends with this process, for tests."""
     import fakeredis
 
     server = fakeredis.FakeServer()

@@ -8,7 +8,7 @@ router = new_router(prefix="/v1/games")
 _ACTION = {"required": True, "content": content_of("Action")}
 _ACTION_ERRORS = (
     *HOLDER_ERRORS,
-    *("not_started", "game_over", "seat_away", "stale_version", "not_your_turn", "illegal_action"),
+    *("not_started", "game_over", "paused", "seat_away", "stale_version", "not_your_turn", "illegal_action"),
     "rate_limited",
 )
 _STREAM_ERRORS = (*READ_ERRORS, "bad_token", "invalid_request", "rate_limited")

@@ -3,7 +3,7 @@
 from fastapi import Response
 
 from domain.ruleset import Json
-from domain.table.forms import JoinForm, TableForm
+from domain.table.forms import JoinForm, RematchForm, TableForm
 from services.http.routing import (
     NO_FIELDS,
     READ_ERRORS,
@@ -12,6 +12,7 @@ from services.http.routing import (
     Context,
     Deps,
     GameId,
+    content_of,
     documented,
     json_response,
     new_router,
@@ -25,8 +26,19 @@ router = new_router(prefix="/v1/games", tags=["Playing"])
 _PROOF = [retry_key_parameter(MIN_PROOF_LENGTH)]
 AS_HOLDER: Json = {"security": TOKEN, "parameters": [retry_key_parameter()]}
 HOLDER_ERRORS = (*READ_ERRORS, *WRITE_ERRORS, "bad_token", "not_allowed")
-_JOIN_ERRORS = (*READ_ERRORS, *WRITE_ERRORS, "not_allowed", "table_full", "game_over", "rate_limited")
-_ASKED_ERRORS = (*READ_ERRORS, "bad_token", "not_allowed", "not_finished")
+_JOIN_ERRORS = (
+    *READ_ERRORS,
+    *WRITE_ERRORS,
+    "not_allowed",
+    "table_full",
+    "game_over",
+    "rate_limited",
+    "bad_token",
+)
+_ASKED_ERRORS = (*READ_ERRORS, "bad_token", "not_finished")
+_REMATCH_ERRORS = (*HOLDER_ERRORS, "not_finished", "table_full", "game_over", "rate_limited")
+_HOST_ERRORS = (*HOLDER_ERRORS, "not_started", "game_over", "illegal_action")
+_HOST_ACTION = {"required": True, "content": content_of("HostAction")}
 
 
 def _holder_route(answer: str, *codes: str) -> Json:
@@ -65,19 +77,27 @@ async def return_to_seat(id: GameId, deps: Deps, context: Context) -> Response:
     return _view(await deps.tables.come_back(id, context.caller()))
 
 
-@router.post(
-    "/{id}/rematch", **_holder_route("TakenSeat", "not_finished", "table_full", "game_over", "rate_limited")
-)
-async def rematch(id: GameId, deps: Deps, context: Context) -> Response:
-    """Takes the same seat at an ended game's one follow-up table, which the first asking creates."""
-    answer = await deps.tables.rematch(id, context.caller())
+@router.post("/{id}/host", **documented("HostAnswer", *_HOST_ERRORS, **AS_HOLDER, requestBody=_HOST_ACTION))
+async def act_as_host(id: GameId, deps: Deps, context: Context) -> Response:
+    """Runs the table. Any host may `remove` and `end` before the start; all else needs `moderated`."""
+    answer = await deps.tables.host(id, context.caller(), context.json() if context.body else None)
+    return _view(answer) if answer.token is None else _with_token(answer, "token", 200)
+
+
+@router.post("/{id}/rematch", **documented("TakenSeat", *_REMATCH_ERRORS, **AS_HOLDER))
+async def rematch(id: GameId, deps: Deps, context: Context, form: RematchForm | None = None) -> Response:
+    """Takes the same seat at an ended game's follow-up table, which the first asking creates."""
+    answer = await deps.tables.rematch(id, context.caller(), None if form is None else form.entropy)
     return _with_token(answer, "token", 200)
 
 
 @router.get("/{id}/rematch", **documented("RematchRequests", *_ASKED_ERRORS, security=TOKEN))
 async def get_rematch_requests(id: GameId, deps: Deps, context: Context) -> Response:
-    """The seats that have asked for a rematch so far."""
-    return json_response({"asked": await deps.tables.asked_for_rematch(id, context.caller())})
+    """For a seat or the host: the rematch, if there is one, and the seats that have asked for it so far."""
+    if (table := await deps.tables.present_rematch(id, context.caller())) is None:
+        return json_response({"asked": [], "id": None, "status": None})
+    asked = [index for index, seat in enumerate(table.seats) if seat.joined]
+    return json_response({"asked": asked, "id": table.id, "status": table.status})
 
 
 def _view(answer: Answer) -> Response:

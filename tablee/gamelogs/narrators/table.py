@@ -20,6 +20,7 @@ class Narrator:
 
     def __init__(self, created: Json, viewer: Viewer) -> None:
         self.viewer = viewer
+        self._has_started = False
         self._players = list(created["seats"])
         self._names = [
             None if kind == "human" else _bot_name(seat) for seat, kind in enumerate(self._players)
@@ -29,6 +30,8 @@ class Narrator:
         method = getattr(self, f"on_{event['type']}", None)
         # A server that is newer than this release may show types of its own.
         yield from method(event) if method else [f"({event['type']})"]
+        if event.get("hinted"):
+            yield f"{self.name(event['seat'])} had a hint for this move."
 
     def standing(self) -> Lines:
         """Where a game stands that has started and not ended."""
@@ -63,6 +66,14 @@ class Narrator:
         yield f"Options: {'; '.join(options)}."
         if event["seed"] is not None:
             yield f'The seed "{plain(event["seed"])}" fixes the deal.'
+        if event.get("title") is not None:
+            yield f'Its title is "{plain(event["title"])}".'
+        if event.get("tag") is not None:
+            yield f'Its tag is "{plain(event["tag"])}".'
+        if event.get("moderated"):
+            yield "Its host moderates it."
+        if not (event.get("chat", True) and event.get("hints", True)):
+            yield f"It has {_switches(event)}."
         yield f"Commitment: {event['commitment']}"
 
     def on_seat_joined(self, event: Json) -> Lines:
@@ -74,6 +85,7 @@ class Narrator:
         self._names[event["seat"]] = None
 
     def on_game_started(self, event: Json) -> Lines:
+        self._has_started = True
         for seat in event["bots"]:
             self._names[seat], self._players[seat] = _bot_name(seat), "normal"
         seated = (f"{self._names[seat]} (seat {seat}, {self._players[seat]})" for seat in self.seats)
@@ -95,6 +107,25 @@ class Narrator:
     def on_said(self, event: Json) -> Lines:
         yield f'{self.name(event["seat"])} says: "{plain(event["text"])}"'
 
+    def on_game_paused(self, event: Json) -> Lines:
+        yield "The host pauses the game."
+
+    def on_game_resumed(self, event: Json) -> Lines:
+        yield "The host resumes the game."
+
+    def on_seat_removed(self, event: Json) -> Lines:
+        seat = event["seat"]
+        then = f"{_bot_name(seat)} takes over" if self._has_started else f"seat {seat} is free again"
+        yield f"The host removes {self.name(seat)}, and {then}."
+        self._names[seat] = _bot_name(seat) if self._has_started else None
+        self._players[seat] = "normal" if self._has_started else "human"
+
+    def on_token_reissued(self, event: Json) -> Lines:
+        yield f"The host gets a new token for the seat of {self.name(event['seat'])}."
+
+    def on_settings_changed(self, event: Json) -> Lines:
+        yield f"The host sets {_switches(event)}."
+
     def on_game_finished(self, event: Json) -> Lines:
         winners = event["result"]["winners"]
         yield Heading("Result")
@@ -102,7 +133,8 @@ class Narrator:
         yield f"{listing(map(self.name, winners), 'Nobody')} {'share the win' if winners[1:] else 'wins'}."
 
     def on_game_abandoned(self, event: Json) -> Lines:
-        why = "it never started" if event["reason"] == "never_started" else "nothing happened for too long"
+        reasons = {"never_started": "it never started", "host": "the host ended it"}
+        why = reasons.get(event["reason"], "nothing happened for too long")
         yield f"The game is abandoned: {why}."
 
 
@@ -112,6 +144,10 @@ def _option(value: object) -> str:
     if isinstance(value, list):
         return " ".join(map(str, value))
     return "none" if value is None else str(value)
+
+
+def _switches(event: Json) -> str:
+    return " and ".join(f"{name} {'on' if event[name] else 'off'}" for name in ("chat", "hints"))
 
 
 def _bot_name(seat: int) -> str:

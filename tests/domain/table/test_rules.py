@@ -11,11 +11,9 @@ from domain.log.model import Log
 from domain.log.verifying import verify
 from domain.table import rules
 from domain.table.commands import Create
-from domain.table.forms import JoinForm, TableForm
+from domain.table.forms import FirstTableForm, JoinForm, TableForm
 from domain.table.in_memory import InMemoryTable
-from domain.table.views import events_for
 from tests.support.driver import NOON, SECRET, Driver, types
-from tests.support.later_rules import SECOND, TitledForm
 
 TWO = {"game": "nambarz", "seats": ["human", "human"]}
 
@@ -46,7 +44,7 @@ def test_the_first_revision_is_as_it_was_released():
 
 def test_an_old_log_keeps_its_rules_and_its_input_checks(monkeypatch):
     old = after_a_miss()
-    stricter = replace(SECOND, misses_until_away=1, join_form=ShortNameForm)
+    stricter = replace(rules.SECOND, misses_until_away=1, join_form=ShortNameForm)
     monkeypatch.setattr(rules, "REVISIONS", [replace(rules.FIRST, is_offered=False), stricter])
     new = after_a_miss()
 
@@ -57,12 +55,10 @@ def test_an_old_log_keeps_its_rules_and_its_input_checks(monkeypatch):
 
 
 @pytest.mark.parametrize(("title", "revision"), [(None, 1), ("CE2", 2)])
-def test_only_a_table_that_uses_a_new_field_gets_the_new_revision(monkeypatch, title, revision):
-    monkeypatch.setattr(rules, "REVISIONS", [rules.FIRST, SECOND])
-    game = InMemoryTable(Create(NOON, TitledForm(**TWO, title=title), SECRET))
+def test_only_a_table_that_uses_a_new_field_gets_the_new_revision(title, revision):
+    game = InMemoryTable(Create(NOON, TableForm(**TWO, title=title), SECRET))
 
     assert (checked(game).rules.revision, game.events[0].get("title")) == (revision, title)
-    assert "title" not in events_for(game.table.ruleset, game.events, None)[0]
 
 
 def test_a_revision_that_this_release_lacks_is_named():
@@ -73,6 +69,6 @@ def test_a_revision_that_this_release_lacks_is_named():
 
 
 def test_a_new_field_counts_in_a_retrys_hash_only_once_it_is_used():
-    released = TableForm(**TWO).model_dump()
-    assert rules.as_hashed(TableForm(**TWO)) == rules.as_hashed(TitledForm(**TWO)) == released
-    assert rules.as_hashed(TitledForm(**TWO, title="CE2")) == released | {"title": "CE2"}
+    released = FirstTableForm(**TWO).model_dump()
+    assert rules.as_hashed(TableForm(**TWO)) == released
+    assert rules.as_hashed(TableForm(**TWO, title="CE2")) == released | {"title": "CE2"}

@@ -8,7 +8,7 @@ import jsonschema_rs
 import pytest
 
 from tests.support.servers import PATIENCE
-from tests.support.tables import HttpTable, ended_table, headers, ok
+from tests.support.tables import HttpTable, ended_table, headers, new_key, ok
 
 ROUTES = {
     "get": ["rulesets", "games", *(f"games/{{id}}{route}" for route in ("", "/events", "/stream", "/log"))],
@@ -172,6 +172,9 @@ def test_a_route_lists_the_refusals_that_it_gives_and_no_others(checked_http, do
 
 
 def _provoke_refusals(http):
+    hosted, joining = HttpTable(http, moderated=True, join=False), ("join", None, {"name": "Ada"}, new_key())
+    hosted.post(*joining), hosted.join(), hosted.post("host", "host", {"type": "remove", "seat": 0})
+    hosted.post(*joining), hosted.post("host", "host", {"type": "pause"}), hosted.act(1, {"type": "draw"})
     waiting = HttpTable(http, seats=["human"] * 3, join=False)
     waiting.join()
     playing, ended = HttpTable(http, seats=["human"] * 3), ended_table(http)

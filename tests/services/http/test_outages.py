@@ -57,7 +57,11 @@ def test_every_route_that_needs_the_store_is_a_503_and_a_retry_plays_once(redis,
 
 
 def test_a_move_that_redis_stores_late_reaches_the_stream_and_its_retry_adds_nothing(redis):
-    with RedisProxy(redis.port) as proxy, Api(proxy.url, redis_timeout_seconds=1) as api, ThreadPoolExecutor() as threads:
+    with (
+        RedisProxy(redis.port) as proxy,
+        Api(proxy.url, redis_timeout_seconds=1) as api,
+        ThreadPoolExecutor() as threads,
+    ):
         table, key = HttpTable(api.http), new_key()
         with table.stream() as messages:
             version = next(messages)["id"]

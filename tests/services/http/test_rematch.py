@@ -1,6 +1,15 @@
 """An ended game's one follow-up table."""
 
-from tests.support.tables import HttpTable, at_once, ended_table, headers, ok, refusal
+import pytest
+
+from domain.instants import DAY_MS
+from domain.table.commands import Abandon
+from services.eventstore.redis.connections import at_url
+from services.process.clock import now_ms
+from services.settings import Settings
+from services.wiring import Backend
+from tests.support.servers import PATIENCE
+from tests.support.tables import HttpTable, at_once, ended_table, headers, new_key, ok, refusal
 
 SETTINGS = ("game", "options", "turn_seconds", "bot_delay_ms", "listed")
 
@@ -39,7 +48,7 @@ def test_all_seats_asking_at_once_on_two_processes_meet_at_one_table_which_start
 def test_asking_again_gives_the_same_seat_and_token(http):
     old = ended_table(http)
     assert ask(old, 1) == ask(old, 1)
-    assert ok(old.get("rematch", 0)) == {"asked": [1]}
+    assert ok(old.get("rematch", 0))["asked"] == [1]
 
 
 def test_nobody_else_may_join_and_the_old_tokens_do_not_carry_over(http):
@@ -80,3 +89,33 @@ def test_bots_keep_their_seats_and_a_rematch_can_have_its_own(http):
         table = table.following(answer)
         seen.add(table.id)
     assert len(seen) == 3
+
+
+def test_it_keeps_the_settings_as_they_stood_takes_entropy_and_is_found_by_the_host(http):
+    table = HttpTable(http, title="CE2", tag="order-17", moderated=True)
+    for action in ({"type": "set", "hints": False}, {"type": "end"}):
+        ok(table.post("host", "host", action))
+    assert ok(table.get("rematch", "host")) == {"asked": [], "id": None, "status": None}
+    again = table.following(
+        *(ok(table.post("rematch", seat, {"entropy": f"from {seat}"})) for seat in (0, 1))
+    )
+    assert {"title": "CE2", "moderated": False, "chat": True, "hints": False}.items() <= again.view().items()
+    assert ok(table.get("rematch", "host")) == {"asked": [0, 1], "id": again.id, "status": "playing"}
+    again.play_until()
+    assert all(text in again.get("log").text for text in ("order-17", "from 0", "from 1"))
+
+
+@pytest.mark.anyio
+async def test_one_that_never_started_makes_way_for_another(lone_http, empty_redis):
+    table, key = ended_table(lone_http), new_key()
+    first = ok(table.post("rematch", 0, key=key))
+    async with Backend(Settings(), at_url(empty_redis.url, PATIENCE)) as backend:
+        await backend.repository.commit(first["id"], lambda _: Abandon(now_ms() + DAY_MS))
+    assert ok(table.get("rematch", 0))["asked"] == []
+    assert ok(table.post("rematch", 0, key=key)) == first
+    answers = [
+        ok(table.post("rematch", 0)),
+        *(ok(table.post("rematch", seat, key=new_key())) for seat in (1, 2)),
+    ]
+    assert len({each["id"] for each in answers} - {first["id"]}) == 1 and answers[-1]["status"] == "playing"
+    assert ok(table.post("rematch", 0, key=key)) == first

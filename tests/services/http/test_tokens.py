@@ -36,7 +36,7 @@ def test_a_wrong_token_is_a_401_and_not_a_spectator(table):
         b"Bearer",
         b"",
         b"Bearer \xe9",
-        b"Basic " + token,
+        b"Digest " + token,
         token,
         b"Bearer " + token[:-1],
     ]:

@@ -120,7 +120,9 @@ def test_a_step_is_pushed_into_the_stream_that_is_being_answered(cluster, http):
     with connect(cluster.api, get(f"{table.path}/stream") + get("/healthz")) as connection:
         read_until(connection, b"}\n\n\r\n")
         table.say(0, "Pushed")
-        size, _, rest = read_until(connection, b"}\n\n\r\n").removeprefix(b"e\r\n: still here\n\n\r\n").partition(b"\r\n")
+        size, _, rest = (
+            read_until(connection, b"}\n\n\r\n").removeprefix(b"e\r\n: still here\n\n\r\n").partition(b"\r\n")
+        )
     assert b"Pushed" in rest and int(size, 16) == len(rest) - 2
 
 

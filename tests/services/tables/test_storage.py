@@ -7,7 +7,7 @@ import orjson
 import pytest
 
 from domain.log.model import Log
-from domain.table import rules
+from domain.table.forms import TableForm
 from services.process.clock import now_ms
 from services.settings import Settings
 from services.tables.commands import Caller
@@ -16,7 +16,6 @@ from services.tables.transfer import import_game
 from services.tables.views import view_json
 from services.wiring import Backend
 from tests.support import keys
-from tests.support.later_rules import SECOND, TitledForm
 from tests.support.seeding import seed_game, stored_events, work_on
 
 pytestmark = pytest.mark.anyio
@@ -65,10 +64,9 @@ async def test_a_cold_lobby_page_reads_under_4_kb_a_game(backend, connections, c
 
 @pytest.mark.parametrize(("title", "stream_format"), [(None, 1), ("CE2", 2)])
 async def test_only_a_table_with_a_new_setting_is_marked_for_the_first_release_to_refuse(
-    backend, client, monkeypatch, title, stream_format
+    backend, client, title, stream_format
 ):
-    monkeypatch.setattr(rules, "REVISIONS", [rules.FIRST, SECOND])
-    form = TitledForm(game="nambarz", seats=["human", "human"], title=title)
+    form = TableForm(game="nambarz", seats=["human", "human"], title=title)
     game_id = (await backend.tables.create(Caller(), form)).step.state.id
     await import_game(
         backend.repository, Log("copy", await stored_events(backend, game_id), version=1), now_ms()

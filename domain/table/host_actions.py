@@ -1,0 +1,74 @@
+"""What a table's host can send."""
+
+from functools import cache
+from typing import Annotated, Literal, NotRequired
+
+from pydantic import Field, TypeAdapter
+from typing_extensions import TypedDict
+
+from domain.errors import invalid
+from domain.ruleset import Json
+from domain.wire import Flag, example, read_tagged, readers_of
+
+_Seat = Annotated[int, Field(strict=True, ge=0, le=2**53)]
+
+
+@example(type="pause")
+class PauseGame(TypedDict):
+    """Stops every clock and bot, and refuses moves, until `resume`."""
+
+    type: Literal["pause"]
+
+
+@example(type="resume")
+class ResumeGame(TypedDict):
+    """Lifts the host's pause, with a fresh clock."""
+
+    type: Literal["resume"]
+
+
+@example(type="end")
+class EndGame(TypedDict):
+    """Abandons the game, which opens its log."""
+
+    type: Literal["end"]
+
+
+@example(type="remove", seat=1)
+class RemoveSeat(TypedDict):
+    """Ends the seat's token. Before the start the seat is then free; after it, a bot has it."""
+
+    type: Literal["remove"]
+    seat: _Seat
+
+
+@example(type="reissue", seat=1)
+class ReissueToken(TypedDict):
+    """For a lost device: ends the seat's token, and answers with a new one."""
+
+    type: Literal["reissue"]
+    seat: _Seat
+
+
+@example(type="set", chat=False)
+class ChangeSettings(TypedDict):
+    """Turns chat or hints on or off."""
+
+    type: Literal["set"]
+    chat: NotRequired[Flag]
+    hints: NotRequired[Flag]
+
+
+HostAction = PauseGame | ResumeGame | EndGame | RemoveSeat | ReissueToken | ChangeSettings
+
+
+def read_host_action(body: object) -> Json:
+    action: Json = read_tagged(_readers(), body)
+    if action == {"type": "set"}:
+        raise invalid("chat", "send chat, hints or both.")
+    return action
+
+
+@cache
+def _readers() -> dict[str, TypeAdapter[Json]]:
+    return readers_of(HostAction)

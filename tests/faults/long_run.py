@@ -30,7 +30,7 @@ def main():
     print()
     for name, total in sorted(audit.totals.items()):
         print(f"{total:9,} {name}")
-    for kind in dict.fromkeys(["lost", "doubled", *audit.faults]):
+    for kind in dict.fromkeys(["lost", "doubled", "lost to an outage", *audit.faults]):
         faults = audit.faults.get(kind, [])
         print(f"{len(faults):9,} {kind}", *faults[:_FAULTS_SHOWN], sep="\n            ")
     print(f"{'FAILED' if audit.faults else 'Passed'} in {time.monotonic() - began:.0f} s.")

@@ -1,18 +1,25 @@
 """The fault test at its shortest, and proof that it can fail. `make faults` runs it at length."""
 
 from tests.support.faults.audit import Audit, stored_logs
-from tests.support.faults.chaos import run_chaos
+from tests.support.faults.chaos import run_chaos, sit_out_an_outage
 from tests.support.faults.deployment import deployment
 from tests.support.faults.load import ClientLoad
 
 
-def test_no_action_is_lost_or_doubled_through_kills_freezes_and_cuts():
-    audit = run_chaos(rounds=2, actions=1000, tables=12)
+def test_no_action_is_lost_or_doubled_through_kills_freezes_cuts_and_outages():
+    audit = run_chaos(rounds=4, actions=1000, tables=12)
 
     assert audit.faults == {}
-    assert audit.totals["kills"] == 6
+    assert audit.totals["kills"] == 14
     assert audit.totals["actions acknowledged"] >= 1000
-    for met in ("timers fired", "votes counted", "bot moves", "streams resumed", "client connections cut"):
+    for met in (
+        "deadlines extended",
+        "timers fired",
+        "votes counted",
+        "bot moves",
+        "streams resumed",
+        "client connections cut",
+    ):
         assert audit.totals[met] > 0, met
 
 
@@ -42,3 +49,13 @@ def test_the_audit_catches_an_api_that_forgets_keys_and_resumes_streams_late():
 
     assert faults.keys() - {"surprise"} == {"doubled", "misheard"}
     assert all(fault.endswith("see versions [1]") for fault in faults["misheard"])
+
+
+def test_the_audit_catches_a_worker_that_gives_no_time_back():
+    with deployment(worker_fault="forget_outages") as parts, ClientLoad(parts.apis, tables=12) as load:
+        load.await_more(30)
+        with parts.apis[0].frozen():
+            outage = sit_out_an_outage()
+        load.await_more(30)
+
+        assert Audit(load, stored_logs(parts.redis.url), [outage]).faults["lost to an outage"]

@@ -13,17 +13,21 @@ from tests.support.servers import PATIENCE, wait_until
 from tests.support.tables import HttpTable
 
 
-def test_a_rolling_restart_during_play_costs_nothing():
-    with deployment(apis=2, workers=1) as parts, ClientLoad(parts.apis) as load:
-        for process in (parts.apis[0], parts.workers[0]):
+def test_a_rolling_restart_during_play_costs_no_request_and_no_turn():
+    """With a lease so long that a game which had to wait one out would never finish."""
+    with deployment(apis=2, workers=2, lease_seconds=10 * PATIENCE) as parts, ClientLoad(parts.apis) as load:
+        watched = HttpTable(parts.apis[0].http, "mazad", ["human", "easy", "easy"], turn_seconds=30)
+        for process in (*parts.workers, *parts.apis):
             load.await_more(50)
             assert process.stop() == 0
             process.start()
-        load.await_more(20)
-        assert parts.apis[1].stop() == 0
+            watched.play_until(lambda view, start=watched.version: view["version"] > start)
         load.finish()
 
-        assert Audit(load, stored_logs(parts.redis.url)).faults == {}
+        logs = stored_logs(parts.redis.url)
+        assert "deadline_missed" not in [event["type"] for event in logs.pop(watched.id).events]
+        # The load sends each request again until it is answered, and reports any answer but 2xx or 409.
+        assert Audit(load, logs).faults == {}
         assert load.totals["answers of store_unavailable"] == 0
         for process in (*parts.apis, *parts.workers):
             assert "Traceback" not in process.output

@@ -1,7 +1,9 @@
 import socket
 from contextlib import ExitStack
+from importlib.metadata import version
 
 import pytest
+from prometheus_client.parser import text_string_to_metric_families
 
 from services.monitoring.traffic import BOUNDS, Traffic
 from services.process.clock import now_ms
@@ -163,3 +165,25 @@ def test_a_process_holds_more_streams_than_the_file_limit_that_it_started_with(r
         for _ in range(150):
             streams.enter_context(socket.create_connection(("127.0.0.1", api.port))).sendall(request)
         wait_until(lambda: Scrape(api.http)("open_streams") == 150)
+
+
+def test_busy_time_and_lateness_are_the_same_from_every_process_and_outlive_their_worker():
+    def work(api):
+        found = text_string_to_metric_families(api.http.get("/metrics").text)
+        samples = [each for family in found for each in family.samples if each.name.startswith("tablee_work")]
+        return {(each.name, *each.labels.values()): each.value for each in samples}
+
+    with RedisServer() as redis, Api(redis.url) as one, Api(redis.url) as other:
+        assert work(one)["tablee_worker_busy_seconds_total", "bots"] == 0
+        with Worker(redis.url):
+            HttpTable(one.http, "mazad", ["human", "easy", "easy"], turn_seconds=0.2).wait_for(
+                lambda view: view["paused"]
+            )
+            HttpTable(one.http, "mazad", ["easy"] * 3).wait_for(lambda view: view["result"])
+            assert work(one)["tablee_worker_releases", version("tablee")] == 1
+        after = work(one)
+        assert work(other) == after
+    for queue in ("timers", "bots", "background"):
+        assert after["tablee_worker_busy_seconds_total", queue] > 0
+        assert after["tablee_work_late_seconds_count", queue] > 0
+    assert after["tablee_work_late_seconds_count", "timers"] == 2

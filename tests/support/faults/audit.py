@@ -3,6 +3,7 @@
 import subprocess
 import tempfile
 from collections import Counter, defaultdict
+from functools import partial
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
@@ -10,6 +11,8 @@ from pathlib import Path
 from domain.errors import Unreadable
 from domain.log.verifying import verify
 from domain.registry import RULESETS
+from domain.table import clocks
+from domain.table.evolve import replay
 from domain.table.views import events_for
 from tablee.gamelogs.files import read_log
 from tests.support.servers import TABLEE, environment
@@ -38,7 +41,7 @@ def verified_logs(redis_url):
 class Audit:
     """`faults` has a line for each broken promise, by kind, and `totals` counts what was checked."""
 
-    def __init__(self, load, logs):
+    def __init__(self, load, logs, outages=()):
         self.faults = defaultdict(list)
         self.totals = Counter(load.totals)
         for surprise in load.surprises:
@@ -51,14 +54,15 @@ class Audit:
                 continue
             log = logs[table.id]
             self.totals.update(games=1, events=len(log.events))
-            for check in (_rules, _receipts, _streams, _deadlines, _votes):
+            for check in (_rules, _receipts, _streams, _deadlines, _votes, partial(_outages, outages)):
                 for kind, fault in check(table, log):
                     self.faults[kind].append(f"{table.id}: {fault}")
             self._count_due_work(log)
 
     def _count_due_work(self, log):
         for step in _steps(log).values():
-            self.totals["timers fired"] += step[0]["by"] == "clock"
+            self.totals["deadlines extended"] += step[0]["type"] == "deadline_extended"
+            self.totals["timers fired"] += _is_timeout(step)
             self.totals["bot moves"] += any(event["by"] == "bot" for event in step)
             self.totals["votes counted"] += any(event["type"] == "vote_counted" for event in step)
 
@@ -110,8 +114,25 @@ def _deadlines(table, log):
     for player in table.players:
         for deadline, version in player.sat_out.items():
             following = next((event for event in log.events[version:] if event["type"] not in _ASIDES), {})
+            if following.get("type") == "deadline_extended" and following["until"] > deadline:
+                continue
             if following.get("type") != "deadline_missed" or following["at"] < deadline:
                 yield "mistimed", f"the deadline {deadline} of version {version} led to {following}"
+
+
+def _outages(outages, _, log):
+    """No deadline falls during an outage, or before a whole clock has run since."""
+    for version, step in _steps(log).items():
+        if outages and _is_timeout(step):
+            table = replay(log.id, log.events[: version - len(step)])
+            seconds = getattr(clocks.prompt(table), "seconds", table.settings["turn_seconds"])
+            for began, ended in outages:
+                if began <= clocks.deadline(table) < ended + seconds * 1000:
+                    yield "lost to an outage", f"the turn or poll that ended at version {version}"
+
+
+def _is_timeout(step):
+    return step[0]["by"] == "clock" and step[0]["type"] != "deadline_extended"
 
 
 def _votes(_, log):

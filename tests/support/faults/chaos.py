@@ -1,4 +1,4 @@
-"""The fault test: rounds of kills, freezes and cuts under steady play, then an audit."""
+"""The fault test: rounds of kills, freezes, cuts and outages under steady play, then an audit."""
 
 import random
 import signal
@@ -6,13 +6,17 @@ import threading
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from itertools import cycle
 
+from services.process.clock import local_ms
 from tests.support.faults.audit import Audit, stored_logs
 from tests.support.faults.deployment import LEASE_SECONDS, deployment
 from tests.support.faults.load import ClientLoad
 
 KILLS_A_ROUND = 3
 _FEWEST_BETWEEN_FAULTS = 20
+# Longer than any clock at the tables, and than a gap that the service may ignore.
+OUTAGE_SECONDS = 2.2
 
 
 def run_chaos(rounds, actions, tables, seed=0, on_round=lambda totals: None):
@@ -20,7 +24,7 @@ def run_chaos(rounds, actions, tables, seed=0, on_round=lambda totals: None):
     with deployment(apis=2, workers=2, durable=True) as parts, ClientLoad(parts.apis, tables, seed) as load:
         chaos = _Chaos(parts, seed)
         with ThreadPoolExecutor() as threads:
-            # Faults overlap, but a second API process or worker is always left to play on.
+            # Faults overlap. Except in an outage, a second API process or worker is left to play on.
             under_way, goal = {}, 0
             for _ in range(rounds):
                 faults = chaos.next_round()
@@ -36,7 +40,7 @@ def run_chaos(rounds, actions, tables, seed=0, on_round=lambda totals: None):
             for fault in under_way.values():
                 fault.result()
         load.finish()
-        audit = Audit(load, stored_logs(parts.redis.url))
+        audit = Audit(load, stored_logs(parts.redis.url), chaos.outages)
         audit.totals += chaos.totals
         for process in (*parts.apis, *parts.workers):
             if process.popen.poll() is not None:
@@ -50,6 +54,15 @@ class _Chaos:
         self._dice = random.Random(seed)
         self._counting = threading.Lock()
         self._counts = Counter()
+        self._outage_kinds = cycle(
+            [
+                ("redis", self._freeze_redis, parts.redis),
+                ("api", self._kill_every_api, parts.apis),
+                ("redis", self._fill_redis, parts.redis),
+                ("api", self._freeze_every_api, parts.apis),
+            ]
+        )
+        self.outages = []
 
     @property
     def totals(self):
@@ -65,6 +78,8 @@ class _Chaos:
             ("worker", self._freeze, pick(parts.workers)),
             ("worker", self._cut, pick(parts.workers)),
             ("redis", self._kill_redis, parts.redis),
+            ("api", self._freeze_api, pick(parts.apis)),
+            next(self._outage_kinds),
         ]
         self._dice.shuffle(faults)
         return faults
@@ -94,6 +109,40 @@ class _Chaos:
         worker.popen.send_signal(signal.SIGCONT)
         self._count("workers frozen past a lease")
 
+    def _freeze_api(self, api):
+        with api.proxy.withholding("append", then="deliver"), api.frozen():
+            time.sleep(LEASE_SECONDS)
+        self._count("API processes frozen in an append")
+
+    def _freeze_redis(self, redis):
+        with redis.frozen():
+            self._outage("Redis frozen")
+
+    def _fill_redis(self, redis):
+        """First into the part that is kept for moves, and then to its limit."""
+        client = redis.client
+        client.config_set("maxmemory", round(client.info("memory")["used_memory"] / 0.85))
+        time.sleep(1)
+        client.config_set("maxmemory", 1)
+        self._outage("Redis full")
+        client.config_set("maxmemory", 0)
+
+    def _kill_every_api(self, apis):
+        for api in apis:
+            api.kill()
+            self._count("kills", "kills of an API process")
+        self._outage("every API process killed")
+        for api in apis:
+            _restart(api)
+
+    def _freeze_every_api(self, apis):
+        with apis[0].frozen(), apis[1].frozen():
+            self._outage("every API process frozen")
+
+    def _outage(self, kind):
+        self.outages.append(sit_out_an_outage())
+        self._count("outages", f"outages: {kind}")
+
     def _cut(self, process):
         with process.proxy.withholding("answer", then="cut"):
             self._count("Redis connections cut")
@@ -101,6 +150,15 @@ class _Chaos:
     def _count(self, *totals):
         with self._counting:
             self._counts.update(totals)
+
+
+def sit_out_an_outage():
+    """Gives its start and its end."""
+    # A heartbeat that was already on its way may still land.
+    time.sleep(0.2)
+    began = local_ms()
+    time.sleep(OUTAGE_SECONDS)
+    return began, local_ms()
 
 
 def _restart(process, tries=50):

@@ -18,7 +18,7 @@ def injected(process, fault):
 
 
 @contextmanager
-def deployment(apis=1, workers=1, *, durable=False, api_fault=None, **settings):
+def deployment(apis=1, workers=1, *, durable=False, api_fault=None, worker_fault=None, **settings):
     """Each of its `apis` and `workers` has a `proxy`."""
     settings = {"lease_seconds": LEASE_SECONDS, "creates_per_minute": 0, **settings}
     with ExitStack() as stack:
@@ -29,7 +29,8 @@ def deployment(apis=1, workers=1, *, durable=False, api_fault=None, **settings):
             proxy = stack.enter_context(RedisProxy(redis.port))
             process = kind(proxy.url, **settings)
             process.proxy = proxy
-            return injected(process, api_fault) if api_fault and kind is Api else process
+            fault = api_fault if kind is Api else worker_fault
+            return injected(process, fault) if fault else process
 
         processes = start_together(stack, *map(proxied, [Api] * apis + [Worker] * workers))
         yield SimpleNamespace(redis=redis, apis=processes[:apis], workers=processes[apis:])

@@ -9,6 +9,7 @@ import random
 import sys
 import time
 from collections import Counter
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -24,7 +25,7 @@ from tests.support.faults.audit import stored_logs
 from tests.support.servers import Worker
 
 # Seconds, and tables in play by then.
-RAMP = ((0, 2), (150, 60), (180, 60), (280, 2), (300, 2))
+RAMP = ((0, 2), (150, 26), (180, 26), (280, 2), (300, 2))
 # The rule's window is a minute. This run is three times as fast as a real rise, so its window is too.
 WINDOW_SECONDS = 20
 _SAMPLE_SECONDS = 2
@@ -83,7 +84,7 @@ async def _scale(testbed: Testbed, workers: list[Worker], wanted: int) -> None:
 
 
 def _tables_at(now: float) -> int:
-    (start, low), (end, high) = next(pair for pair in zip(RAMP, RAMP[1:], strict=False) if now <= pair[1][0])
+    (start, low), (end, high) = next(pair for pair in pairwise(RAMP) if now <= pair[1][0])
     return round(low + (high - low) * (now - start) / (end - start))
 
 
@@ -140,9 +141,7 @@ def main() -> None:
         "tables_then": asked.tables,
         "worst_p99_ms_until_then": max(each.p99_ms for each in samples if each.time <= asked.time),
         "worst_p99_ms": max(each.p99_ms for each in samples),
-        "workers_stopped": sum(
-            max(0, a.workers - b.workers) for a, b in zip(samples, samples[1:], strict=False)
-        ),
+        "workers_stopped": sum(max(0, a.workers - b.workers) for a, b in pairwise(samples)),
         "steps": last.steps[math.inf],
         "steps_over_1_s_late": last.steps[math.inf] - last.steps[1.0],
         "games_verified": len(games),

@@ -101,6 +101,11 @@ def api_dependencies(settings: Settings, connections: ConnectionFactory) -> Depe
             async with in_background(*reports), subscriptions.running():
                 yield
 
+    def drain() -> None:
+        # Nobody can move through this process any more, so it no longer vouches for deadlines.
+        backend.heartbeat.stop()
+        subscriptions.close()
+
     return Dependencies(
         settings,
         backend.repository,
@@ -111,4 +116,5 @@ def api_dependencies(settings: Settings, connections: ConnectionFactory) -> Depe
         Watchers(settings.streams_per_address, open_file_limit()),
         Rate("solve calls", settings.solves_per_minute),
         lifespan,
+        drain,
     )

@@ -41,5 +41,6 @@ class Dispatcher:
         name, game_ids, attempt = leased
         if attempt >= FAILING_ATTEMPTS:
             log.warning("a game keeps failing", game_id=game_ids[0], queue=name, attempt=attempt)
-        self._rq.enqueue(DUE_SETS[name].queue, attend, [name, game_ids], f"{len(game_ids)} due")
+        queue = DUE_SETS[name].queue
+        self._rq.enqueue(queue, attend, [queue, game_ids], f"{len(game_ids)} due", {"due_set": name})
         return None

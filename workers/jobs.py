@@ -4,14 +4,17 @@ from services.tables.due_sets import DUE_SETS
 from workers.context import current_worker
 from workers.handlers import HANDLERS
 from workers.handlers.batch import Batch
+from workers.rq_adapter import current_job_meta
 
 
-def attend(due_set: str, game_ids: list[str]) -> str:
+def attend(queue: str, game_ids: list[str]) -> str:
     """Returns the label that its time counts under.
 
-    Queued jobs name this function, and workers of any release run them: it keeps its name and module.
+    Queued jobs name this function, and workers of any release run them: it keeps its name, module and
+    arguments.
     """
     loop, backend, served = current_worker.get()
+    due_set = current_job_meta().get("due_set", queue)
     batch = Batch(backend, DUE_SETS[due_set], game_ids, served[: served.index(due_set)])
     loop.run_until_complete(HANDLERS[batch.due_set.queue](batch))
     return batch.label

@@ -65,13 +65,19 @@ class RqWorker:
             worker.heartbeat(_PRESENCE_SECONDS, pipeline)
 
     def enqueue(
-        self, queue: str, function: Callable[..., object], arguments: list[Any], description: str
+        self,
+        queue: str,
+        function: Callable[..., object],
+        arguments: list[Any],
+        description: str,
+        meta: dict[str, str],
     ) -> None:
         with self._pipeline() as pipeline:
             self._enqueued = self._queues[queue].enqueue_call(
                 function,
                 args=arguments,
                 description=description,
+                meta=meta,
                 timeout=_JOB_TIMEOUT_SECONDS,
                 ttl=_JOB_LIFETIME_SECONDS,
                 result_ttl=0,
@@ -136,6 +142,11 @@ class RqWorker:
             is_suspended, *lengths = pipeline.execute()[-1 - len(queues) :]
         self.is_suspended = bool(is_suspended)
         self._with_jobs = [queue for queue, length in zip(queues, lengths, strict=True) if length]
+
+
+def current_job_meta() -> dict[str, str]:
+    job = rq.get_current_job()
+    return {} if job is None else job.meta
 
 
 @contextmanager

@@ -8,7 +8,6 @@ An outage is a gap of over 2 s in the heartbeat: no API process could write, so 
 
 import asyncio
 from collections.abc import Sequence
-from typing import NoReturn
 
 import structlog
 
@@ -61,6 +60,10 @@ class Heartbeat:
         self._clock = store_clock
         self._keys = [keys.HEARTBEAT, keys.PROBE, *map(keys.due, due_sets)]
         self._grace_ms = grace_ms
+        self._is_stopped = False
+
+    def stop(self) -> None:
+        self._is_stopped = True
 
     async def beat(self) -> int | None:
         """Gives the time of the next deadline."""
@@ -69,9 +72,9 @@ class Heartbeat:
         self._clock.take(reply, asked)
         return None if next_deadline < 0 else next_deadline
 
-    async def keep_beating(self) -> NoReturn:
+    async def keep_beating(self) -> None:
         could_write = True
-        while True:
+        while not self._is_stopped:
             pause = _LONGEST_PAUSE_MS
             try:
                 if (deadline := await self.beat()) is not None:

@@ -20,6 +20,7 @@ _SLICE_STEPS = 150
 _PAGE_STEPS = 600
 # Each holds megabytes until it is done.
 _LONG_LOADS_AT_ONCE = 2
+_MOST_UNFINISHED = 10_000
 
 
 class Loader(Generic[State]):
@@ -36,6 +37,8 @@ class Loader(Generic[State]):
         self._cache: StreamCache[State] = StreamCache(cache_bytes)
         # For each stream that is being read in pages: what this gives, if anything.
         self._paging: dict[str, asyncio.Future[LoadedStream[State] | None]] = {}
+        # The streams whose last load stopped at its limit.
+        self._unfinished: set[str] = set()
         self._long_loads = asyncio.Semaphore(_LONG_LOADS_AT_ONCE)
 
     def cached(self, stream_id: str) -> LoadedStream[State] | None:
@@ -74,6 +77,10 @@ class Loader(Generic[State]):
     ) -> LoadedStream[State]:
         """Loads that come meanwhile wait for this one, and then read only the tail."""
         paging = self._paging[stream_id] = asyncio.get_running_loop().create_future()
+        if stream is None and stream_id in self._unfinished:
+            # The cache could not keep the part that was read, so stopping again would never get further.
+            most_steps = None
+        self._unfinished.discard(stream_id)
         try:
             stream, is_whole = await self._next_page(
                 stream_id, stream, min(most_steps or _PAGE_STEPS, _PAGE_STEPS)
@@ -85,6 +92,10 @@ class Loader(Generic[State]):
                     steps += _PAGE_STEPS
             self.keep(stream)
             if not is_whole:
+                # Another process may finish a stream, and this one never hear of it again.
+                if len(self._unfinished) >= _MOST_UNFINISHED:
+                    self._unfinished.pop()
+                self._unfinished.add(stream_id)
                 raise StillLoading
             return stream
         finally:

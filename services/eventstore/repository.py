@@ -105,18 +105,17 @@ class Repository(Generic[State, Command]):
         `plan` chooses the command, or None for nothing. It is asked again after a lost race.
         `loaded` spares a load that the caller has just made. A deadline is not stored across an outage.
         """
-        stream, races = loaded or self.cached(stream_id), 0
+        # Only an append proves the cache right. Any other outcome is decided again on a fresh load.
+        stream, is_fresh = (self.cached(stream_id), False) if loaded is None else (loaded, True)
+        races = 0
         while races < _MAX_RACES:
-            # Only an append proves the cache right. Any other outcome is decided again on a fresh load.
-            is_fresh, loaded = stream is None or stream is loaded, None
-            stream = stream or await self.load(stream_id)
+            if stream is None:
+                stream, is_fresh = await self.load(stream_id), True
             if stream_id in self._appending:
                 await self._wait_for_own_appends(stream_id)
-                stream = self.cached(stream_id)
+                stream, is_fresh = self.cached(stream_id), False
                 continue
-            # A process so slow that every try comes late must still get its steps stored.
-            is_timed = is_deadline or races < _TIMED_TRIES
-            timing = Timing(now_ms(), self.store.clock.resumed if is_deadline else None) if is_timed else None
+            timing = self._timing(races, is_deadline)
             try:
                 earlier = stream.earlier_answer(retry)
                 command = None if earlier else plan(stream)
@@ -168,6 +167,12 @@ class Repository(Generic[State, Command]):
         summary = self._aggregate.summary(head.state)
         await self.store.save_summary(stream_id, head.stamp, summary)
         return summary
+
+    def _timing(self, races: int, is_deadline: bool) -> Timing | None:
+        if is_deadline:
+            return Timing(now_ms(), self.store.clock.resumed)
+        # A process so slow that every try comes late must still get its steps stored.
+        return Timing(now_ms()) if races < _TIMED_TRIES else None
 
     async def _wait_for_own_appends(self, stream_id: str) -> None:
         """Racing this process's own append could only be lost."""

@@ -30,6 +30,8 @@ class Dependencies:
     solves: Rate
     # Runs the background tasks, and closes the connections to Redis at its end.
     lifespan: Callable[[], AbstractAsyncContextManager[None]]
+    # For when the process stops taking requests.
+    drain: Callable[[], None]
 
     def address_of(self, scope: Scope) -> str:
         return client_address(scope, self.settings.trusted_proxies)

@@ -74,7 +74,7 @@ class ApiServer(uvicorn.Server):
         return await super().on_tick(counter)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        self._deps.subscriptions.close()
+        self._deps.drain()
         await super().shutdown(sockets)
 
     @contextmanager
@@ -89,7 +89,7 @@ class _Protocol(HttpToolsProtocol):
     # The request being answered. uvicorn's `cycle` is the last one read, which may be pipelined behind it.
     _active: RequestResponseCycle | None = None
     _dropping: asyncio.TimerHandle | None = None
-    _header_bytes = 0
+    _bytes_outside_body = 0
     # Where the parser stopped in the last data, because the request offered another protocol.
     _upgrade_offset: int | None = None
 
@@ -105,19 +105,25 @@ class _Protocol(HttpToolsProtocol):
             self._close_longest_idle()
 
     def data_received(self, data: bytes) -> None:
+        self._bytes_outside_body += len(data)
         self._parse(data)
-        if self.cycle is None or self.cycle.scope is not self.scope:
-            self._header_bytes += len(data)
-            if self._header_bytes > MAX_HEADER_BYTES and not self.transport.is_closing():
+        cycle = self.cycle
+        if cycle is None or cycle.scope is not self.scope or cycle.more_body:
+            # In the headers or the body, or in the trailers, which the parser also keeps.
+            if self._bytes_outside_body > MAX_HEADER_BYTES and not self.transport.is_closing():
                 self.send_400_response("The request's headers are too large.")
             self._await_more()
             return
-        self._header_bytes = 0
-        if self.cycle.more_body or self.cycle.response_complete:
+        self._bytes_outside_body = 0
+        if cycle.response_complete:
             self._await_more()
         if 0 < len(self.pipeline) <= _MOST_PIPELINED and len(self.cycle.body) < HIGH_WATER_LIMIT:
             # uvicorn has stopped reading, and would not see a stream's client go.
             self.flow.resume_reading()
+
+    def on_body(self, body: bytes) -> None:
+        self._bytes_outside_body = max(0, self._bytes_outside_body - len(body))
+        super().on_body(body)
 
     def connection_lost(self, exc: Exception | None) -> None:
         if self._active is not None:

@@ -209,7 +209,7 @@ class TableService:
         """Commits a step that is not a move, and so counts against its client's share of the store."""
         address = caller.address()
         allowance = await self._quota.of_address(address)
-        outcome = await self._repository.commit(game_id, lambda now: plan(now, allowance), retry, proof)
+        outcome = await self._repository.commit(game_id, lambda stream: plan(stream, allowance), retry, proof)
         await self._charge(address, allowance, outcome)
         return outcome
 

@@ -26,6 +26,7 @@ DUE_SETS = {
 
 def due_with_background(table: Table) -> Mapping[str, int]:
     due = clocks.due(table)
-    if table.has_people:
+    # A paused game waits only to be abandoned.
+    if table.has_people or table.paused:
         return {str(queue): time for queue, time in due.items()}
     return {DueSet(queue, True).name: time for queue, time in due.items() if queue != DEADLINES.queue}

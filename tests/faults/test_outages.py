@@ -1,6 +1,7 @@
 """A killed API, a frozen Redis, a sleeping laptop and a corrected clock cost no player a turn."""
 
 import signal
+import socket
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
@@ -88,6 +89,17 @@ def test_a_deadline_just_after_the_api_died_does_not_fall_and_one_with_time_left
         time.sleep(2)
     assert first_by_the_clock(soon)["type"] == "deadline_extended"
     assert to_ms(first_by_the_clock(later)["until"]) == to_ms(first_by_the_clock(later)["at"]) + 10_000
+
+
+def test_an_api_process_that_is_draining_no_longer_lets_deadlines_fall(parts):
+    [api] = parts.apis
+    with socket.create_connection(("127.0.0.1", api.port)) as slow:
+        # A request that never ends keeps the process alive for as long as it may drain.
+        slow.sendall(b"POST /v1/games HTTP/1.1\r\ncontent-length: 9\r\n\r\n{")
+        table = HttpTable(api.http, turn_seconds=CLOCK_SECONDS)
+        api.stop()
+    api.start()
+    assert first_by_the_clock(table)["type"] == "deadline_extended"
 
 
 def test_a_move_that_is_held_up_while_other_processes_live_does_not_shorten_the_next_turn():

@@ -7,6 +7,7 @@ import pytest
 from domain.instants import DAY_MS
 from domain.table import clocks
 from domain.table.clocks import QUEUES
+from domain.table.commands import Host
 from services.eventstore.leases import Lease, NothingDue
 from services.process.clock import now_ms
 from services.settings import Settings
@@ -115,3 +116,11 @@ async def test_lateness_is_counted_from_when_a_step_was_due_and_bots_alone_apart
     steps = {label: sum(each.buckets.values()) for label, each in totals.items()}
     assert steps.pop("background") > 0
     assert steps == {"timers": 1, "votes": 0, "bots": 0}
+
+
+async def test_a_paused_game_of_bots_alone_is_still_due_to_be_abandoned(backend):
+    start = now_ms()
+    game_id = await seed_game(backend, seats=["easy"] * 2, moderated=True, at=start)
+    await backend.repository.commit(game_id, lambda _: Host(start, {"type": "pause"}))
+    await work_on(backend, [game_id])
+    assert await lease(backend, start, DUE_SETS) == NothingDue(start + 30 * DAY_MS)

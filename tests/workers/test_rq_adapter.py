@@ -38,7 +38,7 @@ def queue_of(client, name):
 
 def run(worker, function, during=None):
     rq_jobs.calls[:] = [during]
-    worker.enqueue("bots", function, [], "a test")
+    worker.enqueue("bots", function, [], "a test", {"note": "kept"})
     worker.run_next_job()
 
 
@@ -48,6 +48,16 @@ def test_rq_info_shows_the_state_the_job_in_hand_and_the_count_of_jobs(worker, e
     assert "queue bots 0, 1 executing" in shown[0] and " busy timers, bots. jobs: 0 finished" in shown[0]
     after = rq_tool(empty_redis, "info", "--raw")
     assert "queue bots 0, 0 executing" in after and " idle timers, bots. jobs: 1 finished, 0 failed" in after
+
+
+def test_a_job_finds_its_meta_whichever_worker_enqueued_it(worker, connections):
+    found = []
+    rq_jobs.calls[:] = [lambda: found.append(rq_adapter.current_job_meta())]
+    with rq_worker(connections, ["bots"]) as other:
+        other.enqueue("bots", rq_jobs.call_back, [], "a test", {"note": "kept"})
+    worker.heartbeat({})
+    worker.run_next_job()
+    assert found == [{"note": "kept"}]
 
 
 def test_a_finished_job_leaves_no_key(worker, empty_redis):

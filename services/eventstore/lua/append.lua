@@ -46,7 +46,8 @@ end
 redis.call('HDEL', attempts, id)
 if claim_ms ~= '' then redis.call('SET', claim, id, 'PX', claim_ms) end
 if first_step <= #ARGV then
-  redis.call('SET', summary_key, ARGV[#ARGV - 2] .. ' ' .. summary)
+  local new_stamp = ARGV[#ARGV - 2]
+  redis.call('SET', summary_key, new_stamp .. ' ' .. summary)
   -- The step is stored, and a notice that an access list forbids must not make it look failed.
   redis.pcall('PUBLISH', channel, notice)
 end

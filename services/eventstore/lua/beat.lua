@@ -15,6 +15,7 @@ if not clock.last or went_back or clock.now - last >= tonumber(ARGV[1])
     -- No game is under way, so none would notice the step back.
     lead = 0
   elseif not clock.is_outage then
+    -- Running 5% slow gives the lead up.
     lead = math.max(0, lead - math.floor((clock.now - last) / 20))
   end
   clock.now, clock.lead = clock.redis + lead, lead

@@ -26,6 +26,12 @@ def test_headers_that_never_end_are_refused(cluster):
     assert raw(cluster.api, b"GET /healthz HTTP/1.1\r\nx: " + b"a" * 66_000).startswith(b"HTTP/1.1 400 ")
 
 
+def test_trailers_that_never_end_are_refused_and_a_large_body_gets_its_413(cluster, http):
+    chunked = b"POST /v1/games HTTP/1.1\r\ntransfer-encoding: chunked\r\n\r\n2\r\n{}\r\n0\r\n"
+    assert raw(cluster.api, chunked + b"x: y\r\n" * 11_000).startswith(b"HTTP/1.1 400 ")
+    assert refusal(http.post("/v1/games", content=bytes(3_000_000))) == (413, "too_large")
+
+
 def test_a_length_padded_with_zeros_is_still_a_length(cluster):
     request = b"POST /v1/games HTTP/1.1\r\ncontent-length: " + b"0" * 5000 + b"2\r\n\r\n{}"
     assert raw(cluster.api, request).startswith(b"HTTP/1.1 422 ")

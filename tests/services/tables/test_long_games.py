@@ -1,7 +1,9 @@
 """A very long game costs its readers and the other games no more than it must."""
 
 import asyncio
+import gc
 import json
+from contextlib import suppress
 
 import pytest
 
@@ -133,3 +135,14 @@ async def test_its_log_comes_in_pages_and_stops_if_the_game_is_reopened(
     client.xdel(keys.stream(long_game.id), f"{long_game.head.version}-0")
     with pytest.raises(StoreUnavailable):
         await anext(pages)
+
+
+async def test_a_worker_whose_cache_cannot_keep_part_of_it_loads_it_in_one_go(long_game, connections):
+    async with Backend(Settings(cache_megabytes=0), connections) as tiny:
+        with suppress(StillLoading):
+            await tiny.worker_repository.load(long_game.id, most_steps=300)
+        gc.collect()
+        assert tiny.worker_repository.cached(long_game.id) is None
+        assert (
+            await tiny.worker_repository.load(long_game.id, most_steps=300)
+        ).head.state == long_game.head.state

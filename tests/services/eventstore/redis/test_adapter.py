@@ -78,3 +78,16 @@ async def test_a_subscriber_learns_that_its_connection_is_lost(redis, loss):
             redis.client.client_kill_filter(_type="pubsub")
         with redis.frozen(), pytest.raises(StoreUnavailable):
             await listening
+
+
+@pytest.mark.parametrize("write", [("SET", "k", "v"), ("EVAL", "redis.call('SET', KEYS[1], 1)", 1, "k")])
+async def test_a_replica_is_left_once_it_refuses_a_write_so_that_a_name_can_lead_to_the_new_master(
+    redis, write
+):
+    pool = at_url(redis.url, PATIENCE).new_pool()
+    with RedisServer("--requirepass", "so-that-it-never-syncs") as master:
+        redis.client.replicaof("127.0.0.1", master.port)
+        refusal, connection = await replies_to(pool, write, ("CLIENT", "ID"))
+        assert type(refusal) is CommandRefused
+        assert await replies_to(pool, ("CLIENT", "ID")) > [connection]
+    await pool.disconnect()

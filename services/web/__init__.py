@@ -1,6 +1,9 @@
 """The web table: a page that is a client of the public API like any other."""
 
+from urllib.parse import quote
+
 from fastapi import FastAPI, HTTPException, Request, Response
+from fastapi.responses import RedirectResponse
 
 from services.web.assets import load_site
 
@@ -19,6 +22,11 @@ def add_web_table(app: FastAPI) -> None:
             raise HTTPException(404)
         return site.files[name].answer(request.headers, for_ever=edition == site.edition)
 
+    async def escaped_link(fragment: str) -> Response:
+        # Some mail programs write a link's # as %23. The way back is relative, for a proxy's prefix.
+        return RedirectResponse(f"./{'../' * fragment.count('/')}#{quote(fragment)}")
+
+    app.add_api_route("/#{fragment:path}", escaped_link, include_in_schema=False)
     for path in site.pages:
         app.add_api_route(path, page, methods=["GET", "HEAD"], include_in_schema=False)
     app.add_api_route("/static/{path:path}", file, methods=["GET", "HEAD"], include_in_schema=False)

@@ -33,6 +33,7 @@ _HEADERS = {
 }
 _ENTRY = re.compile(r'<script type="module" src="static/([^"]+)">')
 _IMPORT = re.compile(r'\bfrom ?"(\.[^"]+)"')
+_CSS_IMPORT = re.compile(rb'@import "([^"]+)";')
 _GZIP = re.compile(r"\bgzip\b(?!\s*;\s*q=0(\.0*)?\s*(,|$))", re.IGNORECASE)
 
 
@@ -73,7 +74,7 @@ class Site:
 @cache
 def load_site() -> Site:
     files = {
-        file.relative_to(STATIC).as_posix(): Asset(_MEDIA_TYPES[file.suffix], file.read_bytes())
+        file.relative_to(STATIC).as_posix(): Asset(_MEDIA_TYPES[file.suffix], _contents(file))
         for file in sorted(STATIC.rglob("*"))
         if file.suffix in _MEDIA_TYPES
     }
@@ -83,6 +84,14 @@ def load_site() -> Site:
         for path, name in _PAGES.items()
     }
     return Site(edition, pages, files)
+
+
+def _contents(file: Path) -> bytes:
+    """A style sheet holds those that it imports, which saves requests and compresses better."""
+    body = file.read_bytes()
+    if file.suffix != ".css":
+        return body
+    return _CSS_IMPORT.sub(lambda found: _contents(file.parent / found[1].decode()), body)
 
 
 def _page(name: str) -> str:

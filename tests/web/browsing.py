@@ -1,6 +1,8 @@
 """A person with a browser, and tables laid through the API for them to find."""
 
+import copy
 import re
+from contextlib import contextmanager
 from importlib.resources import files
 
 from playwright.sync_api import expect
@@ -13,6 +15,16 @@ SIDEWAYS = {"width": 660, "height": 340}
 DESKTOP = {"width": 1280, "height": 800}
 MARKUP = "<img src=x onerror=alert(1)>"
 
+_SETTLE_FOR = """(milliseconds) => {
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync(`:root { --settle-ms: ${milliseconds} } [data-answer] { animation: none !important }`);
+  document.adoptedStyleSheets = [sheet];
+}"""
+_IMPORT = "import(new URL('{}', document.querySelector('script[type=module]').src))"
+_SET_HIDDEN = """(hidden) => {
+  Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
+  document.dispatchEvent(new Event("visibilitychange"));
+}"""
 _AXE = (files("axe_playwright_python") / "axe.min.js").read_text(encoding="utf-8")
 _AUDIT = """async () => {
   await Promise.allSettled(document.getAnimations().map((animation) => animation.finished));
@@ -30,16 +42,56 @@ _OUT_OF_REACH = """(elements) => {
 
 
 class Visitor:
-    def __init__(self, browser, server, host=HOME_NETWORK, **settings):
+    """Unless `guarded`, the page takes each input at once, since a test's clicks are never slips."""
+
+    def __init__(self, browser, server, host=HOME_NETWORK, guarded=False, **settings):
         self.origin = f"http://{host}:{server.port}"
         usual = {"viewport": PHONE, "locale": "en-GB", "reduced_motion": "reduce"}
         context = browser.new_context(**usual | settings)
         context.set_default_timeout(PATIENCE * 1000)
+        if not guarded:
+            context.add_init_script(f"({_SETTLE_FOR})(0)")
         self.page = context.new_page()
         self.requests, self._errors, self._foreseen = [], [], []
         context.on("request", lambda request: self.requests.append(request))
         context.on("weberror", lambda error: self._errors.append(str(error.error)))
         context.on("console", lambda line: line.type == "error" and self._errors.append(line.text))
+
+    def new_tab(self):
+        tab = copy.copy(self)
+        tab.page = self.page.context.new_page()
+        return tab
+
+    def set_hidden(self, is_hidden):
+        self.page.evaluate(_SET_HIDDEN, is_hidden)
+
+    def run(self, module, function, argument=None):
+        """Calls a JavaScript function with one of the page's own modules."""
+        call = f"async (argument) => ({function})(await {_IMPORT.format(module)}, argument)"
+        return self.page.evaluate(call, argument)
+
+    @contextmanager
+    def in_one_instant(self):
+        """Whatever happens here is too quick for the screen to settle, however slow the machine."""
+        self.page.evaluate(_SETTLE_FOR, 10**8)
+        yield
+        self.page.evaluate(_SETTLE_FOR, 0)
+        self.run("ui/guard.js", "(guard) => guard.unsettle()")
+        expect(self.find('[data-answer="settling"]')).to_have_count(0)
+
+    def spot(self, control):
+        box = control.bounding_box()
+        return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+    def type(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+
+    def sent(self, route="actions"):
+        """The bodies that this browser has posted there, once the page has drawn what it had to."""
+        self.page.evaluate("new Promise(requestAnimationFrame)")
+        posts = [each for each in self.requests if each.method == "POST" and each.url.endswith(f"/{route}")]
+        return [each.post_data_json for each in posts]
 
     def foresee(self, failure):
         """Chromium reports every refused or broken request, including those that a test brings about."""
@@ -57,6 +109,9 @@ class Visitor:
     def sit(self, table, seat=0):
         self.open(f"#/games/{table.id}/seat/{table.tokens[seat]}").catch_up(table)
         return self
+
+    def host(self, table):
+        return self.open(f"#/games/{table.id}/seat/{table.host_token}")
 
     def catch_up(self, table):
         """Waits until the page shows the game as far as the server has it now."""
@@ -107,8 +162,18 @@ class Visitor:
 
 
 class Table:
-    def __init__(self, http, game_id, tokens=()):
-        self.http, self.id, self.tokens = http, game_id, list(tokens)
+    def __init__(self, http, game_id, tokens=(), host_token=None):
+        self.http, self.id, self.tokens, self.host_token = http, game_id, list(tokens), host_token
+
+    @property
+    def link(self):
+        return f"#/games/{self.id}"
+
+    def host(self, kind, **details):
+        headers = {"Tablee-Token": self.host_token}
+        answer = self.http.post(f"/v1/games/{self.id}/host", json={"type": kind, **details}, headers=headers)
+        assert answer.is_success, answer.text
+        return answer.json()
 
     def _headers(self, seat):
         return {} if seat is None else {"Authorization": f"Bearer {self.tokens[seat]}"}
@@ -156,7 +221,7 @@ class Tables:
         form = {"game": game, "seats": ["human"] * len(names) + list(others), "seed": seed}
         answer = self.http.post("/v1/games", json=form | {"turn_seconds": None, "bot_delay_ms": 0} | settings)
         assert answer.is_success, answer.text
-        table = Table(self.http, answer.json()["id"])
+        table = Table(self.http, answer.json()["id"], host_token=answer.json()["host_token"])
         table.tokens = [table.post("join", {"name": name})["token"] for name in names]
         return table
 

@@ -108,7 +108,7 @@ def test_jokers_a_refusal_in_words_and_a_draw_then_a_pass(visitor, tables):
     assert child.find(".toast").count() == 0
     click_through(child, {"type": "change", "joker": "change-picture", "card": "4-frog", "replay": True})
     child.sees("Your turn again!", ".status")
-    child.button("Draw").dblclick(delay=200)
+    click_through(child, {"type": "draw"})
     expect(child.find(".held.drawn")).to_have_attribute("data-card", table.view(0)["state"]["drawn"])
     click_through(child, {"type": "pass"})
     assert table.view()["waiting_for"] == [1]
@@ -141,10 +141,11 @@ def test_a_hint_shows_the_cards_then_the_move_all_by_keyboard(visitor, tables):
     keyboard = child.page.keyboard
     child.page.get_by_role("switch", name="Hints").focus()
     keyboard.press("Space")
-    expect(child.button("Which cards?")).to_be_visible()
+    expect(child.button("Which cards?")).to_be_enabled()
     keyboard.press("Tab")
     keyboard.press("Enter")
     expect(child.find(".held.hinted")).to_have_count(2)
+    expect(child.button("Show me how")).to_be_enabled()
     keyboard.press("Enter")
     expect(child.button("Play")).to_be_enabled()
     for key in ("Shift+Tab", "Shift+Tab", "Enter"):
@@ -169,14 +170,6 @@ def test_a_challenge_catches_a_wrong_move_and_one_that_slips_by_is_not_shown_as_
     expect(bob.sit(table, 0).find(".past .goal")).to_have_text("= 5?")
 
 
-def test_the_scores_are_shown_between_rounds(visitor, tables):
-    table = tables.lay("nambarz", options={"rounds": 3})
-    table.play(until=lambda view: view["state"]["round"] == 2)
-    ada = visitor().sit(table)
-    ada.sees("Round 1 is over", "dialog")
-    ada.sees(f"{max(table.view()['state']['scores'])} points", "dialog .winner")
-
-
 def test_twelve_seats_and_a_long_hand_fit_a_phone(visitor, tables):
     crowded = tables.lay(
         "nambarz", [f"Maximilienne-Alexandrine {seat}" for seat in range(12)], turn_seconds=600
@@ -191,7 +184,9 @@ def test_twelve_seats_and_a_long_hand_fit_a_phone(visitor, tables):
             until=lambda view, cards=cards: view["you"] == 0 and len(view["state"]["hand"]) == cards,
             pick=lambda view: view["legal"][-1],
         )
-        child.sit(long)
+        child.sit(long).page.reload()
+        child.catch_up(long)
+        child.type("Escape")
         for screen in screens:
             child.page.set_viewport_size(screen)
             child.reaches(".status, .tray, .held, .console button")

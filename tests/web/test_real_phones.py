@@ -8,10 +8,6 @@ from tests.web.clicks import build, click_through
 from tests.web.test_nambarz import ON_A_FIVE, calculate
 
 RIGHT = calculate("7 2", "-")
-SET_HIDDEN = """(hidden) => {
-  Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
-  document.dispatchEvent(new Event("visibilitychange"));
-}"""
 
 
 def test_a_reload_keeps_the_seat_the_half_built_move_and_the_unsent_message(visitor, tables):
@@ -32,7 +28,7 @@ def test_a_request_whose_answer_is_lost_counts_once_even_across_a_reload(visitor
 
     def lose_the_answer(route):
         request = route.request
-        headers = {name: request.headers[name] for name in ("authorization", "idempotency-key")}
+        headers = {name: request.headers[name] for name in ("tablee-token", "idempotency-key")}
         table.http.post(f"/v1/games/{table.id}/actions", content=request.post_data, headers=headers)
         route.abort()
 
@@ -40,7 +36,8 @@ def test_a_request_whose_answer_is_lost_counts_once_even_across_a_reload(visitor
     # Chat carries no expected version, so only its key can keep it from counting twice.
     ada.page.get_by_label("Message").fill("Once")
     ada.tap("Send")
-    ada.sees("Reconnecting…")
+    ada.sees("Your message is kept")
+    ada.sees("Once", ".chat li:has(.badge)")
     ada.page.goto("about:blank")
     ada.page.unroute("**/actions")
     with ada.page.expect_response("**/actions") as answer:
@@ -56,6 +53,7 @@ def test_a_move_made_with_no_network_is_sent_when_it_returns(visitor, tables):
     ada.page.context.set_offline(True)
     ada.sees("Reconnecting…")
     ada.tap("Draw")
+    ada.sees("Your move is kept, and will be sent.")
     table.act(1, {"type": "say", "text": "Still there?"})
     ada.page.context.set_offline(False)
     expect(ada.find(".held")).to_have_count(8)
@@ -101,13 +99,20 @@ def test_a_log_that_went_back_is_read_again(visitor, tables):
     expect(watcher.find(".story")).not_to_contain_text("plays")
 
 
-def test_a_browser_that_forbids_storage_can_still_play(visitor, tables):
+def test_a_browser_that_forbids_storage_can_play_and_reload_and_is_warned(visitor, tables):
     table = tables.lay("nambarz", seed=ON_A_FIVE)
     ada = visitor()
     for area in ("localStorage", "sessionStorage"):
         ada.page.add_init_script(f"Object.defineProperty(window, '{area}', {{ get() {{ throw Error(); }} }})")
     click_through(ada.sit(table), RIGHT)
     expect(ada.find(".held")).to_have_count(5)
+    ada.sees("closing the tab loses your seat")
+    ada.follow("Tablée, home")
+    ada.page.reload()
+    ada.find(".table-link:has-text('Ada')").first.click()
+    expect(ada.find(".held")).to_have_count(5)
+    ada.tap("Get my link")
+    assert ada.page.get_by_label("Private link").input_value().endswith(table.tokens[0])
 
 
 def test_a_hidden_tab_gives_its_stream_up_and_catches_up_later(visitor, tables):
@@ -118,10 +123,10 @@ def test_a_hidden_tab_gives_its_stream_up_and_catches_up_later(visitor, tables):
     watcher.sees("Watching")
     expect(watcher.find(".hand")).to_have_count(0)
     with watcher.page.expect_event("requestfailed", lambda request: request.url.endswith("/stream")):
-        watcher.page.evaluate(SET_HIDDEN, True)
+        watcher.set_hidden(True)
     table.act(0, RIGHT)
     assert sum(request.url.endswith("/stream") for request in watcher.requests) == 1
-    watcher.page.evaluate(SET_HIDDEN, False)
+    watcher.set_hidden(False)
     watcher.sees("plays 7 − 2", ".story")
     watcher.audit()
 

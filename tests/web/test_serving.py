@@ -50,11 +50,20 @@ def test_the_pages_are_no_part_of_the_api(http):
     assert [path for path in paths if path in ("/", "/docs") or path.startswith("/static")] == []
 
 
-def test_every_module_is_preloaded_except_the_qr_library(http):
-    pages = http.get("/").text + http.get("/docs").text
-    preloaded = set(re.findall(r'modulepreload" href="static/@\w+/([^"]+)', pages))
-    modules = {path for path in load_site().files if path.endswith(".js")}
-    assert modules - preloaded == {"vendor/uqr.js"}
+def test_the_home_page_preloads_its_own_modules_and_no_other_screen(http):
+    preloaded = set(re.findall(r'modulepreload" href="static/@\w+/([^"]+)', http.get("/").text))
+    assert {"main.js", "screens/home.js", "core/api.js", "vendor/preact.js"} <= preloaded
+    later = {"screens/table.js", "screens/setup.js", "games/mazad/board.js", "vendor/uqr.js"}
+    assert later <= load_site().files.keys() - preloaded
+
+
+def test_the_style_sheets_use_nothing_that_safari_15_lacks():
+    too_new = re.compile(
+        r"\dcq[a-z]+\b|@container|\((width|height) *[<>]|[<>]=? *(width|height)|^ *&|color-mix", re.M
+    )
+    sheets = [file for file in STATIC.rglob("*.css") if file.parent.name != "reference"]
+    assert len(sheets) > 10
+    assert [file.name for file in sheets if too_new.search(file.read_text("utf-8"))] == []
 
 
 @pytest.mark.parametrize("package", ["table", "nambarz", "mazad"])

@@ -1,38 +1,57 @@
-import { keepSeat } from "./core/memory.js";
 import { language } from "./core/language.js";
-import { links, readRoute } from "./core/routes.js";
-import { Home } from "./screens/home.js";
-import { Setup } from "./screens/setup.js";
-import { Table } from "./screens/table.js";
-import { Toast } from "./ui/toast.js";
+import { recall } from "./core/memory.js";
+import { outcome, resumeSending } from "./core/outbox.js";
+import { links, readRoute, rewrite } from "./core/routes.js";
+import { receiveTokens } from "./core/seats.js";
+import { forgetOldTables } from "./core/tables.js";
 import { GAMES } from "./games/index.js";
-import { htm, render, useEffect, useSignal, useState } from "./ui/view.js";
+import { Home } from "./screens/home.js";
+import { guardInputs } from "./ui/guard.js";
+import { keepFocus } from "./ui/keyboard.js";
+import { lazy } from "./ui/lazy.js";
+import { NetworkStatus } from "./ui/network.js";
+import { LoadingPage } from "./ui/page.js";
+import { tellRefusal, Toast } from "./ui/toast.js";
+import { htm, render, useLayoutEffect, useSignal, useState } from "./ui/view.js";
+
+const Setup = lazy(() => import("./screens/setup.js"), "Setup", LoadingPage);
+const Table = lazy(() => import("./screens/table.js"), "Table", LoadingPage);
 
 /** Takes a carried seat out of the address at once, so that it is never bookmarked or passed on. */
 function arrive() {
   const route = readRoute(location.hash);
-  if (route.screen !== "seat") return route;
-  keepSeat(route.id, route.token);
-  history.replaceState(null, "", links.table(route.id));
-  return { screen: "table", id: route.id, carried: route.token };
+  if (route.screen === "seat") receiveTokens(route.id, route.tokens);
+  else if (route.screen !== "table") return route;
+  rewrite(links.table(route.id));
+  return { screen: "table", id: route.id, carried: route.tokens?.join() };
 }
 
 function Screen({ route }) {
   if (route.id) return htm`<${Table} key=${route.id + (route.carried ?? "")} route=${route} />`;
   const game = route.screen === "new" && GAMES.get(route.game);
-  return game ? htm`<${Setup} key=${game.name} game=${game} />` : htm`<${Home} />`;
+  if (game) return htm`<${Setup} key=${game.name} game=${game} />`;
+  return htm`<${Home} isLinkDamaged=${route.isDamaged || route.screen === "new"} />`;
 }
 
 function App() {
   const [route, setRoute] = useState(arrive);
   useSignal(language);
-  useEffect(() => {
+  useLayoutEffect(() => {
     addEventListener("hashchange", () => {
       setRoute(arrive());
       scrollTo(0, 0);
     });
   }, []);
-  return htm`<${Screen} route=${route} /><${Toast} />`;
+  return htm`<${Screen} route=${route} /><${NetworkStatus} /><${Toast} />`;
 }
 
-render(htm`<${App} />`, document.getElementById("app"));
+const root = document.getElementById("app");
+// Where boot.js has found the browser too old, its message stays alone.
+if (!root.firstChild) {
+  outcome.listen(({ request, refusal }) => refusal && tellRefusal(refusal, GAMES.get(recall(request.id).game)));
+  forgetOldTables();
+  resumeSending();
+  guardInputs();
+  keepFocus(root);
+  render(htm`<${App} />`, root);
+}

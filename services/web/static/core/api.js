@@ -1,9 +1,12 @@
-// The HTTP API. Paths are relative, so the page also works under a proxy's prefix.
+// The HTTP API.
+
+import { signal } from "./signal.js";
 
 const PATIENCE_MS = 15_000;
+const SLOW_MS = 1500;
 const LONGEST_PAUSE_MS = 4000;
 
-/** The server said no, or could not be reached: then `status` is 0. */
+/** Tablée said no. If `status` is 0 it said nothing: no answer came, or one from a proxy or a portal. */
 export class Refusal extends Error {
   constructor(status, problem) {
     super(problem.detail ?? `HTTP ${status}`);
@@ -22,6 +25,9 @@ export class Refusal extends Error {
 
 export const unreachable = () => new Refusal(0, { code: "unreachable" });
 
+/** How many requests are taking long enough for the player to wonder. */
+export const slowRequests = signal(0);
+
 let clockLead = 0;
 
 /** The server's time, whatever this device's clock says. */
@@ -33,45 +39,83 @@ export function randomKey() {
   return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
+async function refusalIn(response) {
+  const isProblem = response.headers.get("Content-Type")?.startsWith("application/problem+json");
+  const problem = isProblem && await response.json().catch(() => null);
+  return problem?.code && problem.type === "about:blank"
+    ? new Refusal(response.status, problem)
+    : unreachable();
+}
+
 export async function request(path, { token = null, headers = {}, ...options }) {
-  let response;
-  try {
-    response = await fetch(`v1/${path}`, {
-      cache: "no-store",
-      headers: { ...headers, ...(token && { Authorization: `Bearer ${token}` }) },
-      ...options,
-    });
-  } catch {
-    throw unreachable();
-  }
+  // This keeps a proxy's prefix, and drops a password in the page's address, which `fetch` refuses.
+  const url = new URL(`v1/${path}`, location.origin + location.pathname);
+  // `Authorization` is left to a proxy that asks for a password.
+  const sent = { ...headers, ...(token && { "Tablee-Token": token }) };
+  const response = await fetch(url, { cache: "no-store", headers: sent, ...options });
   const time = Number(response.headers.get("Server-Time"));
   if (time) clockLead = time - Date.now();
-  if (!response.ok) throw new Refusal(response.status, await response.json().catch(() => ({})));
+  if (!response.ok) throw await refusalIn(response);
   return response;
 }
 
-async function whole(path, options, read = (response) => response.json()) {
+/** A whole answer. `heldMs` is how long the server was asked to wait before it gives one. */
+async function whole(path, { heldMs = 0, signal = null, ...options }, read) {
   const limit = new AbortController();
-  const timer = setTimeout(() => limit.abort(), PATIENCE_MS);
+  const abort = () => limit.abort();
+  let isSlow = false;
+  const timers = [
+    setTimeout(abort, heldMs + PATIENCE_MS),
+    setTimeout(() => {
+      isSlow = true;
+      slowRequests.set(slowRequests.value + 1);
+    }, heldMs + SLOW_MS),
+  ];
+  signal?.addEventListener("abort", abort);
   try {
     return await read(await request(path, { ...options, signal: limit.signal }));
   } catch (error) {
     throw error instanceof Refusal ? error : unreachable();
   } finally {
-    clearTimeout(timer);
+    timers.forEach(clearTimeout);
+    signal?.removeEventListener("abort", abort);
+    if (isSlow) slowRequests.set(slowRequests.value - 1);
   }
 }
 
-export const get = (path, token) => whole(path, { token });
+/** Reads JSON that has this field. Any other is not Tablée's. */
+const jsonWith = (field) => async (response) => {
+  const answer = await response.json();
+  if (!(field in answer)) throw unreachable();
+  return answer;
+};
+
+export const readView = (id, query = "", options = {}) =>
+  whole(`games/${id}${query && "?"}${query}`, options, jsonWith("seats"));
+export const readLobby = (query) => whole(`games?${query}`, {}, jsonWith("games"));
+export const readRematch = (id, token) => whole(`games/${id}/rematch`, { token }, jsonWith("asked"));
 
 export function post({ path, body = {}, token = null, key }) {
   const headers = { "Idempotency-Key": key, "Content-Type": "application/json" };
-  return whole(path, { method: "POST", token, headers, body: JSON.stringify(body) });
+  return whole(path, { method: "POST", token, headers, body: JSON.stringify(body) }, jsonWith("seats"));
+}
+
+/** Waits, but no longer than until the network comes back. */
+export function sleep(milliseconds) {
+  return new Promise((resolve) => {
+    const wake = () => {
+      clearTimeout(timer);
+      removeEventListener("online", wake);
+      resolve();
+    };
+    const timer = setTimeout(wake, milliseconds);
+    addEventListener("online", wake);
+  });
 }
 
 /** Longer after each failure, and scattered, so that a class does not come back all in one instant. */
-export const pauseAfter = (failures) =>
-  Math.min(250 * 2 ** failures, LONGEST_PAUSE_MS) * (0.5 + Math.random());
+export const backOff = (failures) =>
+  sleep(Math.min(250 * 2 ** failures, LONGEST_PAUSE_MS) * (0.5 + Math.random()));
 
 /** Repeats a request while its outcome is unknown and `goOn` agrees. */
 export async function insist(send, goOn = (failures) => failures < 3) {
@@ -80,25 +124,28 @@ export async function insist(send, goOn = (failures) => failures < 3) {
       return await send();
     } catch (error) {
       if (!error.isPassing || !goOn(failures)) throw error;
-      await new Promise((resolve) => setTimeout(resolve, pauseAfter(failures)));
+      await backOff(failures);
     }
   }
 }
 
 /** A game's events up to `version`, as a token's seat saw them, or as `seat` did once it has ended. */
-export async function readEvents(id, version, { token = null, seat = null }) {
+export async function readEvents(id, version, { token = null, seat = null, after = 0 }) {
   const events = [];
-  while (events.length < version) {
-    const eyes = seat === null ? "" : `&seat=${seat}`;
-    const page = await get(`games/${id}/events?after=${events.length}&limit=1000${eyes}`, token);
+  const eyes = seat === null ? "" : `&seat=${seat}`;
+  while (after + events.length < version) {
+    const path = `games/${id}/events?after=${after + events.length}&limit=1000${eyes}`;
+    const page = await whole(path, { token }, jsonWith("events"));
     if (!page.events.length) break;
     events.push(...page.events);
   }
-  return events.slice(0, version);
+  return events.slice(0, version - after);
 }
 
 /** Every event of an ended game, secrets included. */
-export async function readLog(id) {
-  const log = await whole(`games/${id}/log`, {}, (response) => response.text());
-  return log.trim().split("\n").slice(1).map((line) => JSON.parse(line));
-}
+export const readLog = (id) =>
+  whole(`games/${id}/log`, {}, async (response) => {
+    const [_header, ...events] = (await response.text()).trim().split("\n").map((line) => JSON.parse(line));
+    if (!events.length) throw unreachable();
+    return events;
+  });

@@ -44,8 +44,8 @@ function shuffler(log) {
 }
 
 /** Whether the log's secret is the one committed to, and the cards dealt are those that it gives. */
-export function isFair(game, log, commitment) {
+export function isFair({ isDealtBy }, log, commitment) {
   const [created] = log;
   return areSame(sha256(fromHex(created.secret)), fromHex(commitment)) &&
-    game.isDealtBy(shuffler(log), log, created.options);
+    isDealtBy(shuffler(log), log, created.options);
 }

@@ -47,11 +47,11 @@ export const dateOf = (instant) =>
   new Date(instant).toLocaleString(language.value, { dateStyle: "medium", timeStyle: "short" });
 
 export function duration(seconds) {
-  const units = { day: 86400, hour: 3600, minute: 60, second: 1 };
+  const units = { week: 604800, day: 86400, hour: 3600, minute: 60, second: 1 };
   const unit = Object.keys(units).find((name) => seconds % units[name] === 0) ?? "second";
   return (seconds / units[unit]).toLocaleString(language.value, {
     style: "unit",
     unit,
-    unitDisplay: "short",
+    unitDisplay: seconds >= units.day ? "long" : "short",
   });
 }

@@ -1,11 +1,12 @@
-// What this browser remembers. Where storage is forbidden or full, it lasts as long as the page.
+// What this browser remembers. Where storage is forbidden or full, it lasts as long as the tab.
 
 const PREFIX = "tablee.";
 const TABLE = "table.";
 
 function shelf(area) {
-  const unsaved = new Map();
+  const unsaved = new Map(history.state?.[area]);
   return {
+    unsaved,
     get(key) {
       if (unsaved.has(key)) return unsaved.get(key);
       try {
@@ -15,21 +16,24 @@ function shelf(area) {
       }
     },
     set(key, value) {
+      unsaved.delete(key);
       try {
         if (value === null) globalThis[area].removeItem(PREFIX + key);
         else globalThis[area].setItem(PREFIX + key, JSON.stringify(value));
-        unsaved.delete(key);
       } catch {
-        unsaved.set(key, value);
+        if (value !== null) unsaved.set(key, value);
       }
     },
-    keys() {
+    /** The rest of each key that begins with `start`. */
+    keys(start) {
+      const keys = new Set([...unsaved.keys()].map((key) => PREFIX + key));
       try {
-        const saved = Object.keys(globalThis[area]).filter((key) => key.startsWith(PREFIX));
-        return [...new Set([...unsaved.keys(), ...saved.map((key) => key.slice(PREFIX.length))])];
+        for (const key of Object.keys(globalThis[area])) keys.add(key);
       } catch {
-        return [...unsaved.keys()];
+        // Storage is forbidden, so `unsaved` has everything.
       }
+      return [...keys].filter((key) => key.startsWith(PREFIX + start))
+        .map((key) => key.slice((PREFIX + start).length));
     },
   };
 }
@@ -37,22 +41,15 @@ function shelf(area) {
 export const device = shelf("localStorage");
 export const tab = shelf("sessionStorage");
 
-/** A table's tokens, its commitment as first seen, and the request that still awaits an answer. */
+/** The tab's history outlives a reload, and needs no permission. Safari limits how often it is written. */
+export function keepUnsaved() {
+  if (!device.unsaved.size && !history.state) return;
+  history.replaceState({ localStorage: [...device.unsaved], sessionStorage: [...tab.unsaved] }, "");
+}
+addEventListener("hashchange", keepUnsaved);
+
+/** What "my games" shows of a table, and its commitment as first seen. */
 export const recall = (id) => device.get(TABLE + id) ?? {};
 export const remember = (id, facts) => device.set(TABLE + id, { ...recall(id), ...facts });
+export const knownTables = () => device.keys(TABLE);
 export const forget = (id) => device.set(TABLE + id, null);
-
-/** The seat held until now is kept as a spare, in case the new token proves wrong. */
-export function keepSeat(id, token) {
-  const held = recall(id).token;
-  if (held !== token) remember(id, { token, spare: held, unanswered: null });
-}
-
-/** The tables at which this browser sits or is the host, latest first. */
-export function myTables() {
-  return device.keys()
-    .filter((key) => key.startsWith(TABLE))
-    .map((key) => ({ id: key.slice(TABLE.length), ...device.get(key) }))
-    .filter((table) => table.game && (table.token || table.hostToken))
-    .sort((one, other) => other.createdAt.localeCompare(one.createdAt));
-}

@@ -4,30 +4,54 @@ export const links = {
   home: "#/",
   setup: (game) => `#/new/${game}`,
   table: (id) => `#/games/${id}`,
-  seat: (id, token) => `#/games/${id}/seat/${token}`,
+  seat: (id, ...tokens) => `#/games/${id}/seat/${tokens.join("/")}`,
   report: (id) => `#/games/${id}/report`,
-  replay(id, at = null, seat = null) {
-    const query = new URLSearchParams(Object.entries({ at, seat }).filter(([, value]) => value !== null));
+  replay(id, at = null, seat = null, move = null) {
+    const query = new URLSearchParams(
+      Object.entries({ at, seat, move }).filter(([, value]) => value !== null),
+    );
     return `#/games/${id}/replay?${query}`.replace(/\?$/, "");
   },
 };
 
-const wholeNumber = (text) => /^\d+$/.test(text ?? "") ? Number(text) : null;
+const wholeNumber = (text) => /^\d/.test(text ?? "") ? parseInt(text) : null;
 
+/** Undoes what mail and messengers do to a link: escapes, line breaks and invisible characters. */
+function repaired(fragment) {
+  const unescaped = fragment.replace(/(%[0-9a-f]{2})+/gi, (escapes) => {
+    try {
+      return decodeURIComponent(escapes);
+    } catch {
+      return escapes;
+    }
+  });
+  return unescaped.replace(/=?[\r\n]+[> ]*|\p{Cf}/gu, "").replaceAll("&amp;", "&").replace(/^[#!/]+/, "");
+}
+
+/** Whatever follows the last thing understood, such as a full stop or a tracker, is ignored. */
 export function readRoute(fragment) {
-  const [path, search] = fragment.replace(/^#\/?/, "").split("?");
-  const [section, name, screen = "table", token] = path.split("/");
-  if (section === "new") return { screen: "new", game: name };
-  if (section !== "games" || !/^[\w-]+$/.test(name ?? "")) return { screen: "home" };
+  const text = repaired(fragment);
+  const [, game] = /^new\/(\w+)/i.exec(text) ?? [];
+  if (game) return { screen: "new", game: game.toLowerCase() };
+  const [, typed, screen = "table", rest] =
+    /^games\/+([\w-]*[a-z\d])(?:\/+(seat|replay|report))?(.*)/i.exec(text) ?? [];
+  if (!typed) return { screen: "home", isDamaged: /^\w/.test(text) };
+  // The server makes ids in lower case.
+  const id = /^[a-z2-7]{24}$/i.test(typed) ? typed.toLowerCase() : typed;
   if (screen === "seat") {
-    return { screen: /^[\w.~-]+$/.test(token ?? "") ? screen : "table", id: name, token };
+    const tokens = /^(\/[a-z\d]+)*/i.exec(rest)[0].split("/").filter(Boolean);
+    return { screen: tokens.length ? screen : "table", id, tokens };
   }
-  const query = new URLSearchParams(search);
-  return { screen, id: name, at: wholeNumber(query.get("at")), seat: wholeNumber(query.get("seat")) };
+  const query = new URLSearchParams(rest.split("?")[1]);
+  const [at, seat, move] = ["at", "seat", "move"].map((name) => wholeNumber(query.get(name)));
+  return { screen, id, at, seat, move };
 }
 
 export function go(link) {
   location.hash = link;
 }
+
+/** Changes the address without leaving the screen. */
+export const rewrite = (link) => history.replaceState(history.state, "", link);
 
 export const absolute = (link, origin = location.origin) => origin + location.pathname + link;

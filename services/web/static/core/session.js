@@ -1,180 +1,198 @@
-import { get, insist, pauseAfter, post, randomKey, readEvents } from "./api.js";
-import { recall, remember } from "./memory.js";
+import { backOff, readEvents, readView } from "./api.js";
+import { Connection, reconnecting } from "./connection.js";
+import { kindOf, outcome, send, unanswered } from "./outbox.js";
+import {
+  activeToken,
+  dropToken,
+  heldSeats,
+  hostToken,
+  identify,
+  takeSeat,
+  tokensChanged,
+  tokensOf,
+  unidentified,
+} from "./seats.js";
 import { signal } from "./signal.js";
-import { readStream } from "./stream.js";
-import { hasEnded, joining, note } from "./tables.js";
+import { hasEnded, note } from "./tables.js";
 
-/**
- * One table, kept up to date through reloads, sleep and outages.
- *
- * A request is written down with its idempotency key before it is sent, and sent again until it is
- * answered, even by the next page. So a move is neither lost nor played twice.
- */
+// The only answers after which it is no use asking again.
+const FINAL = ["no_such_game", "game_unreadable"];
+const ENDS_A_TOKEN = ["seat_removed", "token_reissued"];
+
+/** One table through one seat's eyes, kept up to date through reloads, sleep and outages. */
 export class Session {
   /** `since` is the version at which the page arrived: later events are news. */
-  state = signal({ view: null, events: [], since: 0, busy: false, reconnecting: false, failure: null });
+  state = signal({ view: null, events: [], since: 0, failure: null, lostSeat: false });
+  #connection;
   #line = null;
-  #retry = null;
-  #failures = 0;
   #token = null;
   #mustLoad = true;
+  #isCovered = false;
   #closed = new AbortController();
 
   constructor(id, onRefusal) {
     this.id = id;
     this.onRefusal = onRefusal;
+    this.#connection = new Connection(id);
   }
 
   open() {
     const until = { signal: this.#closed.signal };
-    const connect = () => this.#connect();
-    document.addEventListener("visibilitychange", connect, until);
-    for (const change of ["online", "offline"]) addEventListener(change, connect, until);
-    const { unanswered } = recall(this.id);
-    const delivered = unanswered && this.#deliver(unanswered);
-    // A join decides through whose eyes the table is read, so it goes first.
-    if (unanswered && !unanswered.token) delivered.then(() => this.#line || connect());
-    else connect();
+    const restart = () => {
+      this.#hangUp();
+      this.#follow();
+    };
+    document.addEventListener("visibilitychange", restart, until);
+    for (const change of ["online", "offline"]) addEventListener(change, restart, until);
+    const stops = [
+      tokensChanged.listen(() => this.#follow()),
+      unanswered.listen(() => this.#follow()),
+      outcome.listen(({ request, answer }) => {
+        const isOurs = request.id === this.id && request.token === this.#token && !this.#mustLoad;
+        if (!isOurs || !answer?.events) return;
+        this.#take(answer, answer.events);
+        // Events before these are missing, so the connection is behind.
+        if (answer.version > this.state.value.events.length) restart();
+      }),
+    ];
+    this.#closed.signal.addEventListener("abort", () => stops.forEach((stop) => stop()));
+    this.#follow();
   }
 
   close() {
     this.#closed.abort();
     this.#hangUp();
+    reconnecting.set(false);
   }
 
-  act = (action) => this.#send("actions", { ...action, expected_version: this.state.value.view.version });
-  say = (text) => this.#send("actions", { type: "say", text });
-  join = (name) => this.#submit(joining(this.id, name));
-  start = () => this.#send("start", {}, recall(this.id).hostToken ?? this.#token);
+  /** Answers the question that the view of this `version` asked. */
+  act = (action, version) => this.#send("actions", { ...action, expected_version: version });
+  say = (text) => send(this.id, "actions", { type: "say", text }, this.#token);
+  start = () => this.#send("start", {}, hostToken(this.id) ?? this.#token);
   comeBack = () => this.#send("return");
+  leave = () => this.#send("leave");
 
-  leave = () => {
-    const freesSeat = this.state.value.view.status === "waiting";
-    return this.#submit({ path: `games/${this.id}/leave`, token: this.#token, freesSeat });
+  /** Reads the table as a spectator, until `uncover` or `playAs`. */
+  cover = () => this.#setCovered(true);
+  uncover = () => this.#setCovered(false);
+
+  playAs = ({ token, seat }) => {
+    this.#isCovered = false;
+    takeSeat(this.id, token, seat);
   };
+
+  /** Whether a request other than a message awaits its answer. */
+  get isBusy() {
+    return unanswered.value.some((request) => request.id === this.id && kindOf(request) !== "say");
+  }
+
+  #setCovered(isCovered) {
+    this.#isCovered = isCovered;
+    this.#follow();
+  }
+
+  async #send(route, body = {}, token = this.#token) {
+    return !this.isBusy && await send(this.id, route, body, token);
+  }
 
   #update(changes) {
     this.state.set({ ...this.state.value, ...changes });
   }
 
-  #send(route, body, token = this.#token) {
-    return this.#submit({ path: `games/${this.id}/${route}`, body, token });
-  }
-
-  /** Resolves to whether the request was accepted. */
-  async #submit(request) {
-    if (this.state.value.busy) return false;
-    const unanswered = { ...request, key: randomKey() };
-    remember(this.id, { unanswered });
-    return await this.#deliver(unanswered);
-  }
-
-  async #deliver(request) {
-    this.#update({ busy: true });
-    // The stream would take a token that has ended for a fault, and show a newcomer as a spectator.
-    const changesSeat = request.freesSeat || !request.token;
-    if (changesSeat) this.#hangUp();
-    let accepted = true;
-    try {
-      const answer = await insist(() => post(request), () => {
-        this.#update({ reconnecting: true });
-        return !this.#closed.signal.aborted;
-      });
-      if (answer.token) remember(this.id, { token: answer.token });
-      else if (request.freesSeat) remember(this.id, { token: null });
-      else if (!this.#mustLoad && request.token === this.#token) this.#take(answer, answer.events ?? []);
-    } catch (refusal) {
-      if (refusal.isPassing) return false;
-      accepted = false;
-      this.onRefusal(refusal);
-    }
-    if (recall(this.id).unanswered?.key === request.key) remember(this.id, { unanswered: null });
-    const mustReconnect = changesSeat || this.state.value.reconnecting || this.#seatChanged();
-    if (mustReconnect) this.#connect();
-    this.#update({ busy: false });
-    return accepted;
-  }
-
-  #seatChanged() {
-    return (recall(this.id).token ?? null) !== this.#token;
-  }
-
-  /** An answer and the stream both bring events, in either order: only the next one counts. */
+  /** An answer and the connection both bring events, in either order: only the next one counts. */
   #take(view, news) {
     const known = this.state.value;
     const events = [...known.events];
     for (const event of news) if (event.version === events.length + 1) events.push(event);
-    const isNewer = !known.view || view.version > known.view.version;
-    if (isNewer && (view.status !== known.view?.status || view.status === "waiting")) note(view);
-    this.#update({ events, view: isNewer ? view : known.view });
+    if (events.length === known.events.length) return;
+    note(view);
+    this.#update({ events, view: view.version > known.view.version ? view : known.view });
+    if (news.some(({ type }) => ENDS_A_TOKEN.includes(type))) {
+      // A token that this misses is found out when it is next used.
+      this.#identify(tokensOf(this.id)).catch(() => null);
+    }
   }
 
   #hangUp() {
-    clearTimeout(this.#retry);
     this.#line?.abort();
     this.#line = null;
   }
 
-  async #connect() {
+  /** Connects with the token that is wanted now, unless it is connected so already. */
+  #follow() {
+    // The stream would take a token that has ended for a fault, and show a newcomer as a spectator.
+    const changesSeat = (request) =>
+      kindOf(request) === "join" ||
+      kindOf(request) === "leave" && this.state.value.view?.status === "waiting";
+    const mustWait = unanswered.value.some((request) => request.id === this.id && changesSeat(request));
+    if (mustWait || this.#closed.signal.aborted) return this.#hangUp();
+    const token = this.#isCovered ? null : activeToken(this.id);
+    if (this.#line && token === this.#token) return;
     this.#hangUp();
-    if (this.#closed.signal.aborted) return;
-    const line = this.#line = new AbortController();
-    this.#mustLoad ||= this.#seatChanged();
-    this.#token = recall(this.id).token ?? null;
-    try {
-      if (this.#mustLoad) await this.#load(line);
-      if (line !== this.#line) return;
-      // A browser has six connections to a host, so a hidden tab leaves its own to the others.
-      if (!document.hidden && !this.#isComplete()) await this.#follow(line);
-      if (line !== this.#line) return;
-      if (document.hidden || this.#isComplete()) this.#update({ reconnecting: false });
-      else this.#tryAgain();
-    } catch (refusal) {
-      if (line === this.#line) this.#recover(refusal);
+    this.#mustLoad ||= token !== this.#token;
+    this.#token = token;
+    this.#line = new AbortController();
+    this.#run(token, this.#line.signal);
+  }
+
+  async #run(token, signal) {
+    let failures = 0;
+    const onMessage = ({ view, events, reset }) => {
+      if (signal.aborted) return;
+      failures = 0;
+      if (reset) {
+        this.#mustLoad = true;
+        this.#hangUp();
+        return this.#follow();
+      }
+      this.#take(view, events);
+      reconnecting.set(false);
+    };
+    while (!signal.aborted) {
+      try {
+        if (this.#mustLoad) await this.#load(token, signal);
+        else if (this.#hasNothingToAwait()) return reconnecting.set(false);
+        else await this.#connection.read({ token, after: this.state.value.events.length, signal }, onMessage);
+      } catch (refusal) {
+        if (signal.aborted) return;
+        if (refusal.code === "bad_token" && token) {
+          this.#lose(refusal);
+          return dropToken(this.id, token);
+        }
+        reconnecting.set(!FINAL.includes(refusal.code));
+        if (FINAL.includes(refusal.code)) return this.#update({ failure: refusal });
+        await backOff(failures++);
+      }
     }
   }
 
-  #isComplete() {
+  /** A hidden tab goes on only to tell a player that it is their turn. */
+  #hasNothingToAwait() {
     const { view, events } = this.state.value;
-    return hasEnded(view) && events.length >= view.version;
+    return hasEnded(view) && events.length >= view.version || document.hidden && !heldSeats(this.id).length;
   }
 
-  async #load(line) {
-    const token = this.#token;
-    const view = await get(`games/${this.id}`, token);
+  async #identify(tokens) {
+    const refusal = await identify(this.id, tokens);
+    if (refusal) this.#lose(refusal);
+  }
+
+  #lose(refusal) {
+    this.#update({ lostSeat: true });
+    this.onRefusal(refusal);
+  }
+
+  async #load(token, signal) {
+    await this.#identify(unidentified(this.id));
+    if (signal.aborted) return;
+    const view = await readView(this.id, "", { token, signal });
     const events = await readEvents(this.id, view.version, { token });
-    if (line !== this.#line) return;
+    if (signal.aborted) return;
     this.#mustLoad = false;
     note(view);
     this.#update({ view, events, since: view.version, failure: null });
-  }
-
-  #follow(line) {
-    const source = { id: this.id, token: this.#token, after: this.state.value.events.length, line };
-    return readStream(source, ({ view, events, reset }) => {
-      if (line !== this.#line) return;
-      if (reset) {
-        this.#mustLoad = true;
-        this.#connect();
-        return;
-      }
-      this.#failures = 0;
-      this.#take(view, events);
-      if (this.state.value.reconnecting) this.#update({ reconnecting: false });
-    });
-  }
-
-  #recover(refusal) {
-    if (refusal.code === "bad_token" && this.#token) {
-      remember(this.id, { token: recall(this.id).spare ?? null, spare: null });
-      this.onRefusal(refusal);
-      this.#connect();
-    } else if (refusal.isPassing || refusal.status === 429) this.#tryAgain();
-    else this.#update({ failure: refusal, reconnecting: false });
-  }
-
-  #tryAgain() {
-    this.#update({ reconnecting: true });
-    this.#retry = setTimeout(() => this.#connect(), pauseAfter(this.#failures++));
+    reconnecting.set(false);
+    // From now on, another tab's choice of seat does not change this one's.
+    if (view.you !== null) takeSeat(this.id, token, view.you);
   }
 }

@@ -1,37 +1,62 @@
-// Making tables, and keeping the seats that the server hands out.
+// Making tables, and noting what this browser knows of them.
 
 import { insist, post, randomKey } from "./api.js";
-import { recall, remember } from "./memory.js";
+import { knownTables, recall, remember, tab } from "./memory.js";
+import { namesOf } from "./names.js";
+import { send } from "./outbox.js";
+import { forgetTable, HOST, keepToken, myTables } from "./seats.js";
+
+export const DAY_SECONDS = 86_400;
+
+const MOST_PAST_TABLES = 500;
 
 export const hasEnded = (view) => view.status === "finished" || view.status === "abandoned";
+export const isSlow = (turnSeconds) => turnSeconds >= DAY_SECONDS;
 
 /** Notes what "my games" shows, and the commitment as it was first seen. */
-export function note(view, tokens = {}) {
-  remember(view.id, {
+export function note(view) {
+  const known = recall(view.id);
+  const facts = {
     game: view.game,
+    title: view.title,
     status: view.status,
     createdAt: view.created_at,
-    names: view.seats.map((seat) => seat.name).filter(Boolean),
-    commitment: recall(view.id).commitment ?? view.fairness.commitment,
-    ...tokens,
-  });
+    names: namesOf(view.seats).filter(Boolean),
+    commitment: known.commitment ?? view.fairness.commitment,
+    endedAt: hasEnded(view) ? known.endedAt ?? Date.now() : null,
+  };
+  if (JSON.stringify(known) !== JSON.stringify({ ...known, ...facts })) remember(view.id, facts);
 }
 
-export const joining = (id, name) => ({ path: `games/${id}/join`, body: { name, entropy: randomKey() } });
+/** Keeps storage bounded. A running game with a seat in it is never forgotten. */
+export function forgetOldTables() {
+  const running = new Set(myTables().filter((table) => !hasEnded(table)).map(({ id }) => id));
+  const past = knownTables().filter((id) => !running.has(id)).map((id) => ({ id, ...recall(id) }))
+    .filter((table) => table.createdAt)
+    .sort((one, other) => other.createdAt.localeCompare(one.createdAt));
+  for (const { id } of past.slice(MOST_PAST_TABLES)) forgetTable(id);
+}
+
+export const join = (id, name) => send(id, "join", { name, entropy: randomKey() });
 
 /** Creates a table, and sits at it if a name is given. */
 export async function createTable(form, name) {
-  const creation = { path: "games", body: form, key: randomKey() };
-  const view = await insist(() => post(creation));
-  // The table's screen sends the join, as it does any request that is still unanswered.
-  const unanswered = name ? { ...joining(view.id, name), key: randomKey() } : null;
-  note(view, { hostToken: view.host_token, unanswered });
+  // The key is kept until the answer comes, so that another tap finds the same table.
+  const asked = JSON.stringify(form);
+  const earlier = tab.get("creation");
+  const key = earlier?.asked === asked ? earlier.key : randomKey();
+  tab.set("creation", { asked, key });
+  const view = await insist(() => post({ path: "games", body: form, key }));
+  note(view);
+  keepToken(view.id, view.host_token, HOST);
+  tab.set("creation", null);
+  if (name) join(view.id, name);
   return view.id;
 }
 
-export async function askRematch(id) {
-  const asking = { path: `games/${id}/rematch`, token: recall(id).token, key: randomKey() };
-  const view = await insist(() => post(asking));
-  note(view, { token: view.token });
-  return view.id;
+/** The form that makes another table like this one. */
+export function formOf(view) {
+  const { game, options, turn_seconds, bot_delay_ms, listed, title, moderated, chat, hints } = view;
+  const seats = view.seats.map(({ player }) => player === "external" ? "human" : player);
+  return { game, seats, options, turn_seconds, bot_delay_ms, listed, title, moderated, chat, hints };
 }

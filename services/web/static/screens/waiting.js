@@ -1,60 +1,104 @@
+import { dateOf } from "../core/language.js";
 import { recall } from "../core/memory.js";
+import { isolated } from "../core/names.js";
+import { askRematch, findPrevious } from "../core/rematch.js";
 import { links } from "../core/routes.js";
+import { heldSeats, hostToken } from "../core/seats.js";
+import { DAY_SECONDS, join } from "../core/tables.js";
+import { NewTable } from "../table/again.js";
 import { Chat } from "../table/chat.js";
-import { settingsOf, TableMenu } from "../table/menu.js";
+import { SeatRecovery, SlowGameAdvice, StorageWarning } from "../table/keeping.js";
+import { HostTools, settingsOf, TableMenu } from "../table/menu.js";
+import { AddPlayer, SeatsHere } from "../table/sharing.js";
 import { Announcer } from "../table/story.js";
-import { Button, submitting, useName } from "../ui/controls.js";
+import { Answer, Button, submitting, useName } from "../ui/controls.js";
+import { useGoing } from "../ui/going.js";
+import { useGuard } from "../ui/guard.js";
+import { anchor } from "../ui/keyboard.js";
 import { Page } from "../ui/page.js";
-import { Person } from "../ui/people.js";
+import { Avatar, Person } from "../ui/people.js";
 import { Share } from "../ui/share.js";
-import { htm } from "../ui/view.js";
+import { htm, useLoaded } from "../ui/view.js";
 import { LEVELS, T } from "../words/common.js";
+import { P } from "../words/play.js";
+import { W } from "../words/waiting.js";
 
-function SitDown({ session, busy }) {
+function SitDown({ view, busy }) {
   const [name, nameField] = useName(true);
   return htm`
-    <form class="sit" onSubmit=${submitting(() => session.join(name))}>
+    <form class="sit" onSubmit=${submitting(() => busy || join(view.id, name))}>
       ${nameField}
-      <${Button} type="submit" class="button primary" off=${busy}>${T.sitDown}<//>
+      <${Button} type="submit" class="button primary" off=${busy}>${W.sitDown}<//>
     </form>`;
 }
 
-function badgeOf(view, seat) {
-  const { player } = view.seats[seat];
-  return seat === view.you ? T.you : LEVELS.includes(player) ? T[player] : null;
+/** A rematch's link holds no seat, so the seat comes from the game before it. */
+function TakeKeptSeat({ previous }) {
+  const [isBusy, goTo] = useGoing();
+  if (!previous || !heldSeats(previous).length) return htm`<p class="note">${W.keptForPlayers}</p>`;
+  return htm`
+    <${Answer} class="button primary large" off=${isBusy} onClick=${() => goTo(() => askRematch(previous))}>
+      ${W.takeMySeat}
+    <//>`;
+}
+
+function Chair({ view, seat, previous }) {
+  const { name, player } = view.seats[seat];
+  if (name === null && view.rematch) {
+    const awaited = previous && recall(previous).names?.[seat];
+    return htm`
+      <li class="muted">
+        <${Avatar} view=${view} seat=${seat} />${awaited ? W.keptFor(isolated(awaited)) : W.keptSeat}
+      </li>`;
+  }
+  const isHere = heldSeats(view.id).some((held) => held.seat === seat);
+  const badge = seat === view.you ? T.you : isHere ? W.here : LEVELS.includes(player) && T[player];
+  return htm`
+    <li class=${name === null ? "muted" : ""}>
+      <${Person} view=${view} seat=${seat} />${badge && htm`<span class="badge">${badge}</span>`}
+    </li>`;
 }
 
 export function WaitingRoom(table) {
   const { game, view, session, busy } = table;
-  const { hostToken, token } = recall(view.id);
+  const isHost = Boolean(hostToken(view.id));
   const isSeated = view.you !== null;
-  const canSit = !isSeated && !token && !view.rematch;
-  const canStart = hostToken || view.rematch && isSeated;
+  const canSit = !isSeated && !heldSeats(view.id).length;
+  const canStart = isHost || view.rematch && isSeated;
   const free = view.seats.filter((seat) => seat.name === null).length;
+  const search = async () => view.rematch ? recall(view.id).previous ?? await findPrevious(view) : null;
+  const { value: previous } = useLoaded(search, []);
+  const isInvited = canSit && !isHost && (!view.rematch || previous && heldSeats(previous).length > 0);
+  useGuard(isSeated);
   return htm`
-    <${Page} title=${game.title} game=${game} kind="narrow" tools=${htm`<${TableMenu} ...${table} />`}>
+    <${Page} title=${view.title || game.title} game=${game} kind="narrow stack"
+      tools=${htm`<${TableMenu} ...${table} />`}>
+      <${StorageWarning} view=${view} />
       <div class="pair">
-        <section class="panel stack loose">
-          <h2>${canSit && !hostToken ? T.invited : T.waitingForPlayers(free)}</h2>
-          ${canSit && htm`<${SitDown} ...${table} />`}
+        <section class="panel stack loose" ...${anchor()}>
+          <h2>${isInvited ? W.invited : P.waitingForPlayers(free)}</h2>
+          ${view.moderated && !isHost && htm`<p class="note">${W.moderatedMeans}</p>`}
+          ${canSit && !view.rematch && htm`<${SitDown} ...${table} />`}
+          ${canSit && view.rematch && previous !== undefined && htm`<${TakeKeptSeat} previous=${previous} />`}
           <ul class="chairs">
-            ${view.seats.map((seat, index) => htm`
-              <li class=${seat.name === null ? "muted" : ""}>
-                <${Person} view=${view} seat=${index} />
-                ${badgeOf(view, index) && htm`<span class="badge">${badgeOf(view, index)}</span>`}
-              </li>`)}
+            ${view.seats.map((_, seat) => htm`<${Chair} view=${view} seat=${seat} previous=${previous} />`)}
           </ul>
-          <p class="aside">${settingsOf(game, view)}</p>
-          <p class="aside">${T.startsWhenFull}</p>
-          ${canStart && htm`<${Button} icon="bot" off=${busy} onClick=${session.start}>${T.startNow}<//>`}
+          ${isSeated && !view.rematch && htm`<${AddPlayer} ...${table} />`}
+          <p class="aside">${game.title} · ${settingsOf(game, view)}</p>
+          <p class="aside">
+            ${W.startsWhenFull} ${W.closesAt(dateOf(Date.parse(view.created_at) + DAY_SECONDS * 1000))}
+          </p>
+          ${canStart && htm`<${Answer} icon="bot" off=${busy} onClick=${session.start}>${W.startNow}<//>`}
+          ${!canStart && isSeated && htm`<p class="aside">${W.hostGone}</p><${NewTable} view=${view} />`}
         </section>
         <div class="stack loose">
-          ${!view.rematch && htm`
-            <section class="panel stack">
-              <h2>${T.invite}</h2>
-              <${Share} label=${T.invitation} link=${links.table(view.id)} />
-            </section>`}
+          <section class="panel stack">
+            <h2>${W.invite}</h2>
+            <${Share} label=${P.invitation} link=${links.table(view.id)} />
+          </section>
+          <${SeatsHere} ...${table} /><${HostTools} ...${table} />
           ${isSeated && htm`<${Chat} ...${table} />`}
+          ${!view.rematch && htm`<${SeatRecovery} ...${table} />`}<${SlowGameAdvice} view=${view} />
         </div>
       </div>
       <${Announcer} ...${table} />

@@ -1,97 +1,85 @@
 // The result of a game, and what can be done next.
 
-import { get, insist, readLog } from "../core/api.js";
+import { readLog } from "../core/api.js";
 import { isFair } from "../core/fairness.js";
-import { count, listOf } from "../core/language.js";
+import { listOf } from "../core/language.js";
 import { recall } from "../core/memory.js";
-import { go, links } from "../core/routes.js";
-import { askRematch } from "../core/tables.js";
-import { Button } from "../ui/controls.js";
+import { links } from "../core/routes.js";
+import { heldSeats, tokensOf } from "../core/seats.js";
 import { Icon } from "../ui/icons.js";
-import { nameOf, Person } from "../ui/people.js";
-import { tellRefusal } from "../ui/toast.js";
-import { htm, range, useLayoutEffect, useLoaded, useRef, useTick } from "../ui/view.js";
-import { T } from "../words/common.js";
+import { anchor, focus, isTyping } from "../ui/keyboard.js";
+import { useModule } from "../ui/lazy.js";
+import { nameOf } from "../ui/people.js";
+import { htm, useLayoutEffect, useLoaded, useRef } from "../ui/view.js";
+import { P } from "../words/play.js";
 import { inWords } from "../words/refusals.js";
-
-const REMATCH_POLL_MS = 3000;
-
-export function Standings({ view, scores, winners, remark = (_seat) => "" }) {
-  const wins = (seat) => winners.includes(seat);
-  const order = range(scores.length).sort((one, other) =>
-    wins(other) - wins(one) || scores[other] - scores[one]
-  );
-  return htm`
-    <ol class="standings">
-      ${order.map((seat) => htm`
-        <li class=${wins(seat) ? "winner" : ""}>
-          <${Person} view=${view} seat=${seat} />
-          ${wins(seat) && htm`<${Icon} name="trophy" />`}
-          ${remark(seat) && htm`<span class="badge">${remark(seat)}</span>`}
-          <strong>${count(scores[seat], "point")}</strong>
-        </li>`)}
-    </ol>`;
-}
-
-function Rematch({ view }) {
-  const tick = useTick(REMATCH_POLL_MS);
-  const { value } = useLoaded(() => get(`games/${view.id}/rematch`, recall(view.id).token), [tick]);
-  const others = value?.asked.filter((seat) => seat !== view.you) ?? [];
-  const ask = () => askRematch(view.id).then((id) => go(links.table(id)), tellRefusal);
-  return htm`
-    <p class="asked" role="status">
-      ${others.length > 0 && T.wantRematch(listOf(others.map((seat) => nameOf(view, seat))), others.length)}
-    </p>
-    <${Button} class="button primary large" icon="undo" onClick=${ask}>${T.rematch}<//>`;
-}
+import { NewTable, Rematch } from "./again.js";
+import { Standings } from "./standings.js";
+import { linesOf } from "./story.js";
 
 function Fairness({ game, view }) {
   const commitment = recall(view.id).commitment ?? view.fairness.commitment;
-  const check = async () => isFair(game, await insist(() => readLog(view.id)), commitment);
-  const { value: isSound, error } = useLoaded(check, [view.id]);
-  if (error) return htm`<p class="aside">${T.dealUnchecked} ${inWords(error)}</p>`;
-  if (isSound === undefined) return htm`<p class="fairness">${T.checkingDeal}</p>`;
+  const { module: deal } = useModule(game.loadDeal);
+  const check = async () => deal && isFair(deal, await readLog(view.id), commitment);
+  const { value: isSound, error } = useLoaded(check, [deal]);
+  if (error) return htm`<p class="aside">${P.dealUnchecked} ${inWords(error)}</p>`;
+  if (isSound === undefined) return htm`<p class="fairness">${P.checkingDeal}</p>`;
   return htm`
     <details class=${isSound ? "fairness" : "fairness note"}>
       <summary>
-        <${Icon} name=${isSound ? "check" : "close"} /> ${isSound ? T.dealFair : T.dealUnfair}
+        <${Icon} name=${isSound ? "check" : "close"} /> ${isSound ? P.dealFair : P.dealUnfair}
       </summary>
-      <p class="aside">${T.fairnessMeans}</p>
-      <p class="aside">${T.commitment} <code>${commitment}</code></p>
-      <p class="aside">${T.secret} <code>${view.fairness.secret}</code></p>
+      <p class="aside">${P.fairnessMeans}</p>
+      <p class="aside">${P.commitment} <code>${commitment}</code></p>
+      <p class="aside">${P.secret} <code>${view.fairness.secret}</code></p>
     </details>`;
 }
 
-function verdict(view) {
-  if (!view.result) return T.wasAbandoned;
+function verdict({ view, events }) {
+  const { reason } = events.at(-1);
+  if (!view.result) return { host: P.endedByHost, never_started: P.expired }[reason] ?? P.wasAbandoned;
   const { winners } = view.result;
-  if (winners.length === 1 && winners[0] === view.you) return T.youWin;
-  return T.wins(listOf(winners.map((seat) => nameOf(view, seat))), winners.length);
+  if (winners.length === 1 && winners[0] === view.you && heldSeats(view.id).length < 2) return P.youWin;
+  return P.wins(listOf(winners.map((seat) => nameOf(view, seat))), winners.length);
 }
 
-export function Ending({ game, view, since }) {
+/** How it came to end: the winning move, or why nobody could go on. */
+function lastWords(table) {
+  const { step, reason } = table.events.at(-1);
+  if (!table.view.result) return { never_started: P.expiredMeans, idle: P.idleMeans }[reason];
+  const last = table.events.filter((event) => event.step === step && table.game.isNotable(event, table));
+  return linesOf(table, last, Infinity).map(({ text }) => text).join(" ");
+}
+
+export function Ending(table) {
+  const { game, view, since } = table;
+  const words = lastWords(table);
   const heading = useRef();
   useLayoutEffect(() => {
     if (view.version <= since) return;
-    heading.current.focus();
+    if (!isTyping()) focus(heading.current);
     scrollTo(0, 0);
   }, []);
   return htm`
     <section class="panel ending stack">
-      <h2 ref=${heading} tabindex="-1">
-        ${view.result && htm`<span class="laurel"><${Icon} name="trophy" /></span>`}${verdict(view)}
+      <h2 ref=${heading} ...${anchor()}>
+        ${view.result && htm`<span class="laurel"><${Icon} name="trophy" /></span>`}${verdict(table)}
       </h2>
+      ${words && htm`<p class="last-words">${words}</p>`}
       ${view.result && htm`<${game.Scores ?? Standings} view=${view} ...${view.result} />`}
-      ${view.you !== null && htm`<${Rematch} view=${view} />`}
+      ${!view.result && view.ranks && htm`
+        <${Standings} view=${view} scores=${view.state.scores} winners=${[]} />`}
+      ${!view.state && htm`<${NewTable} view=${view} look="button primary large" />`}
+      ${view.state && tokensOf(view.id).length > 0 && htm`<${Rematch} view=${view} />`}
       <div class="row fill">
         ${view.state && htm`
           <a class="button" href=${links.replay(view.id, null, view.you)}>
-            <${Icon} name="play" />${T.replay}
+            <${Icon} name="play" />${P.replay}
           </a>`}
         ${view.state && game.Report && htm`
           <a class="button" href=${links.report(view.id)}><${Icon} name="book" />${game.words.report}</a>`}
         <a class="button" href="v1/games/${view.id}/log" download="${game.name}-${view.id}.jsonl">
-          <${Icon} name="download" />${T.downloadLog}
+          <${Icon} name="download" />${P.downloadLog}
         </a>
       </div>
       ${view.state && htm`<${Fairness} game=${game} view=${view} />`}

@@ -1,45 +1,69 @@
 import { duration } from "../core/language.js";
-import { recall } from "../core/memory.js";
 import { links } from "../core/routes.js";
+import { hostToken } from "../core/seats.js";
 import { hasEnded } from "../core/tables.js";
-import { Button, Dialog } from "../ui/controls.js";
+import { Answer, Button, Dialog, Switch } from "../ui/controls.js";
+import { lazy } from "../ui/lazy.js";
 import { Share } from "../ui/share.js";
+import { hasSound, setSound } from "../ui/sound.js";
 import { htm, useState } from "../ui/view.js";
 import { T } from "../words/common.js";
+import { P } from "../words/play.js";
+import { CarryDialog, tokensToCarry } from "./keeping.js";
+
+const HostPanel = lazy(() => import("./host.js"), "HostPanel");
+
+export function HostTools(table) {
+  const { view } = table;
+  const hasPowers = view.status === "waiting" || view.moderated && !hasEnded(view);
+  return hasPowers && hostToken(view.id) && htm`<${HostPanel} ...${table} />`;
+}
 
 export function settingsOf(game, view) {
-  const clock = view.turn_seconds === null ? T.noClock : T.perTurn(duration(view.turn_seconds));
-  const seeded = view.fairness.seed === null ? [] : [T.seeded];
-  return [clock, ...game.summary(view.options), ...seeded].join(" · ");
+  const clock = view.turn_seconds === null ? T.noClock : P.perTurn(duration(view.turn_seconds));
+  const flags = [
+    view.fairness.seed !== null && P.seeded,
+    view.moderated && T.moderated,
+    !view.chat && P.noChat,
+    !view.hints && P.noHints,
+  ];
+  return [clock, ...game.summary(view.options), ...flags.filter(Boolean)].join(" · ");
 }
 
 function Choices({ game, view, session, busy, open }) {
-  const canLeave = view.you !== null && !hasEnded(view) && !view.seats[view.you].away;
+  const [isSoundOn, setSoundOn] = useState(hasSound);
+  const canLeave = view.you !== null && !hasEnded(view) && !view.seats[view.you].away &&
+    !(view.state && game.isOut(view, view.you));
   const leave = () => {
     open(null);
     session.leave();
   };
+  const switchSound = (isOn) => {
+    setSound(isOn);
+    setSoundOn(isOn);
+  };
   return htm`
     <p class="aside">${settingsOf(game, view)}</p>
-    <${Button} icon="link" onClick=${() => open("invite")}>${T.shareTable}<//>
-    ${view.you !== null && htm`<${Button} icon="move" onClick=${() => open("carry")}>${T.carrySeat}<//>`}
+    <${Switch} label=${P.sound} value=${isSoundOn} onChange=${switchSound} />
+    <${Button} icon="link" onClick=${() => open("invite")}>${P.shareTable}<//>
+    ${tokensToCarry(view).length > 0 && htm`
+      <${Button} icon="move" onClick=${() => open("carry")}>${P.carrySeat}<//>`}
     ${canLeave && htm`
-      <${Button} icon="bot" off=${busy} onClick=${leave}>${view.state ? T.stepAway : T.giveUpSeat}<//>`}
-    <p class="aside">${T.commitment} <code>${view.fairness.commitment}</code></p>`;
+      <${Answer} icon="bot" off=${busy} onClick=${leave}>${view.state ? P.stepAway : P.giveUpSeat}<//>`}
+    <p class="aside">${P.commitment} <code>${view.fairness.commitment}</code></p>`;
 }
 
 export function TableMenu(table) {
   const [shown, open] = useState(null);
-  const { id } = table.view;
-  const dialog = (title, body) =>
-    htm`<${Dialog} key=${shown} title=${title} onClose=${() => open(null)}>${body}<//>`;
+  const close = () => open(null);
   return htm`
-    <${Button} class="button bare" icon="menu" label=${T.thisTable} onClick=${() => open("menu")} />
-    ${shown === "menu" && dialog(T.thisTable, htm`<${Choices} ...${table} open=${open} />`)}
-    ${shown === "invite" && dialog(T.shareTable, htm`
-      <p>${T.shareMeans}</p>
-      <${Share} label=${T.invitation} link=${links.table(id)} />`)}
-    ${shown === "carry" && dialog(T.carrySeat, htm`
-      <p>${T.carryMeans} <strong>${T.carryWarning}</strong></p>
-      <${Share} label=${T.seatLink} link=${links.seat(id, recall(id).token)} />`)}`;
+    <${Button} class="button bare" icon="menu" label=${P.thisTable} onClick=${() => open("menu")} />
+    ${shown === "menu" && htm`
+      <${Dialog} title=${P.thisTable} onClose=${close}><${Choices} ...${table} open=${open} /><//>`}
+    ${shown === "invite" && htm`
+      <${Dialog} title=${P.shareTable} onClose=${close}>
+        <p>${P.shareMeans}</p>
+        <${Share} label=${P.invitation} link=${links.table(table.view.id)} />
+      <//>`}
+    ${shown === "carry" && htm`<${CarryDialog} view=${table.view} onClose=${close} />`}`;
 }

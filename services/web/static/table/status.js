@@ -2,46 +2,66 @@
 
 import { serverNow } from "../core/api.js";
 import { duration, listOf } from "../core/language.js";
-import { Button } from "../ui/controls.js";
+import { DAY_SECONDS } from "../core/tables.js";
+import { Answer } from "../ui/controls.js";
 import { Icon } from "../ui/icons.js";
 import { nameOf } from "../ui/people.js";
 import { classes, htm, useTick } from "../ui/view.js";
 import { T } from "../words/common.js";
+import { P } from "../words/play.js";
+import { awaitedHere } from "./sharing.js";
 
 const HURRY_SECONDS = 10;
+const HOUR_SECONDS = 3600;
 const MOST_NAMES = 2;
+
+function timeLeft(seconds) {
+  if (seconds < HOUR_SECONDS) return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+  // Rounded down, so that it never promises time that is not there.
+  const [days, hours] = [Math.floor(seconds / DAY_SECONDS), Math.floor(seconds % DAY_SECONDS / HOUR_SECONDS)];
+  return [days * DAY_SECONDS, hours * HOUR_SECONDS].filter(Boolean).map(duration).join(" ");
+}
 
 function Clock({ deadline }) {
   useTick(250);
   const seconds = Math.max(0, Math.ceil((Date.parse(deadline) - serverNow()) / 1000));
-  const text = seconds >= 3600
-    ? duration(Math.round(seconds / 3600) * 3600)
-    : `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
   return htm`
-    <span class=${classes("clock", { hurry: seconds <= HURRY_SECONDS })} role="timer" title=${T.timeLeft}>
-      <${Icon} name="clock" />${text}
+    <span class=${classes("clock", { hurry: seconds <= HURRY_SECONDS })} role="timer" title=${P.timeLeft}>
+      <${Icon} name="clock" />${timeLeft(seconds)}
     </span>`;
 }
 
 function headline(game, view) {
   const awaited = view.waiting_for;
-  if (view.seats[view.you]?.away) return view.paused ? T.pausedForYou : T.botPlaysForYou;
-  if (view.paused) return T.paused;
+  if (view.paused_by_host) return P.pausedByHost;
+  if (view.seats[view.you]?.away) return view.paused ? P.pausedForYou : P.botPlaysForYou;
+  if (view.paused) return P.paused;
   const own = game.headline(view);
   if (own) return own;
-  if (awaited.includes(view.you)) return `${T.yourTurn}${T.exclaim}`;
-  if (awaited.length > MOST_NAMES) return T.waitingForPlayers(awaited.length);
-  return T.waitingFor(listOf(awaited.map((seat) => nameOf(view, seat))));
+  if (awaited.includes(view.you)) return `${T.yourTurn}${P.exclaim}`;
+  if (awaited.length > MOST_NAMES) return P.waitingForPlayers(awaited.length);
+  return P.waitingFor(listOf(awaited.map((seat) => nameOf(view, seat))));
 }
 
-export function Status({ game, view, session, busy }) {
+export function Status({ game, view, session, busy, cover }) {
   const isAway = view.seats[view.you]?.away;
+  const isMine = view.waiting_for.includes(view.you) && !isAway;
+  const [other] = isMine || cover.isOn ? [] : awaitedHere(view);
+  const text = headline(game, view);
+  // The key makes a new element for a new text, which even a translator that was told not to cannot freeze.
   return htm`
-    <div class=${classes("status", { mine: view.waiting_for.includes(view.you) && !isAway })}>
-      <p role="status">${headline(game, view)}</p>
-      ${view.you === null && htm`<span class="badge"><${Icon} name="eye" />${T.watching}</span>`}
+    <div class=${classes("status", { mine: isMine })}>
+      <p role="status"><span key=${text}>${text}</span></p>
+      ${view.you === null && !cover.isOn && htm`<span class="badge"><${Icon} name="eye" />${P.watching}</span>`}
       ${isAway && htm`
-        <${Button} class="button primary" off=${busy} onClick=${session.comeBack}>${T.imBack}<//>`}
+        <${Answer} class="button primary" off=${busy} onClick=${session.comeBack}>
+          ${P.imBack}
+        <//>`}
+      ${other && htm`
+        <${Answer} key=${other.seat} icon="swap" label=${P.playAs(nameOf(view, other.seat))}
+          onClick=${() => session.playAs(other)} />`}
       ${view.deadline && !isAway && htm`<${Clock} deadline=${view.deadline} />`}
+      ${cover.isOn && !cover.isDown && htm`
+        <${Answer} icon="lock" label=${P.coverHand} onClick=${cover.drop} />`}
     </div>`;
 }

@@ -1,40 +1,85 @@
 // What happened, in words.
 
 import { language, listOf } from "../core/language.js";
+import { isolated, legible, namesOf } from "../core/names.js";
 import { Avatar, nameOf } from "../ui/people.js";
-import { htm, useMemo } from "../ui/view.js";
-import { T } from "../words/common.js";
+import { classes, htm, useMemo } from "../ui/view.js";
 import { EVENTS } from "../words/events.js";
+import { P } from "../words/play.js";
 
 const STORY_LINES = 150;
+const ANNOUNCED_LINES = 8;
+const CHATTER = ["said", "seat_joined", "seat_freed"];
+const NOTABLE = [
+  "deadline_missed",
+  "deadline_extended",
+  "seat_away",
+  "seat_removed",
+  "token_reissued",
+  "settings_changed",
+];
 
-function sentence(game, view, events, event) {
-  const who = event.seat === undefined ? null : nameOf(view, event.seat);
+export const isChatter = ({ type }) => CHATTER.includes(type);
+
+/** Whether an event deserves more time on the board than the next move would leave it. */
+export const isNotable = (table, event) => NOTABLE.includes(event.type) || table.game.isNotable(event, table);
+
+/** How the seat's player of that moment has since lost it, if they have. */
+export const departureAfter = (events, { seat, version }) =>
+  events.slice(version).find((event) => event.seat === seat && /^seat_(freed|removed)$/.test(event.type));
+
+/** The name of whoever had the seat at this event, since a seat can change hands. */
+export function nameAt({ view, events }, event) {
+  if (!departureAfter(events, event)) return namesOf(view.seats)[event.seat];
+  const { name } = events.slice(0, event.version)
+    .findLast(({ type, seat }) => type === "seat_joined" && seat === event.seat);
+  return legible(name, event.seat);
+}
+
+/** The name and the messages of someone whom the host removed are no longer shown. */
+export const isStruckOut = (events, event) => departureAfter(events, event)?.type === "seat_removed";
+
+function sentence(table, event) {
+  const { game, view, events } = table;
   if (event.type === "game_finished") {
     const { winners } = event.result;
-    return T.wins(listOf(winners.map((seat) => nameOf(view, seat))), winners.length);
+    return P.wins(listOf(winners.map((seat) => nameOf(view, seat))), winners.length);
   }
+  if (event.type === "said" || event.type === "seat_joined") {
+    return !isStruckOut(events, event) && EVENTS[event.type](isolated(nameAt(table, event)), event);
+  }
+  const who = event.seat === undefined ? null : nameOf(view, event.seat);
   return event.type in EVENTS ? EVENTS[event.type](who, event) : game.describe(event, who, view, events);
 }
 
-/** The last `limit` events that have something to say, oldest first. */
-function useLines({ game, view, events }, limit, isWanted = (_event) => true) {
-  return useMemo(() => {
-    const lines = [];
-    for (let index = events.length - 1; index >= 0 && lines.length < limit; index--) {
-      const event = events[index];
-      const text = isWanted(event) && sentence(game, view, events, event);
-      if (text) lines.unshift({ ...event, text });
-    }
-    return lines;
-  }, [events, view, language.value]);
+/** The last `limit` of these events that have something to say, oldest first. */
+export function linesOf(table, events, limit) {
+  const lines = [];
+  for (let index = events.length - 1; index >= 0 && lines.length < limit; index--) {
+    const text = sentence(table, events[index]);
+    if (text) lines.unshift({ ...events[index], text });
+  }
+  return lines;
 }
 
-export function Latest(table) {
-  const lines = useLines(table, 2, (event) => event.type !== "seat_joined");
+const useLines = (table, limit, isWanted) =>
+  useMemo(
+    () => linesOf(table, table.events.filter(isWanted), limit),
+    [table.events, table.view, language.value],
+  );
+
+/** The last move, under a notice if there is one, else under the latest message or the move before. */
+export function Latest({ notice = null, ...table }) {
+  const moves = useLines(table, 2, (event) => !isChatter(event));
+  const [message] = useLines(table, 1, (event) => event.type === "said");
+  const last = moves.slice(-1);
+  const usual = message?.version > (moves[0]?.version ?? 0) ? [message, ...last] : moves;
+  const lines = notice ? last.filter(({ step }) => step !== notice.step) : usual;
   return htm`
     <div class="latest" aria-live=${table.isReplay ? "polite" : null}>
-      ${lines.map(({ version, text }) => htm`<p key=${version}>${text}</p>`)}
+      ${notice && htm`<p key="notice ${notice.step}" class="notable">${notice.text}</p>`}
+      ${lines.map(({ version, type, text }) => htm`
+        <p key=${version} class=${classes("line", { said: type === "said" })}>${text}</p>`)}
     </div>`;
 }
 
@@ -42,8 +87,8 @@ export function Story(table) {
   const lines = useLines(table, STORY_LINES, (event) => table.isReplay || event.type !== "said");
   return htm`
     <section class="panel story">
-      <h2>${T.story}</h2>
-      <ol reversed tabindex="0" aria-label=${T.story}>
+      <h2>${P.story}</h2>
+      <ol reversed tabindex="0" aria-label=${P.story}>
         ${[...lines].reverse().map(({ version, seat, text }) => htm`
           <li key=${version} class=${seat === undefined ? "general" : ""}>
             ${seat !== undefined && htm`<${Avatar} view=${table.view} seat=${seat} />`}<span>${text}</span>
@@ -54,7 +99,7 @@ export function Story(table) {
 
 /** Reads the news to a screen reader. */
 export function Announcer(table) {
-  const lines = useLines(table, 8, (event) => event.version > table.since);
+  const lines = useLines(table, ANNOUNCED_LINES, (event) => event.version > table.since);
   return htm`
     <div class="unseen" role="log">
       ${lines.map(({ version, text }) => htm`<p key=${version}>${text}</p>`)}

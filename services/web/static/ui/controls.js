@@ -1,9 +1,10 @@
 import { device } from "../core/memory.js";
 import { T } from "../words/common.js";
+import { settling, unsettle } from "./guard.js";
 import { Icon } from "./icons.js";
-import { focus } from "./motion.js";
+import { focus } from "./keyboard.js";
 import { tell } from "./toast.js";
-import { htm, useLayoutEffect, useRef, useState } from "./view.js";
+import { htm, useLayoutEffect, useRef, useSignal, useState } from "./view.js";
 
 /** A button that is `off` keeps the keyboard's focus, which a disabled one would drop, and can say `why`. */
 export function Button({ off, why, onClick, icon, label, children, ...rest }) {
@@ -19,11 +20,21 @@ export function Button({ off, why, onClick, icon, label, children, ...rest }) {
     </button>`;
 }
 
+/** A button whose effect cannot be taken back. It is off until the screen has settled: see guard.js. */
+export function Answer({ off, why, ...rest }) {
+  const isSettling = useSignal(settling);
+  return htm`
+    <${Button} data-answer=${isSettling && !off ? "settling" : ""} off=${off || isSettling} why=${off && why}
+      ...${rest} />`;
+}
+
+/** Only the player opens one: what the game has to tell is a notice, which takes no keys. */
 export function Dialog({ title, onClose, wide, children }) {
   const dialog = useRef();
   useLayoutEffect(() => {
     const [element, opener] = [dialog.current, document.activeElement];
     element.showModal();
+    unsettle();
     element.querySelector("[data-first]")?.focus();
     return () => {
       element.close();
@@ -31,7 +42,7 @@ export function Dialog({ title, onClose, wide, children }) {
     };
   }, []);
   return htm`
-    <dialog ref=${dialog} class=${wide ? "wide" : ""} aria-label=${title} onCancel=${onClose}
+    <dialog ref=${dialog} class=${wide ? "modal wide" : "modal"} aria-label=${title} onCancel=${onClose}
       onClick=${(event) => event.target === dialog.current && onClose()}>
       <div class="dialog-head">
         <h2>${title}</h2>
@@ -40,6 +51,32 @@ export function Dialog({ title, onClose, wide, children }) {
       <div class="dialog-body stack">${children}</div>
     </dialog>`;
 }
+
+/** Asks before something that cannot be undone. */
+export function Confirm({ title, yes, no = T.cancel, onYes, onClose, children }) {
+  const agree = () => {
+    onClose();
+    onYes();
+  };
+  return htm`
+    <${Dialog} title=${title} onClose=${onClose}>
+      <p>${children}</p>
+      <div class="row fill">
+        <${Answer} data-first onClick=${onClose}>${no}<//>
+        <${Answer} class="button danger" onClick=${agree}>${yes}<//>
+      </div>
+    <//>`;
+}
+
+export const TextField = ({ label, value, onChange, ...rest }) =>
+  htm`
+    <label class="field">
+      <span>${label}</span>
+      <input value=${value} onInput=${({ target }) => onChange(target.value)} ...${rest} />
+    </label>`;
+
+export const NameField = (props) =>
+  htm`<${TextField} maxlength="40" pattern=".*\\S.*" enterkeyhint="go" ...${props} />`;
 
 /** `choices` are `[value, label, explanation]`. With `many`, `value` is a list. */
 export function Choice({ legend, value, choices, onChange, many }) {
@@ -81,16 +118,13 @@ export const Switch = ({ label, value, onChange }) =>
 /** The player's name, which this device remembers from one table to the next. */
 export function useName(required) {
   const [name, setName] = useState(device.get("name") ?? "");
-  const change = ({ target }) => {
-    setName(target.value);
-    device.set("name", target.value);
+  const change = (typed) => {
+    setName(typed);
+    device.set("name", typed);
   };
   const field = htm`
-    <label class="field">
-      <span>${T.yourName}</span>
-      <input value=${name} onInput=${change} maxlength="40" required=${required} pattern=".*\\S.*"
-        autocomplete="nickname" enterkeyhint="go" placeholder=${required ? "" : T.guest} />
-    </label>`;
+    <${NameField} label=${T.yourName} value=${name} onChange=${change} required=${required}
+      autocomplete="nickname" placeholder=${required ? "" : T.guest} />`;
   return [name.trim(), field];
 }
 

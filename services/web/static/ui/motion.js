@@ -32,10 +32,6 @@ export function pulse(selector) {
   }
 }
 
-export function focus(element, preventScroll = true) {
-  element?.focus({ preventScroll });
-}
-
 export const seatAt = (seat) => `[data-seat="${seat}"]`;
 
 /** Calls `animate` for each event of the latest step, when that step is news. */

@@ -2,7 +2,8 @@ import { language, speak } from "../core/language.js";
 import { links } from "../core/routes.js";
 import { T } from "../words/common.js";
 import { Button, Dialog } from "./controls.js";
-import { htm, useEffect, useState } from "./view.js";
+import { Loading } from "./lazy.js";
+import { htm, useLayoutEffect, useState } from "./view.js";
 
 function LanguageSwitch() {
   const [tag, name] = language.value === "en" ? ["fr", "Français"] : ["en", "English"];
@@ -14,7 +15,9 @@ function LanguageSwitch() {
 export function RulesButton({ game, ...look }) {
   const [isOpen, setOpen] = useState(false);
   return htm`
-    <${Button} class="button bare" icon="book" onClick=${() => setOpen(true)} ...${look}>${T.rules}<//>
+    <${Button} class="button bare" icon="book" label=${T.rules} onClick=${() => setOpen(true)} ...${look}>
+      <span>${T.rules}</span>
+    <//>
     ${isOpen && htm`
       <${Dialog} wide title=${T.rulesOf(game.title)} onClose=${() => setOpen(false)}>
         <div class="rules stack" tabindex="0" role="document" aria-label=${T.rules}>
@@ -38,7 +41,7 @@ export const RuleList = ({ title, rules }) =>
 /** The frame of every screen. `alert` goes before the name of the tab. */
 export function Page({ title, alert, game, tools, kind, children }) {
   const name = [alert, title, "Tablée"].filter(Boolean).join(" · ");
-  useEffect(() => {
+  useLayoutEffect(() => {
     document.title = name;
   }, [name]);
   return htm`
@@ -47,8 +50,10 @@ export function Page({ title, alert, game, tools, kind, children }) {
         <span class="logo" />
         <span class=${title ? "roomy" : ""}>Tablée</span>
       </a>
-      ${title && htm`<h1>${title}</h1>`}
+      ${title && htm`<h1 class="clip"><bdi>${title}</bdi></h1>`}
       <div class="tools">${game && htm`<${RulesButton} game=${game} />`}<${LanguageSwitch} />${tools}</div>
     </header>
-    <main class=${kind}>${children}</main>`;
+    <main class=${kind} tabindex="-1">${children}</main>`;
 }
+
+export const LoadingPage = ({ error }) => htm`<${Page} kind="notice"><${Loading} error=${error} /><//>`;

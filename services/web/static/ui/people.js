@@ -1,18 +1,19 @@
+import { isolated, namesOf, visiblePart } from "../core/names.js";
 import { T } from "../words/common.js";
 import { Icon } from "./icons.js";
 import { htm } from "./view.js";
 
 export const isBot = (seat) => seat.player !== "human";
 
-/** Isolated, so that a name written right to left cannot reorder the sentence around it. */
-export const nameOf = (view, seat) => `\u2068${view.seats[seat].name ?? T.freeSeat}\u2069`;
+export const nameOf = (view, seat) => isolated(namesOf(view.seats)[seat] ?? T.freeSeat);
 
-const initial = (name) => [...name ?? "?"][0].toUpperCase();
+const initial = (name) => [...visiblePart(name ?? "?")][0].toUpperCase();
 
 /** A short mark that no other seat has, since colour alone must not tell seats apart. */
 export function markOf(view, seat) {
-  const own = initial(view.seats[seat].name);
-  const isShared = view.seats.some((other, index) => index !== seat && initial(other.name) === own);
+  const initials = namesOf(view.seats).map(initial);
+  const own = initials[seat];
+  const isShared = initials.indexOf(own) !== initials.lastIndexOf(own);
   return isShared ? own + (seat + 1) : own;
 }
 

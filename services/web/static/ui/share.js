@@ -4,12 +4,15 @@ import { device } from "../core/memory.js";
 import { absolute } from "../core/routes.js";
 import { T } from "../words/common.js";
 import { CopyField } from "./controls.js";
-import { htm, useKept, useLoaded } from "./view.js";
+import { useModule } from "./lazy.js";
+import { htm, useKept } from "./view.js";
 
 const isLocal = (host) => /^(localhost|.+\.localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/.test(host);
 
+const loadEncoder = () => import("../vendor/uqr.js");
+
 function QrCode({ text }) {
-  const { value: library } = useLoaded(() => import("../vendor/uqr.js"), []);
+  const { module: library } = useModule(loadEncoder);
   const { size, data } = library?.encode(text, { border: 3 }) ?? { size: 1, data: [] };
   const squares = data.flatMap((row, y) => row.map((isDark, x) => isDark ? `M${x} ${y}h1v1h-1z` : ""));
   return htm`
@@ -29,11 +32,17 @@ function originOf(typed) {
   }
 }
 
+/** A link as another device would open it. From `localhost`, that takes the address that the player gave. */
+export function publicLink(link) {
+  const origin = isLocal(location.hostname) && originOf(device.get("address")?.value.trim() ?? "");
+  return absolute(link, origin || location.origin);
+}
+
 export function Share({ label, link }) {
   const [address, setAddress] = useKept("address", "", "", device);
   const onlyHere = isLocal(location.hostname);
   const origin = onlyHere ? originOf(address.trim()) : location.origin;
-  const url = absolute(link, origin ?? location.origin);
+  const url = publicLink(link);
   return htm`
     ${origin && htm`<${QrCode} text=${url} />`}
     <${CopyField} label=${label} value=${url} />

@@ -1,5 +1,6 @@
 // The view library, and the hooks that every screen shares.
 
+import { backOff } from "../core/api.js";
 import { tab } from "../core/memory.js";
 import { useEffect, useLayoutEffect, useState } from "../vendor/hooks.js";
 import template from "../vendor/htm.js";
@@ -20,7 +21,11 @@ export const by = (rank) => (one, other) => rank(one) - rank(other);
 
 export function useSignal(signal) {
   const [, setValue] = useState(signal.value);
-  useLayoutEffect(() => signal.listen(setValue), [signal]);
+  useLayoutEffect(() => {
+    // A child's effect may have set it since this component was drawn.
+    setValue(signal.value);
+    return signal.listen(setValue);
+  }, [signal]);
   return signal.value;
 }
 
@@ -34,22 +39,43 @@ export function useKept(key, occasion, initial, shelf = tab) {
   return [kept?.occasion === occasion ? kept.value : initial, keep];
 }
 
-/** The outcome of `load` as `{value}` or `{error}`. The last one stays while the next is on its way. */
+/**
+ * The outcome of `load` as `{value}` or `{error}`. The last one stays while the next is on its way.
+ * While the server is out of reach, it tries again.
+ */
 export function useLoaded(load, inputs) {
   const [outcome, setOutcome] = useState({});
   useEffect(() => {
     let isWanted = true;
-    load().then((value) => ({ value }), (error) => ({ error })).then((next) => isWanted && setOutcome(next));
+    const attempt = async (failures) => {
+      const next = await load().then((value) => ({ value }), (error) => ({ error }));
+      if (isWanted) setOutcome(next);
+      if (!next.error?.isPassing) return;
+      await backOff(failures);
+      if (isWanted) attempt(failures + 1);
+    };
+    attempt(0);
     return () => (isWanted = false);
   }, inputs);
   return outcome;
 }
 
-/** A number that rises at each interval while the page is in sight. */
-export function useTick(milliseconds) {
+export function useHidden() {
+  const [isHidden, setHidden] = useState(document.hidden);
+  useLayoutEffect(() => {
+    const update = () => setHidden(document.hidden);
+    document.addEventListener("visibilitychange", update);
+    return () => document.removeEventListener("visibilitychange", update);
+  }, []);
+  return isHidden;
+}
+
+/** A number that rises at each interval. While the page is hidden the interval is `whenHidden`, if any. */
+export function useTick(whenShown, whenHidden = null) {
   const [tick, setTick] = useState(0);
+  const milliseconds = useHidden() ? whenHidden : whenShown;
   useEffect(() => {
-    const timer = setInterval(() => document.hidden || setTick((last) => last + 1), milliseconds);
+    const timer = milliseconds && setInterval(() => setTick((last) => last + 1), milliseconds);
     return () => clearInterval(timer);
   }, [milliseconds]);
   return tick;

@@ -1,4 +1,4 @@
-// The texts of every screen that belongs to no one game.
+// The texts of the home page, and those that several screens share.
 
 import { count, texts } from "../core/language.js";
 
@@ -42,7 +42,6 @@ export const T = texts({
   copy: ["Copy", "Copier"],
   copied: ["Copied", "Copié"],
   copyByHand: ["The link is selected: copy it from there.", "Le lien est sélectionné : copie-le à la main."],
-  exclaim: ["!", " !"],
   rules: ["Rules", "Règles"],
   rulesOf: [(game) => `How to play ${game}`, (game) => `Comment jouer à ${game}`],
   house: ["house", "maison"],
@@ -51,40 +50,10 @@ export const T = texts({
     "signale un choix à nous, là où le jeu publié ne dit rien.",
   ],
 
-  theTable: ["The table", "La table"],
-  theGame: ["The game", "Le jeu"],
-  people: ["People", "Personnes"],
-  bots: ["Bots", "Bots"],
-  botLevel: ["Level of the bots", "Niveau des bots"],
-  mixed: ["Mixed", "Variés"],
-  timePerTurn: ["Time for a turn", "Temps par tour"],
   noClock: ["No clock", "Sans chrono"],
-  noClockMeans: ["Everyone takes their time.", "Chacun prend son temps."],
-  clockMeans: [
-    "When time runs out, a bot finishes the turn.",
-    "Si le temps est écoulé, un bot termine le tour.",
-  ],
-  perTurn: [(time) => `${time} a turn`, (time) => `${time} par tour`],
-  seeded: ["Practice table: the deal is public", "Table d’essai : la donne est publique"],
-  iPlay: ["I am playing too", "Je joue aussi"],
-  listIt: ["List it, for anyone to join", "Afficher la table, ouverte à tous"],
-  createTable: ["Create the table", "Créer la table"],
 
-  invited: ["There is a seat for you", "Une place t’attend"],
-  sitDown: ["Sit down", "M’asseoir"],
   freeSeat: ["Free seat", "Place libre"],
   you: ["you", "toi"],
-  waitingForPlayers: [
-    (free) => `Waiting for ${count(free, "player")}`,
-    (free) => `On attend ${count(free, "joueur")}`,
-  ],
-  startsWhenFull: [
-    "The game starts when every seat is taken.",
-    "La partie commence quand la table est pleine.",
-  ],
-  startNow: ["Start now, with bots", "Commencer avec des bots"],
-  invite: ["Invite the others", "Invite les autres"],
-  invitation: ["Invitation link", "Lien d’invitation"],
   qrCode: ["QR code of the link", "QR code du lien"],
   onlyHere: ["This link works only on this computer.", "Ce lien ne marche que sur cet ordinateur."],
   letOthersIn: [
@@ -98,77 +67,24 @@ export const T = texts({
 
   loading: ["Laying the table…", "On met la table…"],
   reconnecting: ["Reconnecting…", "Reconnexion…"],
-  noTable: ["This table cannot be shown", "Impossible d’afficher cette table"],
-  backHome: ["Back to the games", "Retour aux jeux"],
   forgetTable: ["Remove it from my games", "La retirer de mes parties"],
-  seats: ["Players", "Joueurs"],
-  away: ["away", "absent"],
   yourTurn: ["Your turn", "À toi"],
-  waitingFor: [(names) => `Waiting for ${names}`, (names) => `On attend ${names}`],
-  timeLeft: ["Time left", "Temps restant"],
-  watching: ["Watching", "Spectateur"],
-  paused: ["Paused until someone comes back", "En pause jusqu’au retour d’un joueur"],
-  pausedForYou: ["The game is paused", "La partie est en pause"],
-  botPlaysForYou: ["A bot is playing for you", "Un bot joue à ta place"],
-  imBack: ["I’m back", "Me revoilà"],
-  story: ["What happened", "Ce qui s’est passé"],
-  chat: ["Chat", "Discussion"],
-  message: ["Message", "Message"],
-  saySomething: ["Say something…", "Dis quelque chose…"],
-  send: ["Send", "Envoyer"],
-
-  thisTable: ["This table", "Cette table"],
-  shareTable: ["Share this table", "Partager cette table"],
-  shareMeans: [
-    "Anyone with this link can watch, and sit down while a seat is free.",
-    "Avec ce lien, on peut regarder, et s’asseoir s’il reste une place.",
+  slowServer: ["Waiting for the server…", "On attend le serveur…"],
+  moveKept: ["Your move is kept, and will be sent.", "Ton coup est gardé, et sera envoyé."],
+  messageKept: ["Your message is kept, and will be sent.", "Ton message est gardé, et sera envoyé."],
+  damagedLink: [
+    "That link is damaged or incomplete. Ask for it again, or copy it whole.",
+    "Ce lien est abîmé ou incomplet. Redemande-le, ou copie-le en entier.",
   ],
-  carrySeat: ["Go on from another device", "Continuer sur un autre appareil"],
-  carryMeans: ["Open this link on your other device.", "Ouvre ce lien sur ton autre appareil."],
-  carryWarning: [
-    "Keep it to yourself: whoever has it sees your cards and plays for you.",
-    "Garde-le pour toi : il permet de voir tes cartes et de jouer à ta place.",
+  rematchOffered: ["Rematch?", "Revanche ?"],
+  forgetMeans: [
+    "This game is not over. If you remove it, this device loses its seat there.",
+    "Cette partie n’est pas finie. Si tu la retires, cet appareil y perd sa place.",
   ],
-  seatLink: ["Private link to your seat", "Lien privé vers ta place"],
-  stepAway: ["Take a break: a bot plays for me", "Faire une pause : un bot me remplace"],
-  giveUpSeat: ["Give up my seat", "Libérer ma place"],
-
-  youWin: ["You win!", "Tu as gagné !"],
-  wins: [
-    (names, many) => many > 1 ? `${names} share the win!` : `${names} wins!`,
-    (names, many) => many > 1 ? `${names} gagnent ensemble !` : `${names} gagne !`,
-  ],
-  wasAbandoned: ["This game was abandoned", "Cette partie a été abandonnée"],
-  rematch: ["Play again", "Revanche"],
-  wantRematch: [
-    (names, many) => `${names} ${many > 1 ? "want" : "wants"} to play again.`,
-    (names, many) => `${names} ${many > 1 ? "veulent" : "veut"} une revanche.`,
-  ],
-  downloadLog: ["Download the log", "Télécharger le journal"],
-  checkingDeal: ["Checking the deal…", "Vérification de la donne…"],
-  dealFair: ["The deal matches its commitment", "La donne est conforme à son empreinte"],
-  dealUnfair: ["The deal does not match its commitment", "La donne n’est pas conforme à son empreinte"],
-  dealUnchecked: ["The deal could not be checked.", "La donne n’a pas pu être vérifiée."],
-  fairnessMeans: [
-    "Before the game, the server showed the fingerprint of a secret. This device has compared the two, and " +
-    "dealt the cards again from the secret. To check every move as well, run “tablee verify” on the log.",
-    "Avant la partie, le serveur a montré l’empreinte d’un secret. Cet appareil a comparé les deux, puis " +
-    "refait la donne à partir du secret. Pour vérifier aussi chaque coup, lance “tablee verify” sur le journal.",
-  ],
-  commitment: ["Commitment to the deal:", "Empreinte de la donne :"],
-  secret: ["Secret:", "Secret :"],
-
-  replay: ["Watch the replay", "Revoir la partie"],
-  moment: ["Moment of the game", "Moment de la partie"],
-  stepOf: [(step, last) => `Step ${step} of ${last}`, (step, last) => `Étape ${step} sur ${last}`],
-  toStart: ["To the start", "Au début"],
-  stepBack: ["Step back", "Reculer"],
-  playOn: ["Play on", "Lecture"],
-  pause: ["Pause", "Pause"],
-  stepOn: ["Step forward", "Avancer"],
-  toEnd: ["To the end", "À la fin"],
-  throughEyes: ["Through the eyes of", "Avec les yeux de"],
-  aSpectator: ["A spectator", "Un spectateur"],
-  momentLink: ["Link to this moment", "Lien vers ce moment"],
-  backToResult: ["Back to the result", "Retour au résultat"],
+  forgetEndedMeans: ["Its link will still show the result.", "Son lien montrera toujours le résultat."],
+  forgetSure: ["Yes, remove it", "Oui, la retirer"],
+  cancel: ["Cancel", "Annuler"],
+  moderated: ["Moderated", "Avec modération"],
+  allowChat: ["Allow chat", "Autoriser la discussion"],
+  allowHints: ["Allow hints", "Autoriser les indices"],
 });

@@ -6,8 +6,8 @@ const REFUSALS = texts({
     "Le serveur ne répond pas. Vérifie la connexion.",
   ],
   bad_token: [
-    "That seat is no longer yours. You can still watch.",
-    "Cette place n’est plus la tienne. Tu peux regarder.",
+    "That seat is no longer yours, or its link was cut short.",
+    "Cette place n’est plus la tienne, ou son lien est incomplet.",
   ],
   not_allowed: [
     "You are not allowed to do that at this table.",
@@ -35,6 +35,17 @@ const REFUSALS = texts({
   seat_away: [
     "A bot is playing for you. Tap “I’m back”.",
     "Un bot joue à ta place. Appuie sur “Me revoilà”.",
+  ],
+  paused: ["The host has paused the game.", "L’hôte a mis la partie en pause."],
+  chat_off: ["The host has turned the chat off.", "L’hôte a coupé la discussion."],
+  no_player: ["Nobody has that seat any more.", "Plus personne n’occupe cette place."],
+  host_limit: [
+    "This table has had as many changes by its host as it can take.",
+    "Cette table a atteint sa limite d’actions de l’hôte.",
+  ],
+  key_required: [
+    "This server does not let visitors create tables.",
+    "Ce serveur ne laisse pas les visiteurs créer des tables.",
   ],
   too_large: ["That is too long to send.", "C’est trop long pour être envoyé."],
   invalid_request: ["The server could not accept that.", "Le serveur n’a pas pu accepter cette demande."],

@@ -1,8 +1,9 @@
-import { fly, focus, pulse, seatAt, useMotion } from "../../ui/motion.js";
+import { anchor, focusAnchor, moveByArrow, useKeys } from "../../ui/keyboard.js";
+import { fly, pulse, seatAt, useMotion } from "../../ui/motion.js";
 import { Figure } from "../../ui/people.js";
-import { htm, useLayoutEffect, useRef } from "../../ui/view.js";
+import { htm, useLayoutEffect } from "../../ui/view.js";
 import { ROUNDS } from "./box.js";
-import { effectOf, titleOf } from "./cards.js";
+import { outcomeOf, titleOf } from "./cards.js";
 import { useChoice } from "./choice.js";
 import { Market } from "./market.js";
 import { Purse } from "./purse.js";
@@ -34,30 +35,40 @@ function animate({ type, seat, bet, origin, slot, spice, look }) {
   }
 }
 
-/** Takes the keyboard to the targets, and back to the tokens when the last of them has gone. */
-function useGuidedFocus(next) {
-  const wasAiming = useRef(false);
+/** Arrows go among what can be chosen now, and Escape takes a choice back. */
+function useChoosingKeys(choice) {
+  // The focus waits beside the targets, so that a second Enter chooses none.
   useLayoutEffect(() => {
-    const isLost = document.activeElement === document.body;
-    if (next && (isLost || document.activeElement.matches(".purse :focus-visible"))) {
-      focus(document.querySelector(".felt .target"), isLost);
-    } else if (!next && wasAiming.current && isLost) focus(document.querySelector("button.token"));
-    wasAiming.current = Boolean(next);
-  }, [next]);
+    if (document.activeElement.matches(".purse :focus-visible")) focusAnchor();
+  }, [choice.next]);
+  useKeys((event) => {
+    if (event.key !== "Escape") return moveByArrow(event, choice.next ? ".target" : ".offer, .purse button");
+    if (choice.isBegun) choice.begin(null);
+    return choice.isBegun;
+  });
+}
+
+/** The card that rules now, or else the one that the last vote chose. */
+function Ruling({ state }) {
+  const last = state.history.at(-1);
+  if (!last || state.vote || state.phase === "over") return null;
+  const isInForce = state.phase === "event" || state.effect;
+  return isInForce
+    ? htm`<span><b>${titleOf(last.event)}.</b> ${outcomeOf(last)}</span>`
+    : htm`<span>${M.lastEvent} <b>${titleOf(last.event)}</b></span>`;
 }
 
 export function Board(props) {
   const { view, events, latest } = props;
-  const { round, phase, effect, history, vote, tokens } = view.state;
+  const { round, phase, vote, tokens } = view.state;
   const choice = useChoice(props);
-  const ruling = phase === "event" ? history.at(-1).event : effect;
   useMotion(events, animate);
-  useGuidedFocus(choice.next);
+  useChoosingKeys(choice);
   return htm`
-    <section class="felt mazad" aria-label=${M.market}>
+    <section class="felt mazad" aria-label=${M.market} ...${anchor(Boolean(choice.next))}>
       <p class="ruling">
         <strong>${M.roundOf(round, ROUNDS)}</strong>
-        ${ruling && htm`<span><b>${titleOf(ruling)}.</b> ${effectOf(ruling)}</span>`}
+        <${Ruling} state=${view.state} />
       </p>
       <${Market} view=${view} choice=${choice} />
       ${latest}

@@ -1,7 +1,5 @@
 // What the box holds, in the order that shuffles start from.
 
-import { areSame, copies } from "../../core/fairness.js";
-
 export const SPICES = ["saffron", "cardamom", "turmeric", "cumin", "cinnamon"];
 export const ROUNDS = 6;
 
@@ -33,18 +31,9 @@ export const EVENTS = {
   sandstorm: "wind",
 };
 
-const PRICE_EVENTS = SPICES.flatMap((spice) => [`raise_${spice}`, `lower_${spice}`]);
+export const PRICE_EVENTS = SPICES.flatMap((spice) => [`raise_${spice}`, `lower_${spice}`]);
 
 export function priceEvent(card) {
   const [verb, spice] = card.split("_");
   return PRICE_EVENTS.includes(card) ? { spice, change: verb === "raise" ? 1 : -1 } : null;
-}
-
-export function isDealtBy(shuffled, log, options) {
-  const deck = (names, numbers) => names.flatMap((name) => copies(name, numbers[name] ?? 0));
-  const { board, hands, pile } = log.find((event) => event.type === "market_opened");
-  const tricks = shuffled("tricks", deck(Object.keys(TRICKS), options.tricks));
-  return areSame(board, shuffled("board", SPICES)) &&
-    areSame(hands.flat(), tricks.slice(0, hands.flat().length)) &&
-    areSame(pile, shuffled("events", deck([...PRICE_EVENTS, ...Object.keys(EVENTS)], options.events)));
 }

@@ -57,8 +57,8 @@ const CARDS = texts({
     ["Inspection", "Les jetons d’une épice tirée au sort sont retournés."],
   ],
   rumour: [
-    ["Rumour", "Everyone secretly sees a slot that is new to them."],
-    ["Rumeur", "Chacun voit en secret une case qu’il ne connaît pas."],
+    ["Rumour", "Everyone secretly sees a slot that is new to them, if any is."],
+    ["Rumeur", "Chacun voit en secret une case inconnue, s’il lui en reste."],
   ],
   sandstorm: [
     ["Sandstorm", "Two slots side by side, drawn by lot, are swapped."],
@@ -75,3 +75,6 @@ export function effectOf(card) {
   const price = priceEvent(card);
   return price ? M.worth(THE[price.spice], price.change) : CARDS[card][1];
 }
+
+/** What an event card did, once its lot is drawn. */
+export const outcomeOf = ({ event, spice }) => event === "closed_stall" ? M.shut(THE[spice]) : effectOf(event);

@@ -9,7 +9,7 @@ const fits = (action, part) => Object.entries(part).every(([field, value]) => ac
 export function useChoice({ view, isLive, busy, act }) {
   const { state } = view;
   const legal = isLive ? view.legal : [];
-  const occasion = [view.id, state.round, state.phase, state.turn, state.tokens, state.tricks].join();
+  const occasion = [view.id, view.you, state.round, state.phase, state.turn, state.tokens, state.tricks].join();
   const [kept, setChosen] = useKept("choice", occasion, null);
   // An event card leaves only its targets to choose.
   const answer = state.phase === "event" && legal.length > 1 ? { type: legal[0].type } : null;

@@ -1,28 +1,35 @@
 import { duration } from "../../core/language.js";
+import { DAY_SECONDS, isSlow } from "../../core/tables.js";
 import { Choice } from "../../ui/controls.js";
+import { lazy } from "../../ui/lazy.js";
 import { htm } from "../../ui/view.js";
 import { SpiceArt } from "./art.js";
-import { Board, SeatFacts } from "./board.js";
-import { isDealtBy, SPICES } from "./box.js";
-import { Rules } from "./rules.js";
-import { Scores } from "./sheet.js";
-import { describe, headline } from "./story.js";
+import { SPICES } from "./box.js";
 import { M, refusals } from "./words.js";
 
-function Options({ bind }) {
+const voteTimesFor = (clock) => isSlow(clock) ? [1, 3, 7].map((days) => days * DAY_SECONDS) : [60, 300];
+
+/** A vote's time must suit the clock. One that is left undefined is not sent, and the server works it out. */
+function fitOptions(options, _seats, clock) {
+  const fits = options.vote_seconds === null || voteTimesFor(clock).includes(options.vote_seconds);
+  const usual = isSlow(clock) ? clock : undefined;
+  return { ...options, vote_seconds: fits ? options.vote_seconds : usual };
+}
+
+function Options({ clock, bind }) {
   const majorities = ["plurality", "absolute"].map((kind) => [kind, M[kind], M[`${kind}Means`]]);
-  // An option that is left undefined is not sent, and the server works it out.
-  const times = [[undefined, M.threeTurns, M.threeTurnsMeans], [60, duration(60)], [300, duration(300)], [
-    null,
-    M.noLimit,
-  ]];
+  const times = [
+    ...isSlow(clock) ? [] : [[undefined, M.threeTurns, M.threeTurnsMeans]],
+    ...voteTimesFor(clock).map((seconds) => [seconds, duration(seconds)]),
+    [null, M.noLimit],
+  ];
   return htm`
     <${Choice} legend=${M.majority} choices=${majorities} ...${bind("majority")} />
     <${Choice} legend=${M.voteTime} choices=${times} ...${bind("vote_seconds")} />`;
 }
 
 const summary = ({ majority, vote_seconds: seconds }) =>
-  [seconds && M.perVote(duration(seconds)), M[`${majority}Means`]].filter(Boolean);
+  [seconds && M.perVote(duration(seconds)), M[`${majority}Means`].replace(/\.$/, "")].filter(Boolean);
 
 export const mazad = {
   name: "mazad",
@@ -34,13 +41,11 @@ export const mazad = {
   words: M,
   refusals,
   usualOptions: { majority: "plurality" },
+  fitOptions,
   Options,
   summary,
-  Rules,
-  Board,
-  SeatFacts,
-  headline,
-  describe,
-  isDealtBy,
-  Scores,
+  Rules: lazy(() => import("./rules.js"), "Rules"),
+  Scores: lazy(() => import("./sheet.js"), "Scores"),
+  loadDeal: () => import("./deal.js"),
+  loadBoard: () => import("./playing.js"),
 };

@@ -1,7 +1,7 @@
 // The middle of the table: the five face-down slots, and the stalls with their bets.
 
 import { minus, signed } from "../../core/language.js";
-import { Button } from "../../ui/controls.js";
+import { Answer } from "../../ui/controls.js";
 import { Icon } from "../../ui/icons.js";
 import { markOf, nameOf } from "../../ui/people.js";
 import { classes, htm } from "../../ui/view.js";
@@ -20,7 +20,7 @@ function Slot({ slot, spice, choice }) {
     return htm`<div class="slot" data-slot=${slot} role="img" aria-label=${label}>${face}</div>`;
   }
   return htm`
-    <${Button} class="slot target" data-slot=${slot} label=${label}
+    <${Answer} class="slot target" data-slot=${slot} label=${label}
       onClick=${() => choice.add({ slot })}>${face}<//>`;
 }
 
@@ -38,7 +38,7 @@ function Bet({ view, bet, choice }) {
       <span class=${look} data-bet=${id} role="img" aria-label=${label} title=${label}>${face}</span>`;
   }
   return htm`
-    <${Button} class="${look} target" data-bet=${id} label=${label}
+    <${Answer} class="${look} target" data-bet=${id} label=${label}
       onClick=${() => choice.add({ bet: id })}>${face}<//>`;
 }
 
@@ -51,21 +51,31 @@ function Stake({ view, seat, bets, choice }) {
     </span>`;
 }
 
+/** As far as this viewer knows it. A token that is face down may lower it. */
+function Price({ state, spice }) {
+  const slot = state.board.indexOf(spice) + 1;
+  const values = state.bets.filter((bet) => bet.spice === spice).map((bet) => bet.value);
+  const change = values.reduce((sum, value) => sum + Math.min(value ?? 0, 0), state.modifiers[spice]);
+  const marked = (text) => change ? htm`<b class=${change > 0 ? "rise" : "fall"}>${text}</b>` : text;
+  if (!slot) return htm`<span class="price">${M.value} ? ${change !== 0 && marked(signed(change))}</span>`;
+  return htm`
+    <span class="price">
+      ${M.value} ${values.includes(null) && htm`
+        <span role="img" aria-label=${M.atMost} title=${M.atMost}>≤ </span>`}
+      ${marked(minus(slot + change))}
+    </span>`;
+}
+
 function Stall({ view, spice, choice }) {
-  const { board, modifiers, closed, bets } = view.state;
-  const slot = board.indexOf(spice) + 1;
+  const { closed, bets } = view.state;
   const stakes = view.seats.map((_, seat) => bets.filter((bet) => bet.spice === spice && bet.seat === seat));
-  const change = modifiers[spice];
   return htm`
     <div class=${classes(`stall ${spice}`, { shut: spice === closed })} data-spice=${spice} role="group"
       aria-label=${M[spice]}>
       <${SpiceArt} spice=${spice} />
       <div class="stall-name">
         <strong>${M[spice]}</strong>
-        <span class="price">
-          ${M.value} ${slot || "?"}
-          ${change !== 0 && htm` <b class=${change > 0 ? "rise" : "fall"}>${signed(change)}</b>`}
-        </span>
+        <${Price} state=${view.state} spice=${spice} />
       </div>
       <div class="bets">
         ${spice === closed && htm`<span class="badge"><${Icon} name="lock" />${M.closed}</span>`}
@@ -73,7 +83,7 @@ function Stall({ view, spice, choice }) {
           <${Stake} view=${view} seat=${seat} bets=${own} choice=${choice} />`)}
       </div>
       ${choice.offers("spice", spice) && htm`
-        <${Button} class="cover-all target" label=${M.choose(M[spice])}
+        <${Answer} class="cover-all target" label=${M.choose(M[spice])}
           onClick=${() => choice.add({ spice })} />`}
     </div>`;
 }

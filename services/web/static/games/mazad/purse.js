@@ -1,9 +1,11 @@
 // What lies behind the player's own stall: tokens and tricks.
 
 import { minus } from "../../core/language.js";
-import { Button } from "../../ui/controls.js";
+import { Answer, Button } from "../../ui/controls.js";
 import { Icon } from "../../ui/icons.js";
+import { anchor } from "../../ui/keyboard.js";
 import { classes, htm } from "../../ui/view.js";
+import { T } from "../../words/common.js";
 import { ROUNDS, TRICKS } from "./box.js";
 import { effectOf, titleOf } from "./cards.js";
 import { M, refusals } from "./words.js";
@@ -39,11 +41,11 @@ function Prompt({ view, choice, busy, act }) {
   return htm`
     <p class="advice" role="status">${advice(view, choice)}</p>
     ${chosen && !next && htm`
-      <${Button} class="button primary" off=${busy} onClick=${() => choice.add()}>${M.playIt}<//>`}
+      <${Answer} class="button primary" off=${busy} onClick=${() => choice.add()}>${M.playIt}<//>`}
     ${isBegun && htm`
-      <${Button} class="button bare" icon="undo" label=${M.cancel} onClick=${() => choice.begin(null)} />`}
+      <${Button} class="button bare" icon="undo" label=${T.cancel} onClick=${() => choice.begin(null)} />`}
     ${allows({ type: "pass" }) && htm`
-      <${Button} off=${busy} onClick=${() => act({ type: "pass" })}>${M.pass}<//>`}`;
+      <${Answer} off=${busy} onClick=${() => act({ type: "pass" })}>${M.pass}<//>`}`;
 }
 
 export function Purse(props) {
@@ -53,15 +55,20 @@ export function Purse(props) {
   const item = (part, field, all, index, look, face) => {
     if (!isLive) return htm`<span class=${look}>${face}</span>`;
     const isChosen = choice.chosen?.[field] === part[field];
+    // A trick may ask for a token, but never for one of these.
+    const mustWait = part.type === "bet" && choice.chosen?.type === "trick";
+    const why = mustWait
+      ? M.trickFirst
+      : part.type === "trick" && choice.allows({ type: "bet" }) && whyNot(view, part.card);
     return htm`
-      <${Button} class=${look} ...${{ [`data-${field}`]: part[field] }} off=${!choice.allows(part)}
-        why=${part.type === "trick" && choice.allows({ type: "bet" }) && whyNot(view, part.card)}
+      <${Button} key="${index} ${part[field]}" class=${look} ...${{ [`data-${field}`]: part[field] }}
+        off=${mustWait || !choice.allows(part)} why=${why}
         aria-pressed=${isChosen && all.indexOf(part[field]) === index}
         onClick=${() => choice.begin(isChosen ? null : part)}>${face}<//>`;
   };
   return htm`
     <section class=${classes("panel purse", { idle: !choice.allows({ type: "bet" }) })}
-      aria-label=${M.myStall}>
+      aria-label=${M.myStall} ...${anchor(isLive)}>
       <div class="prompt"><${Prompt} ...${props} /></div>
       <div class="tokens" role="group" aria-label=${M.tokens}>
         ${tokens.map((token, index) => {

@@ -1,5 +1,5 @@
 import { minus } from "../../core/language.js";
-import { Standings } from "../../table/ending.js";
+import { Standings } from "../../table/standings.js";
 import { Avatar, nameOf } from "../../ui/people.js";
 import { htm, range } from "../../ui/view.js";
 import { SpiceArt } from "./art.js";
@@ -25,30 +25,32 @@ export function Scores({ view, sheet, scores, winners }) {
   return htm`
     <${Standings} view=${view} scores=${scores} winners=${winners}
       remark=${(seat) => view.state.eliminated.includes(seat) && M.walkedOut} />
-    <table class="sheet">
-      <caption>${M.sheetMeans}</caption>
-      <thead>
-        <tr>
-          <th scope="col">${M.spice}</th>
-          <th scope="col">${M.value}</th>
-          ${seats.map((seat) => htm`
-            <th scope="col">
-              <${Avatar} view=${view} seat=${seat} /><span class="unseen">${nameOf(view, seat)}</span>
-            </th>`)}
-        </tr>
-      </thead>
-      <tbody>
-        ${sheet.map((row) => htm`
-          <tr style=${{ "--row": row.slot }}>
-            <th scope="row"><span><${SpiceArt} spice=${row.spice} />${M[row.spice]}</span></th>
-            <td><strong>${minus(row.value)}</strong><small>${reckoning(view, row)}</small></td>
-            ${seats.map((seat) => cell(row, seat))}
-          </tr>`)}
-      </tbody>
-      <tfoot>
-        <tr>
-          <th scope="row" colspan="2">${M.total}</th>${scores.map((score) => htm`<td>${minus(score)}</td>`)}
-        </tr>
-      </tfoot>
-    </table>`;
+    <div class="sheet-frame" role="group" tabindex="0" aria-label=${M.scoreSheet}>
+      <table class="sheet">
+        <thead>
+          <tr>
+            <th scope="col">${M.spice}</th>
+            <th scope="col">${M.value}</th>
+            ${seats.map((seat) => htm`
+              <th scope="col">
+                <${Avatar} view=${view} seat=${seat} /><span class="unseen">${nameOf(view, seat)}</span>
+              </th>`)}
+          </tr>
+        </thead>
+        <tbody>
+          ${sheet.map((row) => htm`
+            <tr style=${{ "--row": row.slot }}>
+              <th scope="row"><span><${SpiceArt} spice=${row.spice} />${M[row.spice]}</span></th>
+              <td><strong>${minus(row.value)}</strong><small>${reckoning(view, row)}</small></td>
+              ${seats.map((seat) => cell(row, seat))}
+            </tr>`)}
+        </tbody>
+        <tfoot>
+          <tr>
+            <th scope="row" colspan="2">${M.total}</th>${scores.map((score) => htm`<td>${minus(score)}</td>`)}
+          </tr>
+        </tfoot>
+      </table>
+    </div>
+    <p class="aside">${M.sheetMeans}</p>`;
 }

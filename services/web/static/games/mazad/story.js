@@ -2,7 +2,7 @@
 
 import { minus, texts } from "../../core/language.js";
 import { nameOf } from "../../ui/people.js";
-import { effectOf, titleOf } from "./cards.js";
+import { outcomeOf, titleOf } from "./cards.js";
 import { M, THE } from "./words.js";
 
 const S = texts({
@@ -22,13 +22,19 @@ const S = texts({
     (who, spice) => `${who} looks at the tokens on ${spice}.`,
     (who, spice) => `${who} regarde les jetons sur ${spice}.`,
   ],
+  spiesInVain: [
+    (who, spice) => `${who} spies on ${spice}, which has no token.`,
+    (who, spice) => `${who} espionne ${spice}, où il n’y a aucun jeton.`,
+  ],
   swapped: [
     (slot) => `Slots ${slot} and ${slot + 1} are swapped.`,
     (slot) => `Les cases ${slot} et ${slot + 1} sont échangées.`,
   ],
   moves: [
-    (who, from, to) => `${who} moves a token from ${from} to ${to}.`,
-    (who, from, to) => `${who} prend un jeton sur ${from} et le met sur ${to}.`,
+    (who, from, to, owner) =>
+      `${who} moves ${owner ? `a token of ${owner}` : "their own token"} from ${from} to ${to}.`,
+    (who, from, to, owner) =>
+      `${who} prend ${owner ? `un jeton de ${owner}` : "son jeton"} sur ${from} et le met sur ${to}.`,
   ],
   revealed: [
     (slot, spice) => `Slot ${slot} is shown: ${spice}.`,
@@ -45,6 +51,11 @@ const S = texts({
     (spice) => `The tokens on ${spice} are turned face up.`,
     (spice) => `Les jetons sur ${spice} sont retournés.`,
   ],
+  nothingToInspect: [
+    (spice) => `The lot falls on ${spice}, which has no token.`,
+    (spice) => `Le sort désigne ${spice}, où il n’y a aucun jeton.`,
+  ],
+  noRumour: ["You have seen all five slots already.", "Tu as déjà vu les cinq cases."],
   rumour: [
     (slot, spice) => `A rumour says that slot ${slot} is ${spice}.`,
     (slot, spice) => `La rumeur dit que la case ${slot} cache ${spice}.`,
@@ -59,9 +70,28 @@ const S = texts({
 
   castVote: ["Vote for what happens next", "Vote pour la suite"],
   confirmVote: ["Confirm, or change your vote", "Confirme, ou change ton vote"],
+  youLeft: ["You walked out, and can only watch", "Tu as claqué la porte : tu ne peux que regarder"],
   counting: ["Counting the votes…", "Dépouillement…"],
   betsDue: [(bets) => `Your turn: ${bets} bets to place`, (bets) => `À toi : ${bets} mises à placer`],
 });
+
+const ownerOf = ({ bet }, past) => past.find((each) => each.type === "bet_placed" && each.bet === bet).seat;
+
+/** Whether this event's spice held any token at that moment. Only the spy's own event says. */
+function hadTokens({ spice, version }, past) {
+  const places = new Map();
+  for (const { type, bet, spice: place } of past.slice(0, version)) {
+    if (type === "bet_placed" || type === "bet_moved") places.set(bet, place);
+    if (type === "bet_taken_back") places.delete(bet);
+  }
+  return [...places.values()].includes(spice);
+}
+
+export function isNotable(event, { view, events }) {
+  if (event.type === "bet_moved") return ownerOf(event, events) === view.you && event.seat !== view.you;
+  if (event.type === "rumour_spread") return view.you !== null;
+  return ["vote_counted", "walked_out", "tokens_revealed", "slots_swapped"].includes(event.type);
+}
 
 /** `past` holds every event so far, by version. */
 export function describe(event, who, view, past) {
@@ -77,11 +107,13 @@ export function describe(event, who, view, past) {
     case "slot_seen":
       return spice ? `${S.peeks(who, slot)} ${S.itIs(spice)}` : S.peeks(who, slot);
     case "tokens_seen":
-      return S.spies(who, spice);
+      return (hadTokens(event, past) ? S.spies : S.spiesInVain)(who, spice);
     case "slots_swapped":
       return S.swapped(slot);
-    case "bet_moved":
-      return S.moves(who, THE[event.origin], spice);
+    case "bet_moved": {
+      const owner = ownerOf(event, past);
+      return S.moves(who, THE[event.origin], spice, owner !== event.seat && nameOf(view, owner));
+    }
     case "price_changed":
       // An event card's own words have said so already.
       return past.some(({ type, step }) => type === "trick_played" && step === event.step) &&
@@ -99,11 +131,12 @@ export function describe(event, who, view, past) {
     case "walked_out":
       return S.walksOut(who);
     case "vote_counted":
-      return `${(event.choice === null ? S.drawn : S.chosen)(titleOf(event.event))} ${effectOf(event.event)}`;
+      return `${(event.choice === null ? S.drawn : S.chosen)(titleOf(event.event))} ${outcomeOf(event)}`;
     case "tokens_revealed":
-      return S.inspected(spice);
+      return (event.tokens.length ? S.inspected : S.nothingToInspect)(spice);
     case "rumour_spread":
-      return event.look && S.rumour(event.look.slot, THE[event.look.spice]);
+      if (event.look) return S.rumour(event.look.slot, THE[event.look.spice]);
+      return view.you !== null && !view.state.eliminated.includes(view.you) && S.noRumour;
     case "bet_taken_back":
       return S.takesBack(who, spice);
     case "event_declined":
@@ -115,6 +148,7 @@ export function describe(event, who, view, past) {
 
 export function headline({ state, you, waiting_for: awaited }) {
   if (state.phase === "counting") return S.counting;
+  if (state.eliminated.includes(you)) return S.youLeft;
   if (!awaited.includes(you)) return null;
   if (state.vote) return state.vote.ballots[you] === null ? S.castVote : S.confirmVote;
   return state.phase === "turn" && state.bets_due > 1 && S.betsDue(state.bets_due);

@@ -1,8 +1,9 @@
 import { listOf } from "../../core/language.js";
-import { Button, Dialog } from "../../ui/controls.js";
+import { Answer, Button, Confirm } from "../../ui/controls.js";
 import { Icon } from "../../ui/icons.js";
+import { anchor } from "../../ui/keyboard.js";
 import { Avatar, nameOf } from "../../ui/people.js";
-import { htm, range, useState } from "../../ui/view.js";
+import { htm, range, useLayoutEffect, useRef, useState } from "../../ui/view.js";
 import { SpiceArt } from "./art.js";
 import { EVENTS, priceEvent } from "./box.js";
 import { effectOf, titleOf } from "./cards.js";
@@ -17,7 +18,7 @@ export function EventArt({ card }) {
     </span>`;
 }
 
-function Offer({ view, index, choice, busy, act }) {
+function Offer({ view, index, choice, busy, act, takesPart }) {
   const { offered, ballots, confirmed } = view.state.vote;
   const card = offered[index];
   const ballot = { type: "vote", choice: index };
@@ -26,8 +27,9 @@ function Offer({ view, index, choice, busy, act }) {
     confirmed[seat] ? M.hasConfirmed(nameOf(view, seat)) : nameOf(view, seat)
   );
   return htm`
-    <${Button} class="offer" data-choice=${index} aria-pressed=${voters.includes(view.you)}
-      off=${busy || !choice.allows(ballot)} onClick=${() => act(ballot)}>
+    <${Answer} class="offer" data-choice=${index} aria-pressed=${voters.includes(view.you)}
+      off=${busy || !choice.allows(ballot)} onClick=${() => act(ballot)}
+      why=${takesPart && !busy && (voters.includes(view.you) ? refusals.same_ballot : refusals.ballot_limit)}>
       <${EventArt} card=${card} />
       <span class="grow"><strong>${titleOf(card)}</strong><span>${effectOf(card)}</span></span>
       <span class="ballots" role="img" aria-label=${M.votes(voters.length, listOf(names))}>
@@ -51,22 +53,14 @@ function outlook({ state, options }) {
   return leads ? M.leading(titleOf(offered[counts.indexOf(most)])) : M.noMajority;
 }
 
-function WalkOut({ busy, act }) {
+function WalkOut({ act }) {
   const [isAsking, setAsking] = useState(false);
-  const stay = () => setAsking(false);
-  const leave = () => {
-    stay();
-    act({ type: "walk_out" });
-  };
   return htm`
     <${Button} class="button bare" onClick=${() => setAsking(true)}>${M.walkOut}<//>
     ${isAsking && htm`
-      <${Dialog} title=${M.walkOutAsk} onClose=${stay}>
-        <p>${M.walkOutMeans}</p>
-        <div class="row fill">
-          <${Button} data-first onClick=${stay}>${M.stay}<//>
-          <${Button} class="button danger" off=${busy} onClick=${leave}>${M.walkOutSure}<//>
-        </div>
+      <${Confirm} title=${M.walkOutAsk} yes=${M.walkOutSure} no=${M.stay}
+        onYes=${() => act({ type: "walk_out" })} onClose=${() => setAsking(false)}>
+        ${M.walkOutMeans}
       <//>`}`;
 }
 
@@ -74,21 +68,28 @@ export function Vote(props) {
   const { view, choice, isLive, busy, act } = props;
   const { vote, phase, eliminated, round, board } = view.state;
   const takesPart = isLive && phase === "vote" && view.you !== null && !eliminated.includes(view.you) &&
-    !view.seats[view.you].away;
+    !view.seats[view.you].away && !view.paused;
   const confirm = { type: "confirm", tally: vote.tally };
+  const gone = eliminated.map((seat) => nameOf(view, seat));
+  const panel = useRef();
+  useLayoutEffect(() => {
+    if (isLive) panel.current.scrollIntoView({ block: "nearest" });
+  }, []);
   return htm`
-    <section class="panel vote" aria-label=${M.theVote}>
+    <section ref=${panel} class="panel vote" aria-label=${M.theVote} ...${anchor(isLive)}>
       <p class="shown">
         <${SpiceArt} spice=${board[round - 1]} />${M.justShown(round, THE[board[round - 1]])}
       </p>
       <div class="offers">
-        ${vote.offered.map((_, index) => htm`<${Offer} index=${index} ...${props} />`)}
+        ${vote.offered.map((_, index) => htm`<${Offer} index=${index} ...${props} takesPart=${takesPart} />`)}
       </div>
       <div class="verdict">
-        <p class="aside">${outlook(view)}</p>
+        <p class="aside">
+          ${gone.length > 0 && htm`<strong>${M.whoLeft(listOf(gone), gone.length)}</strong>`} ${outlook(view)}
+        </p>
         ${takesPart && htm`
-          <${WalkOut} busy=${busy} act=${act} />
-          <${Button} class="button primary" icon="check" off=${busy || !choice.allows(confirm)}
+          <${WalkOut} act=${act} />
+          <${Answer} class="button primary" icon="check" off=${busy || !choice.allows(confirm)}
             why=${!busy && (vote.confirmed[view.you] ? refusals.already_confirmed : refusals.ballots_missing)}
             onClick=${() => act(confirm)}>
             ${vote.confirmed[view.you] ? M.confirmed : M.confirm}

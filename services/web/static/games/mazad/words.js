@@ -26,6 +26,14 @@ export const M = texts({
     (spice, change) => `${capital(spice)} vaut 1 de ${change > 0 ? "plus" : "moins"}.`,
   ],
 
+  shut: [
+    (spice) => `For one round, ${spice} takes no tokens.`,
+    (spice) => `Pendant une manche, ${spice} ne reçoit aucun jeton.`,
+  ],
+  lastEvent: ["Last event:", "Dernier événement :"],
+  atMost: ["at most", "au plus"],
+
+  scoreSheet: ["Score sheet", "Feuille de score"],
   market: ["The market", "Le marché"],
   board: [
     "The slots: each number is the value of its spice",
@@ -74,8 +82,8 @@ export const M = texts({
     "Touche une case : elle s’échange avec celle de droite.",
   ],
   pickSpice: ["Now tap a spice.", "Touche maintenant une épice."],
-  pickRival: ["Tap the rival’s token to move.", "Touche le jeton adverse à déplacer."],
-  pick_trick: ["Tap the token of yours to move.", "Touche ton jeton à déplacer."],
+  pickRival: ["In the market, tap the rival’s bet to move.", "Au marché, touche la mise adverse à déplacer."],
+  pick_trick: ["In the market, tap the bet of yours to move.", "Au marché, touche ta mise à déplacer."],
   pick_move: [
     "Tap one of your bets to move it, or pass.",
     "Touche une de tes mises pour la déplacer, ou passe.",
@@ -86,8 +94,11 @@ export const M = texts({
   ],
   noOwnBet: ["You have no token on the table to move.", "Tu n’as aucun jeton à déplacer sur la table."],
   noRivalBet: ["No rival has a token on the table.", "Aucun adversaire n’a de jeton sur la table."],
+  trickFirst: [
+    "Finish your trick in the market first, or cancel it.",
+    "Termine d’abord ta ruse au marché, ou annule-la.",
+  ],
   playIt: ["Play it", "La jouer"],
-  cancel: ["Cancel", "Annuler"],
   pass: ["Pass", "Passer"],
 
   theVote: ["The vote", "Le vote"],
@@ -103,6 +114,10 @@ export const M = texts({
   ],
   confirm: ["Confirm", "Confirmer"],
   confirmed: ["Confirmed", "Confirmé"],
+  whoLeft: [
+    (names) => `${names} walked out.`,
+    (names, many) => `${names} ${many > 1 ? "ont" : "a"} claqué la porte.`,
+  ],
   walkOut: ["Walk out…", "Claquer la porte…"],
   walkOutAsk: ["Walk out, and lose?", "Claquer la porte, et perdre ?"],
   walkOutMeans: [

@@ -1,10 +1,11 @@
 import { count } from "../../core/language.js";
 import { fly, seatAt, useMotion } from "../../ui/motion.js";
-import { Figure } from "../../ui/people.js";
-import { htm } from "../../ui/view.js";
+import { Figure, nameOf } from "../../ui/people.js";
+import { classes, htm } from "../../ui/view.js";
 import { Card, CardBack } from "./card.js";
 import { Hand, Tray, useDraft } from "./hand.js";
-import { explain, Notices } from "./notices.js";
+import { laidBefore, winningMove } from "./history.js";
+import { explain } from "./notices.js";
 import { MoveSum } from "./sum.js";
 import { cardName, N } from "./words.js";
 
@@ -21,14 +22,9 @@ export function SeatFacts({ view, seat }) {
       <${Figure} icon="star" label=${count(scores[seat], "point")}>${scores[seat]}<//>`}`;
 }
 
-function laidThisRound(events) {
-  const dealt = events.findLastIndex((event) => event.type === "round_dealt");
-  return events.slice(dealt).flatMap((event) => event.type === "round_dealt" ? [event.top] : event.laid ?? []);
-}
-
 /** The last few cards of the pile, which everyone saw being laid. */
 function pileOf({ state }, events) {
-  const laid = laidThisRound(events);
+  const laid = laidBefore(events, events.length + 1);
   return laid.at(-1) === state.top ? laid.slice(-Math.min(state.pile, CARDS_UNDER + 1)) : [state.top];
 }
 
@@ -43,28 +39,34 @@ function animate(view, { type, seat, laid, card, cards }) {
   }
 }
 
-/** The latest move, unless the top card says it all. */
-function LastMove({ view, events, isLive }) {
-  const last = events.findLast(({ type }) =>
-    /^(move_played|fault_called|fault_explained|round_dealt)$/.test(type)
-  );
-  if (!last?.action || last.action.type === "match") return null;
-  if (last.fault && !isLive && last.step === events.length) {
-    return htm`<${MoveSum} move=${last.action} /><p>${explain(last.fault)}</p>`;
-  }
-  if (last.fault) return null;
+/** A move under its author's name. A fault is shown as one. */
+function PastMove({ view, events, event, isLive }) {
+  const { seat, action, fault, step, version } = event;
   // Among players who referee, a move that nobody challenged may be wrong, and keeps its question mark.
   const isSettled = view.options.referee !== "players" ||
-    events.some(({ type, step }) => type === "move_challenged" && step === last.step);
-  const covered = laidThisRound(events).at(-1 - last.laid.length);
-  return htm`<div class="past"><${MoveSum} move=${last.action} top=${covered} isSettled=${isSettled} /></div>`;
+    events.some((each) => each.type === "move_challenged" && each.step === step);
+  return htm`
+    <div class=${classes("past", { wrong: fault })}>
+      <p class="author clip">${(fault ? N.faultBy : N.playedBy)(nameOf(view, seat))}</p>
+      <${MoveSum} move=${action} top=${!fault && laidBefore(events, version).at(-1)} isSettled=${isSettled} />
+    </div>
+    ${fault && !isLive && htm`<p>${explain(fault)}</p>`}`;
 }
 
-export function Board({ view, events, isLive, busy, act, latest }) {
+/** The latest thing played, unless the top card says it all. */
+function lastMove(events) {
+  const last = events.findLast(({ type }) =>
+    /^(move_played|fault_called|fault_explained|card_drawn|turn_passed|round_dealt)$/.test(type)
+  );
+  return last?.action && (last.action.type !== "match" || winningMove(events, last)) ? last : null;
+}
+
+export function Board({ view, events, isLive, busy, act, latest, coming }) {
   const { state, options } = view;
   const isMyMove = Boolean(isLive) && view.legal.length > 0 && !state.pending;
   const mine = { view, isLive, isMyMove, busy, act, ...useDraft(view) };
   const pile = pileOf(view, events);
+  const past = coming?.action ? coming : lastMove(events);
   useMotion(events, (event) => animate(view, event));
   return htm`
     <section class="felt nambarz" aria-label=${N.table}>
@@ -78,12 +80,11 @@ export function Board({ view, events, isLive, busy, act, latest }) {
         </div>
       </div>
       <div class="tray" aria-live=${isMyMove ? "polite" : null}>
-        ${isMyMove || state.pending
+        ${(isMyMove || state.pending) && !coming
           ? htm`<${Tray} ...${mine} />`
-          : htm`<${LastMove} view=${view} events=${events} isLive=${isLive} />`}
+          : past && htm`<${PastMove} view=${view} events=${events} event=${past} isLive=${isLive} />`}
       </div>
       ${latest}
     </section>
-    ${state.hand && (state.hand.length > 0 || isMyMove) && htm`<${Hand} ...${mine} />`}
-    ${isLive && htm`<${Notices} view=${view} events=${events} />`}`;
+    ${state.hand && (state.hand.length > 0 || isMyMove) && htm`<${Hand} ...${mine} />`}`;
 }

@@ -1,7 +1,9 @@
 // The player's own side of the table: the move being built, the signs and the hand.
 
 import { device } from "../../core/memory.js";
-import { Button, Switch } from "../../ui/controls.js";
+import { Answer, Button, Switch } from "../../ui/controls.js";
+import { settling, unsettle } from "../../ui/guard.js";
+import { anchor, focusAnchor, moveByArrow, useKeys } from "../../ui/keyboard.js";
 import { tell } from "../../ui/toast.js";
 import { by, classes, htm, useKept } from "../../ui/view.js";
 import { Card } from "./card.js";
@@ -17,6 +19,7 @@ import {
   withSign,
 } from "./draft.js";
 import { MoveSum, Sum } from "./sum.js";
+import { OPERATORS, undone, withDigit, withNextJoker, withReplay } from "./typing.js";
 import { N } from "./words.js";
 
 /** The easiest move to see: one that spends no joker, with the fewest cards. */
@@ -35,7 +38,8 @@ export function useDraft(view) {
   const { round, top, hand, pile } = view.state;
   const occasion = [view.id, view.you, round, top, pile, hand].join();
   const [draft, setDraft] = useKept("draft", occasion, EMPTY);
-  const [hinted, setHinted] = useKept("hinted", occasion, []);
+  // The places that a hint has marked, or null if none was asked for.
+  const [hinted, setHinted] = useKept("hint", occasion, null);
   return { draft, setDraft, hinted, setHinted };
 }
 
@@ -59,17 +63,21 @@ function Hints({ view, isMyMove, setDraft, hinted, setHinted }) {
   const [isOn, setOn] = useKept("hints", "", false, device);
   const hint = () => {
     const move = easiestMove(view.legal);
-    if (!move) return tell(view.legal[0].type === "draw" ? N.hintDraw : N.hintPass);
+    if (!move) {
+      setHinted([]);
+      return tell(view.legal[0].type === "draw" ? N.hintDraw : N.hintPass);
+    }
     const answer = fromAction(move, view.state.hand);
-    setDraft(hinted.length ? answer : EMPTY);
+    setDraft(hinted?.length ? answer : EMPTY);
     setHinted(placesIn(answer));
+    unsettle();
   };
   return htm`
     <div class="spread hints">
       <${Switch} label=${N.hints} value=${isOn} onChange=${setOn} />
       ${isOn && htm`
-        <${Button} icon="bulb" off=${!isMyMove}
-          onClick=${hint}>${hinted.length ? N.showMe : N.whichCards}<//>`}
+        <${Answer} icon="bulb" off=${!isMyMove}
+          onClick=${hint}>${hinted?.length ? N.showMe : N.whichCards}<//>`}
     </div>`;
 }
 
@@ -78,37 +86,77 @@ function Keys({ view, isMyMove, draft, setDraft }) {
   return htm`
     <div class="keys" role="group" aria-label=${N.signs}>
       ${Object.keys(SIGNS).filter((op) => operations.includes(op)).map((op) => htm`
-        <${Button} label=${N[op]} off=${!isMyMove || !takesSign(draft)}
+        <${Button} label=${N[op]} tabindex="-1" off=${!isMyMove || !takesSign(draft)}
           why=${isMyMove && !draft.picks.length && N.needsCard}
           onClick=${() => setDraft(withSign(draft, op, maxCards))}>${SIGNS[op]}<//>`)}
-      <${Button} class="button bare" icon="undo" label=${N.startAgain}
+      <${Button} class="button bare" icon="undo" label=${N.startAgain} tabindex="-1"
         off=${!isMyMove || !placesIn(draft).length}
         onClick=${() => setDraft(EMPTY)} />
     </div>`;
 }
 
+const allows = (view, type) => view.legal.some((action) => action.type === type);
+
+/** Each button is an element of its own, so that the focus never passes from one meaning to another. */
 function Actions({ view, isMyMove, draft, busy, act }) {
-  const allows = (type) => view.legal.some((action) => action.type === type);
-  // "Pass" takes the place of "Draw", so the second half of a double tap must not count.
-  const send = (type, look, text) =>
-    htm`<${Button} class=${look} off=${busy || !allows(type)}
-      onClick=${({ detail: taps }) => taps > 1 || act({ type })}>${text}<//>`;
-  if (allows("challenge")) {
-    return htm`<div class="actions even">
-      ${send("challenge", "button danger", N.challenge)}${send("accept", "button primary", N.accept)}
-    </div>`;
+  const send = (type, look) =>
+    htm`
+      <${Answer} key=${type} class=${look} off=${busy || !allows(view, type)} onClick=${() => act({ type })}>
+        ${N[type]}
+      <//>`;
+  if (allows(view, "challenge")) {
+    return htm`
+      <div class="actions even">${send("challenge", "button danger")}${send("accept", "button primary")}</div>`;
   }
   const move = isMyMove && toAction(draft, view.state.hand);
   return htm`
     <div class="actions">
-      ${allows("pass") ? send("pass", "button", N.pass) : send("draw", "button", N.draw)}
-      <${Button} class="button primary" off=${busy || !move} why=${isMyMove && !move && whatIsMissing(draft)}
-        onClick=${() => act(move)}>${N.play}<//>
+      ${send(allows(view, "pass") ? "pass" : "draw", "button")}
+      <${Answer} key="play" class="button primary" off=${busy || !move}
+        why=${isMyMove && !move && whatIsMissing(draft)} onClick=${() => act(move)}>${N.play}<//>
     </div>`;
 }
 
-export function Hand(props) {
-  const { view, isLive, isMyMove, draft, setDraft, hinted } = props;
+/** The draft that a key leads to, null for a card that is not there, and undefined for any other key. */
+function typed(key, draft, { state, options }) {
+  const op = OPERATORS[key];
+  if (/^\d$/.test(key)) return withDigit(draft, state, Number(key), options.max_cards);
+  const fits = options.operations.includes(op) && takesSign(draft);
+  if (op) return fits ? withSign(draft, op, options.max_cards) : draft;
+  if (key === "j") return withNextJoker(draft, state.hand);
+  if (key === "r") return withReplay(draft, state.hand);
+  if (key === "backspace") return undone(draft);
+  if (key === "escape" && placesIn(draft).length) return EMPTY;
+}
+
+function useTyping({ view, isMyMove, draft, setDraft, busy, act }) {
+  const answer = (action) => busy || settling.value || act(action);
+  useKeys((event) => {
+    const key = event.key.toLowerCase();
+    if (moveByArrow(event, "button.held, .keys button")) return true;
+    if (!isMyMove) return false;
+    const next = typed(key, draft, view);
+    const type = { d: "draw", p: "pass" }[key];
+    if (next !== undefined) {
+      if (next) setDraft(next);
+      else tell(draft.picks.length === view.options.max_cards ? N.atMost(draft.picks.length) : N.noSuchCard);
+      // So that Enter now plays, wherever the focus was.
+      focusAnchor();
+    } else if (key === "=" || key === "enter" && !event.target.closest("button, a, input, summary")) {
+      const move = toAction(draft, view.state.hand);
+      if (move) answer(move);
+      else tell(whatIsMissing(draft));
+    } else if (type && allows(view, type) && !event.repeat) answer({ type });
+    else return false;
+    return true;
+  });
+}
+
+export function Hand(given) {
+  const { view, isLive, isMyMove, draft, setDraft, hinted } = given;
+  const act = (action) => given.act(isMyMove && hinted ? { ...action, hinted: true } : action);
+  const props = { ...given, act };
+  useTyping(props);
   const { hand, drawn } = view.state;
   const maxCards = view.options.max_cards;
   const isJudge = view.state.pending && view.legal.length > 0;
@@ -119,20 +167,22 @@ export function Hand(props) {
   };
   const card = (name, place) => {
     const isDrawn = place === hand.lastIndexOf(drawn);
-    const look = classes("held", { drawn: isDrawn, hinted: isMyMove && hinted.includes(place) });
+    const look = classes("held", { drawn: isDrawn, hinted: isMyMove && hinted?.includes(place) });
     const face = htm`<${Card} card=${name} />${isDrawn && htm`<span class="tag">${N.justDrawn}</span>`}`;
     if (!isLive) return htm`<span class=${look} data-card=${name}>${face}</span>`;
     return htm`
       <${Button} class=${look} data-card=${name} off=${!isMyMove} onClick=${() => pick(place)}
+        tabindex=${place > 0 ? "-1" : null}
         aria-pressed=${isMyMove && placesIn(draft).includes(place)}>
-        ${face}${isMyMove && hinted.includes(place) && htm`<span class="tag">${N.hint}</span>`}
+        ${face}${isMyMove && hinted?.includes(place) && htm`<span class="tag">${N.hint}</span>`}
       <//>`;
   };
   return htm`
-    <div class="hand" role="group" aria-label=${N.hand} style=${{ "--held": hand.length }}>
+    <div class="hand" role="group" aria-label=${N.hand} style=${{ "--held": hand.length }} ...${anchor(isLive)}>
       ${hand.map(card)}
     </div>
     ${isLive && htm`
       <div class="console">${!isJudge && htm`<${Keys} ...${props} />`}<${Actions} ...${props} /></div>
-      <${Hints} ...${props} />`}`;
+      ${view.hints && htm`<${Hints} ...${props} />`}
+      <p class="aside key-help">${N.keys}</p>`}`;
 }

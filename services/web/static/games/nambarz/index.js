@@ -1,11 +1,8 @@
+import { lazy } from "../../ui/lazy.js";
+import { LoadingPage } from "../../ui/page.js";
 import { htm } from "../../ui/view.js";
-import { Board, SeatFacts } from "./board.js";
 import { Cards } from "./card.js";
-import { isDealtBy } from "./deck.js";
 import { fitOptions, Options, QuickOptions, summary, usualOptions } from "./options.js";
-import { Report } from "./report.js";
-import { Rules } from "./rules.js";
-import { describe, headline } from "./story.js";
 import { N, refusals } from "./words.js";
 
 export const nambarz = {
@@ -14,6 +11,7 @@ export const nambarz = {
   seats: [2, 12],
   usualSeats: 2,
   botDelayMs: 1200,
+  hasHints: true,
   Cover: () => htm`<${Cards} cards=${["7-fox", "4-symbol", "3-bee", "change-any", "10-whale"]} />`,
   words: N,
   refusals,
@@ -22,11 +20,8 @@ export const nambarz = {
   Options,
   QuickOptions,
   summary,
-  Rules,
-  Board,
-  SeatFacts,
-  headline,
-  describe,
-  isDealtBy,
-  Report,
+  Rules: lazy(() => import("./rules.js"), "Rules"),
+  Report: lazy(() => import("./report.js"), "Report", LoadingPage),
+  loadDeal: () => import("./deal.js"),
+  loadBoard: () => import("./playing.js"),
 };

@@ -1,11 +1,13 @@
 // What a player should stop and read: their own fault, and the end of a round.
 
 import { listOf, minus } from "../../core/language.js";
-import { Standings } from "../../table/ending.js";
-import { Button, Dialog } from "../../ui/controls.js";
-import { htm, range, useKept } from "../../ui/view.js";
-import { T } from "../../words/common.js";
+import { Standings } from "../../table/standings.js";
+import { nameOf } from "../../ui/people.js";
+import { htm, range } from "../../ui/view.js";
+import { Card } from "./card.js";
 import { faceOf, numberOf, SIGNS, worked, written } from "./deck.js";
+import { cardsIn, laidBefore, penaltiesIn, winningMove } from "./history.js";
+import { describe, whyBlocked } from "./story.js";
 import { MoveSum } from "./sum.js";
 import { cardName, N } from "./words.js";
 
@@ -22,9 +24,12 @@ export function explain({ name, top, target, cards, result, shorter, reason }) {
   return `${N.goesAlone(cardName(card), shared)} ${reason ? N.noJokerNeeded : N.notInSum}`;
 }
 
-function consequence({ type, laid, penalty, tries_left: triesLeft }) {
+function consequence(event, events) {
+  const { type, laid, penalty, tries_left: triesLeft } = event;
   if (type === "fault_explained") return triesLeft ? N.tryAgain(triesLeft) : N.noTriesLeft;
-  return `${laid.length ? N.laidAnyway(listOf(laid.map(cardName))) : N.cardsComeBack} ${N.youDraw(penalty)}`;
+  const drawn = cardsIn(penaltiesIn(events, event));
+  const cost = drawn === penalty ? N.youDraw(penalty) : drawn ? N.youDrawFewer(drawn) : N.nothingToDraw;
+  return `${laid.length ? N.laidAnyway(listOf(laid.map(cardName))) : N.cardsComeBack} ${cost}`;
 }
 
 /** A young child has met neither fractions nor negative numbers, so the first of them is put in words. */
@@ -35,40 +40,42 @@ function surpriseIn(steps) {
   return step.op === "/" ? N.notWhole(sum) : N.belowZero(sum);
 }
 
-function FaultNotice({ event }) {
+function FaultNotice({ events, event }) {
   const { action, fault } = event;
+  const top = laidBefore(events, event.version).at(-1);
   return htm`
-    <div class="felt nambarz"><${MoveSum} move=${action} /></div>
+    <div class="felt nambarz attempt">
+      <${MoveSum} move=${action} /><span>${N.onTop}</span><div class="sum"><${Card} card=${top} /></div>
+    </div>
     ${fault.name === "wrong_result" && htm`
       <ol class="workings">${fault.steps.map((step) => htm`<li>${worked(step)}</li>`)}</ol>`}
-    <p class="lesson">${fault.name === "wrong_result" && surpriseIn(fault.steps)} ${explain(fault)}</p>
-    <p>${consequence(event)}</p>`;
+    <p>
+      <strong>${fault.name === "wrong_result" && surpriseIn(fault.steps)} ${explain(fault)}</strong>
+      ${" "}${consequence(event, events)}
+    </p>`;
 }
 
-function RoundNotice({ view, event }) {
-  const winners = range(view.seats.length).filter((seat) => event.places[seat] === 1);
+function RoundNotice({ view, events, event }) {
+  const { places, scores, round } = event;
+  const before = events.find((each) => each.type === "round_ended" && each.round === round - 1)?.scores;
+  const gains = scores.map((score, seat) => score - (before?.[seat] ?? 0));
+  const move = winningMove(events, event);
   return htm`
-    ${event.blocked && htm`<p>${N.blocked}</p>`}
-    <${Standings} view=${view} scores=${event.scores} winners=${winners} />`;
+    ${move && htm`<p>${describe(move, nameOf(view, move.seat), view, events)}</p>`}
+    ${event.blocked && htm`<p>${whyBlocked(events, event)}</p>`}
+    <${Standings} view=${view} scores=${scores} gains=${gains}
+      ranks=${places.map((place) => place ?? places.length)}
+      winners=${range(places.length).filter((seat) => places[seat] === 1)} />`;
 }
 
-/** The latest notice, unless the player has played on since. */
-function noticeFor(seat, events) {
-  const isNotice = (event) => event.type === "round_ended" || event.fault && event.seat === seat;
-  const isOwnMove = (event) =>
-    event.seat === seat && /^(move_played|move_proposed|card_drawn)$/.test(event.type);
-  const last = events.findLast((event) => isNotice(event) || isOwnMove(event));
-  return last && isNotice(last) && (last.by !== "bot" || !last.fault) ? last : null;
-}
-
-export function Notices({ view, events }) {
-  const [read, setRead] = useKept("notice", view.id, 0);
-  const event = view.you !== null && noticeFor(view.you, events);
-  if (!event || event.version <= read) return null;
-  const close = () => setRead(event.version);
-  return htm`
-    <${Dialog} title=${event.fault ? N[event.fault.name] : N.roundOver(event.round)} onClose=${close}>
-      <${event.fault ? FaultNotice : RoundNotice} view=${view} event=${event} />
-      <${Button} class="button primary large" data-first onClick=${close}>${T.gotIt}<//>
-    <//>`;
+export function cardFor(event, { view, events }) {
+  if (event.type === "round_ended" && event.round < view.options.rounds) {
+    const body = htm`<${RoundNotice} view=${view} events=${events} event=${event} />`;
+    return { title: N.roundOver(event.round), body };
+  }
+  if (!event.fault || event.seat !== view.you) return null;
+  const { by } = events.slice(0, event.version)
+    .findLast(({ type }) => view.options.referee !== "players" || type === "move_proposed");
+  const body = htm`<${FaultNotice} events=${events} event=${event} />`;
+  return by === "player" ? { title: N[event.fault.name], body } : null;
 }

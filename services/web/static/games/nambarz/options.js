@@ -1,4 +1,5 @@
 import { count, duration, texts } from "../../core/language.js";
+import { isSlow } from "../../core/tables.js";
 import { Choice, Stepper, Switch } from "../../ui/controls.js";
 import { htm } from "../../ui/view.js";
 import { JOKER_COPIES, SIGNS } from "./deck.js";
@@ -16,6 +17,14 @@ const O = texts({
   playersMeans: [
     "A mistake costs 3 cards, but only if someone challenges it in time.",
     "Une erreur coûte 3 cartes, mais seulement si quelqu’un la conteste à temps.",
+  ],
+  notWhenSlow: [
+    "With so slow a clock, the players cannot spot mistakes: a challenge lasts only seconds.",
+    "Avec un chrono si lent, les joueurs n’arbitrent pas : on n’a que quelques secondes pour contester.",
+  ],
+  tooFewCards: [
+    "Expert has too few cards for this many players.",
+    "Expert a trop peu de cartes pour autant de joueurs.",
   ],
   spottedBy: [(who) => `Mistakes spotted by ${who}`, (who) => `Erreurs repérées par ${who}`],
   challengeTime: ["Time to challenge", "Temps pour contester"],
@@ -48,18 +57,31 @@ export const usualOptions = {
   rounds: 1,
 };
 
-/** No more places can score than the table has seats, less one. */
-export function fitOptions(options, seats) {
+const NUMBER_CARDS = 80;
+const HAND_SIZE = 7;
+
+const variantsFor = (seats) =>
+  Object.keys(JOKER_COPIES).filter((variant) => NUMBER_CARDS + 4 * JOKER_COPIES[variant] > seats * HAND_SIZE);
+const refereesFor = (clock) => ["coach", "auto", ...isSlow(clock) ? [] : ["players"]];
+
+/** The nearest options that these seats and this clock allow. */
+export function fitOptions(options, seats, clock) {
   const usual = [30, 20, 10].slice(0, seats <= 5 ? 1 : seats <= 8 ? 2 : 3);
-  return { ...options, place_points: (options.place_points ?? usual).slice(0, seats - 1) };
+  const offered = (choices, wanted) => choices.includes(wanted) ? wanted : choices.at(-1);
+  return {
+    ...options,
+    variant: offered(variantsFor(seats), options.variant),
+    referee: offered(refereesFor(clock), options.referee),
+    place_points: (options.place_points ?? usual).slice(0, seats - 1),
+  };
 }
 
 function PlacePoints({ seats, value: points, onChange }) {
   const next = Math.max(points.at(-1) - 10, Math.floor(points.at(-1) / 2));
   const resize = (places) => onChange([...points, next].slice(0, places));
-  // Read when the field is left, so that it can be emptied on the way to another number.
+  // An empty field stays empty, and so keeps the form from being sent.
   const change = (place) => ({ target }) =>
-    onChange(points.map((old, each) => each === place ? Number(target.value) : old));
+    onChange(points.map((old, each) => each === place ? target.value && Number(target.value) : old));
   return htm`
     <div class="stack">
       ${seats > 2 && htm`
@@ -68,7 +90,7 @@ function PlacePoints({ seats, value: points, onChange }) {
         ${points.map((value, place) => htm`
           <label class="field">
             <span>${O.pointsFor(place + 1)}</span>
-            <input type="number" min="0" max="1000" required value=${value} onChange=${change(place)} />
+            <input type="number" min="0" max="1000" required value=${value} onInput=${change(place)} />
           </label>`)}
       </div>
       <p class="aside">${O.placesMean(points.length)}</p>
@@ -79,19 +101,21 @@ export const QuickOptions = ({ options, onChange }) =>
   htm`<${Switch} label=${O.withCoach} value=${options.referee === "coach"}
     onChange=${(isOn) => onChange(isOn ? { referee: "coach" } : {})} />`;
 
-export function Options({ options, seats, bind }) {
+export function Options({ options, seats, clock, bind }) {
   const plain = (values) => values.map((value) => [value, value]);
-  const variants = Object.entries(JOKER_COPIES)
-    .map(([variant, copies]) => [variant, O[variant], O.jokerCount(4 * copies)]);
+  const variants = variantsFor(seats)
+    .map((variant) => [variant, O[variant], O.jokerCount(4 * JOKER_COPIES[variant])]);
   return htm`
     <${Choice} legend=${O.referee} ...${bind("referee")}
-      choices=${["coach", "auto", "players"].map((who) => [who, O[who], O[`${who}Means`]])} />
+      choices=${refereesFor(clock).map((who) => [who, O[who], O[`${who}Means`]])} />
+    ${isSlow(clock) && htm`<p class="aside">${O.notWhenSlow}</p>`}
     ${options.referee === "players" && htm`
       <${Choice} legend=${O.challengeTime} ...${bind("challenge_seconds")}
         choices=${[5, 10, 20, 60].map((seconds) => [seconds, duration(seconds)])} />`}
     <${Choice} many legend=${O.operations} choices=${Object.entries(SIGNS)} ...${bind("operations")} />
     <${Choice} legend=${O.maxCards} choices=${plain([2, 3, 4, 5])} ...${bind("max_cards")} />
     <${Choice} legend=${O.level} ...${bind("variant")} choices=${variants} />
+    ${!variantsFor(seats).includes("expert") && htm`<p class="aside">${O.tooFewCards}</p>`}
     <${Choice} legend=${O.rounds} choices=${plain([1, 3, 5])} ...${bind("rounds")} />
     <${PlacePoints} seats=${seats} ...${bind("place_points")} />`;
 }

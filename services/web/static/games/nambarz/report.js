@@ -1,15 +1,16 @@
 // Each player's calculations and mistakes, for a teacher.
 
-import { insist, readLog } from "../../core/api.js";
+import { readLog } from "../../core/api.js";
 import { asText, download, toCsv } from "../../core/csv.js";
 import { count, dateOf, language, minus, texts } from "../../core/language.js";
+import { namesOf } from "../../core/names.js";
 import { links } from "../../core/routes.js";
 import { Button } from "../../ui/controls.js";
 import { Icon } from "../../ui/icons.js";
 import { Page } from "../../ui/page.js";
 import { isBot, Person } from "../../ui/people.js";
 import { by, htm, range, useLoaded } from "../../ui/view.js";
-import { T } from "../../words/common.js";
+import { P } from "../../words/play.js";
 import { inWords } from "../../words/refusals.js";
 import { numberOf, worked } from "./deck.js";
 import { explain } from "./notices.js";
@@ -19,15 +20,20 @@ import { N } from "./words.js";
 const R = texts({
   columns: [
     ["Player", "Seat", "Round", "Target", "Move", "Correct", "Mistake", "Explanation", "Working", "Bonus"],
-    ["Joueur", "Place", "Manche", "Cible", "Coup", "Juste", "Erreur", "Explication", "Étapes", "Bonus"],
+    ["Joueur", "Siège", "Manche", "Cible", "Coup", "Juste", "Erreur", "Explication", "Étapes", "Bonus"],
   ],
+  hintColumn: ["With a hint", "Avec un indice"],
   yes: ["yes", "oui"],
   no: ["no", "non"],
   right: ["Right", "Juste"],
   tally: [
-    (right, wrong) => `${right} right, ${count(wrong, "mistake")}`,
-    (right, wrong) => `${count(right, "juste")}, ${count(wrong, "erreur")}`,
+    (right, hinted, wrong) =>
+      `${right} right, ${hinted ? `${hinted} with a hint, ` : ""}${count(wrong, "mistake")}`,
+    (right, hinted, wrong) =>
+      `${count(right, "juste")}, ${hinted ? `${hinted} avec un indice, ` : ""}${count(wrong, "erreur")}`,
   ],
+  hinted: ["with a hint", "avec un indice"],
+
   nothing: ["No calculation in this game.", "Aucun calcul dans cette partie."],
   unnoticed: ["Nobody challenged it.", "Personne ne l’a contesté."],
   scope: [
@@ -42,17 +48,21 @@ const R = texts({
 /** Only the log tells of a fault that nobody challenged, in the move's proposal. */
 function attemptsIn(log, seats) {
   const attempts = [];
+  const roundsEnds = new Set(log.filter(({ type }) => type === "round_dealt").map(({ step }) => step));
   let round, top, proposal;
   for (const event of log) {
     if (event.type === "round_dealt") ({ round, top } = event);
     if (event.type === "move_proposed") proposal = event;
     else if (event.action) {
       const { seat, action, bonus = 0 } = event;
-      const { by, fault, step } = proposal ?? event;
+      const { by, fault, step, version, hinted = false } = proposal ?? event;
       const isOwn = by === "player" || isBot(seats[seat]);
       if (isOwn && (fault || action.type === "calculate")) {
         const isUnnoticed = Boolean(fault) && event.type === "move_played";
-        attempts.push({ seat, round, target: numberOf(top), action, fault, bonus, step, isUnnoticed });
+        // The view after a round's last move is already the next deal.
+        const moment = roundsEnds.has(step) ? [version - 1, seat, version] : [step, seat];
+        const target = numberOf(top);
+        attempts.push({ seat, round, target, action, fault, bonus, hinted, moment, isUnnoticed });
       }
       proposal = null;
     }
@@ -61,12 +71,13 @@ function attemptsIn(log, seats) {
   return attempts;
 }
 
-function rowOf(view, { seat, round, target, action, fault, bonus }) {
+const pupilCells = (view, seat) => [asText(namesOf(view.seats)[seat]), seat + 1];
+
+function rowOf(view, { seat, round, target, action, fault, bonus, hinted }) {
   // With its result, a calculation such as 7 − 4 cannot be taken for a date, nor (7) for a number.
   const result = action.type === "calculate" ? ` = ${minus(fault?.result ?? target)}` : "";
   return [
-    asText(view.seats[seat].name),
-    seat + 1,
+    ...pupilCells(view, seat),
     round,
     target,
     moveInWords(action).replaceAll("\u00a0", " ") + result,
@@ -75,10 +86,11 @@ function rowOf(view, { seat, round, target, action, fault, bonus }) {
     fault ? explain(fault) : "",
     fault?.steps?.map(worked).join(" → ") ?? "",
     bonus,
+    hinted ? R.yes : R.no,
   ];
 }
 
-function Attempt({ view, seat, target, action, fault, bonus, step, isUnnoticed }) {
+function Attempt({ view, target, action, fault, bonus, hinted, moment, isUnnoticed }) {
   return htm`
     <li class=${fault ? "wrong" : "right"}>
       <${Icon} name=${fault ? "close" : "check"} />
@@ -90,8 +102,9 @@ function Attempt({ view, seat, target, action, fault, bonus, step, isUnnoticed }
           ? htm`<span class="aside">${N[fault.name]}. ${explain(fault)} ${isUnnoticed && R.unnoticed}</span>`
           : htm`<span class="unseen">${R.right}</span>`}
       </div>
+      ${hinted && htm`<span class="badge"><${Icon} name="bulb" />${R.hinted}</span>`}
       ${bonus > 0 && htm`<span class="badge">+${bonus}</span>`}
-      <a class="button bare" href=${links.replay(view.id, step, seat)} aria-label=${R.seeIt} title=${R.seeIt}>
+      <a class="button bare" href=${links.replay(view.id, ...moment)} aria-label=${R.seeIt} title=${R.seeIt}>
         <${Icon} name="eye" />
       </a>
     </li>`;
@@ -99,11 +112,12 @@ function Attempt({ view, seat, target, action, fault, bonus, step, isUnnoticed }
 
 function Pupil({ view, seat, attempts }) {
   const wrong = attempts.filter((attempt) => attempt.fault).length;
+  const hinted = attempts.filter((attempt) => attempt.hinted && !attempt.fault).length;
   return htm`
     <section class="panel stack pupil">
       <div class="spread">
         <h2><${Person} view=${view} seat=${seat} /></h2>
-        <span class="badge">${R.tally(attempts.length - wrong, wrong)}</span>
+        <span class="badge">${R.tally(attempts.length - wrong - hinted, hinted, wrong)}</span>
       </div>
       ${attempts.length
         ? htm`<ol>${attempts.map((attempt) => htm`<${Attempt} view=${view} ...${attempt} />`)}</ol>`
@@ -112,19 +126,23 @@ function Pupil({ view, seat, attempts }) {
 }
 
 export function Report({ game, view }) {
-  const load = async () => attemptsIn(await insist(() => readLog(view.id)), view.seats);
+  const load = async () => attemptsIn(await readLog(view.id), view.seats);
   const { value: attempts, error } = useLoaded(load, [view.id]);
   const seats = range(view.seats.length).sort(by((seat) => isBot(view.seats[seat])));
   const attemptsOf = (seat) => attempts.filter((attempt) => attempt.seat === seat);
   const save = (spreadsheet) => {
-    const rows = seats.flatMap(attemptsOf).map((attempt) => rowOf(view, attempt));
+    const idle = (seat) => [...pupilCells(view, seat), "", "", "", "", "", R.nothing, "", "", ""];
+    const rows = seats.flatMap((seat) =>
+      attemptsOf(seat).length ? attemptsOf(seat).map((attempt) => rowOf(view, attempt)) : [idle(seat)]
+    );
+    const flavour = `${language.value}-${spreadsheet === "fr" ? "semicolons" : "commas"}`;
     download(
-      `nambarz-${view.created_at.slice(0, 10)}-${view.id}.csv`,
-      toCsv([R.columns, ...rows], spreadsheet),
+      `nambarz-${view.created_at.slice(0, 10)}-${view.id}-${flavour}.csv`,
+      toCsv([[...R.columns, R.hintColumn], ...rows], spreadsheet),
     );
   };
   return htm`
-    <${Page} title=${game.title} alert=${N.report} game=${game} kind="narrow stack loose">
+    <${Page} title=${view.title || game.title} alert=${N.report} game=${game} kind="narrow stack loose">
       <div class="stack">
         <h2>${N.report}</h2>
         <p class="muted">${dateOf(view.created_at)}. ${R.scope}</p>
@@ -135,7 +153,7 @@ export function Report({ game, view }) {
           <//>
           <${Button} off=${!attempts}
             onClick=${() => save(language.value === "fr" ? "en" : "fr")}>${R.otherCsv}<//>
-          <a href=${links.table(view.id)}>${T.backToResult}</a>
+          <a href=${links.table(view.id)}>${P.backToResult}</a>
         </div>
       </div>
       ${error && htm`<p class="note" role="alert">${inWords(error)}</p>`}

@@ -3,6 +3,7 @@
 import { count, minus, texts } from "../../core/language.js";
 import { nameOf } from "../../ui/people.js";
 import { written } from "./deck.js";
+import { cardsIn, penaltiesIn, stepOf, winningMove } from "./history.js";
 import { cardName, N } from "./words.js";
 
 const S = texts({
@@ -50,7 +51,18 @@ function faultInBrief({ name, result, target }) {
   return name === "wrong_result" ? S.thatMakes(minus(result), target) : N[name].toLowerCase();
 }
 
-export function describe(event, who, view) {
+export const whyBlocked = (events, event) =>
+  stepOf(events, event).some(({ stuck }) => stuck) ? N.blocked : N.tooLong;
+
+export function isNotable(event, { view, events }) {
+  if (event.type === "move_played") return event.bonus > 0 || Boolean(winningMove(events, event));
+  if (event.type === "penalty_drawn") return event.reason === "challenge";
+  // A player's own fault has a card.
+  if (event.fault) return event.seat !== view.you;
+  return ["move_challenged", "seat_out", "round_ended"].includes(event.type);
+}
+
+export function describe(event, who, view, events) {
   const { action } = event;
   switch (event.type) {
     case "round_dealt":
@@ -71,8 +83,10 @@ export function describe(event, who, view) {
       return S.tries(who, moveInWords(action), faultInBrief(event.fault));
     case "card_drawn":
       return S.draws(who);
-    case "penalty_drawn":
-      return S.owes(who, event.count);
+    case "penalty_drawn": {
+      const penalties = penaltiesIn(events, event);
+      return event.version === penalties.at(-1).version && S.owes(who, cardsIn(penalties));
+    }
     case "stock_reshuffled":
       return S.reshuffled;
     case "turn_passed":
@@ -80,7 +94,10 @@ export function describe(event, who, view) {
     case "seat_out":
       return S.out(who, event.points);
     case "round_ended":
-      return view.options.rounds > 1 ? `${N.roundOver(event.round)}.` : event.blocked && N.blocked;
+      return [
+        view.options.rounds > 1 && `${N.roundOver(event.round)}.`,
+        event.blocked && whyBlocked(events, event),
+      ].filter(Boolean).join(" ");
   }
 }
 

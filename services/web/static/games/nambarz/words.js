@@ -45,6 +45,18 @@ export const N = texts({
     "Nobody could go on: the fewest cards come first.",
     "Plus personne ne peut jouer : le moins de cartes l’emporte.",
   ],
+  tooLong: [
+    "The round has lasted 2,000 turns: the fewest cards come first.",
+    "La manche a duré 2\u00a0000 tours : le moins de cartes l’emporte.",
+  ],
+  playedBy: [(who) => `${who} played`, (who) => `${who} a joué`],
+  faultBy: [(who) => `${who} made a mistake`, (who) => `Erreur de ${who}`],
+  onTop: ["on", "sur"],
+  keys: [
+    "Keys: numbers (again for another card), + − * /, J and R for jokers, Enter plays, Backspace undoes, D draws, P passes.",
+    "Clavier : nombres (encore pour une autre carte), + − * /, J et R pour les jokers, Entrée joue, Retour annule, D pioche, P passe.",
+  ],
+  noSuchCard: ["You have no such card left.", "Il ne te reste pas de carte comme ça."],
   howToPlay: [
     (target, orAnimal) => `Lay another ${target}${orAnimal}, or make ${target} with a calculation.`,
     (target, orAnimal) => `Pose un ${target}${orAnimal}, ou fais ${target} avec un calcul.`,
@@ -128,6 +140,14 @@ export const N = texts({
   cardsComeBack: ["Your cards come back.", "Tu reprends tes cartes."],
   laidAnyway: [(cards) => `You lay only ${cards}.`, (cards) => `Tu poses seulement ${cards}.`],
   youDraw: [(cards) => `The penalty is ${cards} cards.`, (cards) => `La pénalité est de ${cards} cartes.`],
+  youDrawFewer: [
+    (cards) => `You take the ${count(cards, "card")} left to draw.`,
+    (cards) => `Tu prends ce qui reste à piocher : ${count(cards, "carte")}.`,
+  ],
+  nothingToDraw: [
+    "There is nothing to draw, so it costs no card.",
+    "Il n’y a rien à piocher : ça ne coûte aucune carte.",
+  ],
   tryAgain: [
     (tries) => `No penalty. Have another go: ${count(tries, "try", "tries")} left.`,
     (tries) => `Pas de pénalité. Réessaie : encore ${count(tries, "essai")}.`,

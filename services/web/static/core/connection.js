@@ -1,0 +1,100 @@
+// How news of a game reaches the page: by a stream, or by long polls where a stream does not get through.
+
+import { backOff, readEvents, readView, request, sleep } from "./api.js";
+import { signal } from "./signal.js";
+
+// The server writes at once, then at least every 15 s. A longer silence is a dead line, or a proxy's buffer.
+const FIRST_MESSAGE_MS = 4000;
+const SILENCE_MS = 20_000;
+const STREAM_RETRY_MS = 300_000;
+const POLL_SECONDS = { longest: 25, shortest: 3 };
+const HIDDEN_POLL_MS = { shortest: 3000, longest: 30_000 };
+
+/** Whether the table on the screen is out of touch with the server. */
+export const reconnecting = signal(false);
+
+export class Connection {
+  #pollsUntil = 0;
+  #pollSeconds = POLL_SECONDS.longest;
+  #isAnswering = false;
+  #lastNews = Date.now();
+
+  constructor(id) {
+    this.id = id;
+  }
+
+  /**
+   * Passes on the messages of one stream or one poll, and is then called again.
+   * `source` is `{token, after, signal}`. It throws only if a poll fails too.
+   */
+  async read(source, onMessage) {
+    if (document.hidden) {
+      // A browser has six connections to a host, so a hidden tab holds none open.
+      const quiet = (Date.now() - this.#lastNews) / 60;
+      await sleep(Math.min(HIDDEN_POLL_MS.shortest + quiet, HIDDEN_POLL_MS.longest));
+      if (!source.signal.aborted) await this.#poll(source, 0, onMessage);
+    } else if (Date.now() < this.#pollsUntil) {
+      await this.#poll(source, this.#isAnswering ? this.#pollSeconds : 0, onMessage);
+    } else if (await this.#stream(source, onMessage)) await backOff(0);
+    else if (!source.signal.aborted) {
+      this.#pollsUntil = Date.now() + STREAM_RETRY_MS;
+      this.#isAnswering = false;
+    }
+  }
+
+  /** Whether the stream worked until it was closed. `EventSource` would read it, but cannot send a token. */
+  async #stream({ token, after, signal }, onMessage) {
+    const line = new AbortController();
+    const abort = () => line.abort();
+    let watchdog = setTimeout(abort, FIRST_MESSAGE_MS);
+    let hasWorked = false;
+    signal.addEventListener("abort", abort);
+    try {
+      const headers = { "Last-Event-ID": after };
+      const response = await request(`games/${this.id}/stream`, { token, headers, signal: line.signal });
+      const reader = response.body.getReader();
+      const decoder = new TextDecoder();
+      let unfinished = "";
+      for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
+        const lines = (unfinished + decoder.decode(chunk.value, { stream: true })).split("\n");
+        unfinished = lines.pop();
+        for (const text of lines.filter((each) => each.startsWith("data:"))) {
+          onMessage(JSON.parse(text.slice(5)));
+          hasWorked = true;
+        }
+        if (hasWorked) {
+          clearTimeout(watchdog);
+          watchdog = setTimeout(abort, SILENCE_MS);
+        }
+      }
+      return hasWorked;
+    } catch {
+      return hasWorked && !line.signal.aborted;
+    } finally {
+      clearTimeout(watchdog);
+      signal.removeEventListener("abort", abort);
+      abort();
+    }
+  }
+
+  async #poll({ token, after, signal }, seconds, onMessage) {
+    try {
+      const options = { token, signal, heldMs: seconds * 1000 };
+      const view = await readView(this.id, `after=${after}&wait=${seconds}`, options);
+      const events = await readEvents(this.id, view.version, { token, after });
+      this.#isAnswering = true;
+      if (events.length) this.#lastNews = Date.now();
+      onMessage({ view, events, reset: view.version < after });
+      // In case something on the way answers at once, whatever the wait.
+      if (seconds && !events.length) await backOff(0);
+    } catch (refusal) {
+      if (signal.aborted) return;
+      // A poll that waited may have outlasted a proxy's patience.
+      // If one fails with no wait, the fault is not the stream's, which gets another try.
+      if (seconds) this.#pollSeconds = Math.max(Math.floor(seconds / 2), POLL_SECONDS.shortest);
+      else this.#pollsUntil = 0;
+      this.#isAnswering = false;
+      if (!seconds || !refusal.isPassing) throw refusal;
+    }
+  }
+}

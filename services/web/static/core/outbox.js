@@ -1,0 +1,75 @@
+// Requests to tables. Each is written down with its idempotency key before it is sent, and sent again until
+// it is answered: on any screen, and by the next page. So a move is neither lost nor played twice.
+
+import { insist, post, randomKey } from "./api.js";
+import { device, knownTables, recall, remember } from "./memory.js";
+import { dropToken, takeSeat } from "./seats.js";
+import { signal } from "./signal.js";
+
+const STORED = "request.";
+const LATE_MS = 1500;
+
+/** The requests that await an answer, as `{id, path, body, token, key, isLate}`. */
+export const unanswered = signal([]);
+/** The latest `{request, answer}` or `{request, refusal}`. */
+export const outcome = signal(null);
+
+const queues = new Map();
+
+/** `say`, or the last word of the path: `actions`, `join`, `leave` and so on. */
+export const kindOf = ({ path, body }) => body?.type === "say" ? "say" : path.split("/").at(-1);
+
+function markLate({ key }) {
+  if (!unanswered.value.some((each) => each.key === key && !each.isLate)) return;
+  unanswered.set(unanswered.value.map((each) => each.key === key ? { ...each, isLate: true } : each));
+}
+
+async function deliver(request) {
+  const { id, key, token } = request;
+  let result;
+  try {
+    const answer = await insist(() => post(request), () => {
+      markLate(request);
+      return true;
+    });
+    if (answer.token) takeSeat(id, answer.token, answer.you);
+    // If the game began first, the seat is only away, and its token still works.
+    if (kindOf(request) === "leave" && answer.status === "waiting") dropToken(id, token);
+    result = { request, answer };
+  } catch (refusal) {
+    result = { request, refusal };
+  }
+  device.set(STORED + key, null);
+  outcome.set(result);
+  unanswered.set(unanswered.value.filter((each) => each.key !== key));
+  return !result.refusal;
+}
+
+/** Each kind has a queue of its own, so that no move waits behind a message. */
+function enqueue(request) {
+  const name = `${request.id} ${kindOf(request)}`;
+  const delivered = (queues.get(name) ?? Promise.resolve()).then(() => deliver(request));
+  queues.set(name, delivered);
+  unanswered.set([...unanswered.value, request]);
+  setTimeout(markLate, LATE_MS, request);
+  return delivered;
+}
+
+/** Resolves to whether the request was accepted. */
+export function send(id, route, body, token = null) {
+  const request = { id, path: `games/${id}/${route}`, body, token, key: randomKey(), at: Date.now() };
+  device.set(STORED + request.key, request);
+  return enqueue(request);
+}
+
+/** Sends what earlier pages left. Release 0.1.0 kept one request in each table's record. */
+export function resumeSending() {
+  for (const id of knownTables()) {
+    const old = recall(id).unanswered;
+    if (!old) continue;
+    device.set(STORED + old.key, { ...old, id, at: 0 });
+    remember(id, { unanswered: null });
+  }
+  const stored = device.keys(STORED).map((key) => device.get(STORED + key)).filter(Boolean);
+  stored.sort((one, other) => one.at - other.at).forEach(enqueue);
+}

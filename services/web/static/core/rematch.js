@@ -1,0 +1,53 @@
+// The table that follows an ended one.
+
+import { insist, post, randomKey, readRematch } from "./api.js";
+import { remember } from "./memory.js";
+import {
+  activeToken,
+  heldSeats,
+  hostToken,
+  identify,
+  isShared,
+  myTables,
+  setShared,
+  takeSeat,
+  unidentified,
+} from "./seats.js";
+import { note } from "./tables.js";
+
+const MOST_SEARCHED = 20;
+
+/** `{asked, id, status}`, for a browser that held a seat or was the host. */
+export async function rematchOf(id) {
+  await identify(id, unidentified(id));
+  const token = activeToken(id) ?? hostToken(id);
+  return token && await readRematch(id, token);
+}
+
+/** Takes this tab's seat at the rematch, or every seat of a shared device. Returns the rematch's id. */
+export async function askRematch(id) {
+  const seats = heldSeats(id).filter(({ token }) => isShared(id) || token === activeToken(id));
+  let view;
+  for (const { token } of seats) {
+    const asking = { path: `games/${id}/rematch`, body: { entropy: randomKey() }, token, key: randomKey() };
+    view = await insist(() => post(asking));
+    note(view);
+    remember(view.id, { previous: id });
+    takeSeat(view.id, view.token, view.you);
+    setShared(view.id, isShared(id));
+  }
+  return view.id;
+}
+
+/** The id of this browser's game that a rematch follows, or null. A rematch does not name it. */
+export async function findPrevious(view) {
+  const candidates = myTables().filter(({ id, game }) => game === view.game && id !== view.id);
+  // A game may have ended since this browser last saw it, so running ones are asked too.
+  for (const table of candidates.slice(0, MOST_SEARCHED)) {
+    const rematch = await rematchOf(table.id).catch((refusal) => {
+      if (refusal.isPassing) throw refusal;
+    });
+    if (rematch?.id === view.id) return table.id;
+  }
+  return null;
+}

@@ -1,0 +1,126 @@
+// The keeper of this browser's tokens. Only the server's `bad_token`, or the player, makes it drop one.
+//
+// Each token has a key of its own, so that two tabs cannot write over each other's. A table's record
+// repeats the seat last used and the host's token, in the fields that release 0.1.0 wrote.
+
+import { readView } from "./api.js";
+import { device, forget, keepUnsaved, knownTables, recall, remember, tab } from "./memory.js";
+import { signal } from "./signal.js";
+
+export const HOST = "host";
+
+/** Set whenever a token comes or goes, in any tab. */
+export const tokensChanged = signal({});
+addEventListener("storage", ({ key }) => key?.startsWith("tablee.token.") && tokensChanged.set({}));
+
+const prefixOf = (id) => `token.${id}.`;
+
+/** Each token's `role` is a seat's number, `HOST`, or null until the server has said which. */
+export function tokensOf(id) {
+  const { token, spare, hostToken } = recall(id);
+  const roles = new Map([[token, null], [spare, null], [hostToken, HOST]]);
+  for (const each of device.keys(prefixOf(id))) {
+    roles.set(each, device.get(prefixOf(id) + each)?.role ?? null);
+  }
+  return [...roles].filter(([each]) => each).map(([token, role]) => ({ token, role }));
+}
+
+export const hostToken = (id) => tokensOf(id).find(({ role }) => role === HOST)?.token ?? null;
+
+export const heldSeats = (id) =>
+  tokensOf(id).filter(({ role }) => Number.isInteger(role))
+    .map(({ token, role }) => ({ token, seat: Number(role) }))
+    .sort((one, other) => one.seat - other.seat);
+
+/** The token of the seat that this tab plays. */
+export function activeToken(id) {
+  const held = tokensOf(id).filter(({ role }) => role !== HOST).map(({ token }) => token);
+  return [tab.get(`seat.${id}`), recall(id).token, ...held].find((token) => held.includes(token)) ?? null;
+}
+
+function changed() {
+  keepUnsaved();
+  tokensChanged.set({});
+}
+
+function store(id, token, role) {
+  for (const held of [...tokensOf(id), { token, role }]) {
+    device.set(prefixOf(id) + held.token, { role: held.role });
+  }
+  if (role === HOST) remember(id, { hostToken: token });
+}
+
+export function keepToken(id, token, role) {
+  store(id, token, role);
+  changed();
+}
+
+/** Makes this the seat that the tab plays. The others stay. */
+export function takeSeat(id, token, seat) {
+  store(id, token, seat);
+  tab.set(`seat.${id}`, token);
+  remember(id, { token });
+  changed();
+}
+
+/** Keeps the tokens of a link. The first is the seat to play, unless it proves wrong. */
+export function receiveTokens(id, tokens) {
+  const known = tokensOf(id).map(({ token }) => token);
+  for (const token of tokens) if (!known.includes(token)) store(id, token, null);
+  tab.set(`seat.${id}`, tokens[0]);
+  changed();
+}
+
+export function dropToken(id, token) {
+  device.set(prefixOf(id) + token, null);
+  for (const field of ["token", "spare", "hostToken"]) {
+    if (recall(id)[field] === token) remember(id, { [field]: null });
+  }
+  changed();
+}
+
+/** Asks the server whose these tokens are. Returns the refusal of one that has ended, if any has. */
+export async function identify(id, tokens) {
+  let ended = null;
+  for (const { token } of tokens) {
+    try {
+      keepToken(id, token, (await readView(id, "", { token })).you ?? HOST);
+    } catch (refusal) {
+      if (refusal.code !== "bad_token") throw refusal;
+      dropToken(id, token);
+      ended = refusal;
+    }
+  }
+  return ended;
+}
+
+export const unidentified = (id) => tokensOf(id).filter(({ role }) => role === null);
+
+/** Whether several players take turns on this device, so that each hand must be covered. */
+export const isShared = (id) => Boolean(device.get(`shared.${id}`)) && heldSeats(id).length > 1;
+
+export function setShared(id, isOn) {
+  device.set(`shared.${id}`, isOn || null);
+  changed();
+}
+
+/** Whether this table's tokens would be lost with the tab. */
+export const isAtRisk = (id) => [...device.unsaved.keys()].some((key) => key.startsWith(prefixOf(id)));
+
+export function forgetTable(id) {
+  for (const start of [prefixOf(id), `told.${id}.`]) {
+    for (const rest of device.keys(start)) device.set(start + rest, null);
+  }
+  device.set(`shared.${id}`, null);
+  forget(id);
+  changed();
+}
+
+/** The tables at which this browser sits or is the host, latest first. */
+export function myTables() {
+  const withTokens = new Set(device.keys("token.").map((key) => key.split(".")[0]));
+  return knownTables()
+    .map((id) => ({ id, ...recall(id) }))
+    .filter((table) => table.game && (withTokens.has(table.id) || table.token || table.hostToken))
+    .sort((one, other) => other.createdAt.localeCompare(one.createdAt));
+}

@@ -1,0 +1,49 @@
+// Playing again: a rematch, or a new table like this one.
+
+import { listOf } from "../core/language.js";
+import { device } from "../core/memory.js";
+import { askRematch, rematchOf } from "../core/rematch.js";
+import { go, links } from "../core/routes.js";
+import { heldSeats, hostToken } from "../core/seats.js";
+import { createTable, formOf } from "../core/tables.js";
+import { Answer } from "../ui/controls.js";
+import { useGoing } from "../ui/going.js";
+import { useGuard } from "../ui/guard.js";
+import { nameOf } from "../ui/people.js";
+import { htm, useLoaded, useTick } from "../ui/view.js";
+import { P } from "../words/play.js";
+
+const POLL_MS = 3000;
+
+export function NewTable({ view, look = "button" }) {
+  const [isBusy, goTo] = useGoing();
+  const name = view.seats[view.you]?.name ?? (hostToken(view.id) ? null : device.get("name"));
+  const create = () => goTo(() => createTable(formOf(view), name?.trim()));
+  return htm`<${Answer} class=${look} icon="plus" off=${isBusy} onClick=${create}>${P.newTable}<//>`;
+}
+
+export function Rematch({ view }) {
+  const tick = useTick(POLL_MS);
+  const { value } = useLoaded(() => rematchOf(view.id), [tick]);
+  const { asked = [], id = null, status = null } = value ?? {};
+  const [isBusy, goTo] = useGoing();
+  const mine = heldSeats(view.id).map(({ seat }) => seat);
+  const others = asked.filter((seat) => !mine.includes(seat));
+  const isIn = others.length < asked.length;
+  const hasBegun = Boolean(id) && status !== "waiting";
+  const canSit = mine.length > 0 && (isIn || !hasBegun);
+  const news = hasBegun
+    ? (status === "playing" ? P.rematchBegun : P.rematchOver)
+    : others.length > 0 && P.wantRematch(listOf(others.map((seat) => nameOf(view, seat))), others.length);
+  useGuard(`${canSit} ${isIn}`);
+  return htm`
+    <p class="asked" role="status">${news}</p>
+    ${canSit && htm`
+      <${Answer} class="button primary large" icon="undo" off=${isBusy}
+        onClick=${() => goTo(() => askRematch(view.id))}>${isIn ? P.toRematch : P.rematch}<//>`}
+    ${!canSit && id && htm`
+      <${Answer} class="button primary large" icon="eye" onClick=${() => go(links.table(id))}>
+        ${P.watchRematch}
+      <//>`}
+    ${!canSit && (hasBegun || hostToken(view.id)) && htm`<${NewTable} view=${view} />`}`;
+}

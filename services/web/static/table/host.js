@@ -1,0 +1,122 @@
+// What the host can do at a table.
+
+import { insist, post, randomKey } from "../core/api.js";
+import { texts } from "../core/language.js";
+import { links } from "../core/routes.js";
+import { hostToken } from "../core/seats.js";
+import { Answer, Button, Confirm, Dialog, Switch } from "../ui/controls.js";
+import { isBot, nameOf, Person } from "../ui/people.js";
+import { Share } from "../ui/share.js";
+import { tellRefusal } from "../ui/toast.js";
+import { htm, useState } from "../ui/view.js";
+import { T } from "../words/common.js";
+
+const H = texts({
+  title: ["You are the host", "Tu es l’hôte"],
+  pause: ["Pause the game", "Mettre en pause"],
+  resume: ["Resume the game", "Reprendre la partie"],
+  end: ["End the game…", "Arrêter la partie…"],
+  endAsk: ["End the game for everyone?", "Arrêter la partie pour tout le monde ?"],
+  endMeans: ["It cannot be resumed.", "On ne pourra pas la reprendre."],
+  endSure: ["Yes, end it", "Oui, l’arrêter"],
+  remove: [(who) => `Remove ${who}`, (who) => `Exclure ${who}`],
+  removeFrees: ["The seat becomes free.", "Sa place se libère."],
+  removeReplaces: ["A bot takes the seat for good.", "Un bot prend sa place pour de bon."],
+  removeSure: ["Yes, remove", "Oui, exclure"],
+  reissue: [(who) => `New link for ${who}`, (who) => `Nouveau lien pour ${who}`],
+  reissueMeans: [
+    "For a lost device. The seat stops working on the device that has it now.",
+    "Pour un appareil perdu. La place ne marchera plus sur l’appareil qui l’a maintenant.",
+  ],
+  reissueSure: ["Make the link", "Créer le lien"],
+  reissued: [
+    "Show this to that player alone, now: it is not kept.",
+    "Montre-le maintenant, à ce joueur seulement : il n’est pas conservé.",
+  ],
+  seatLink: ["Private link to the seat", "Lien privé vers la place"],
+  handOver: ["Share the host’s role", "Partager le rôle d’hôte"],
+  handOverMeans: [
+    "Whoever opens this link is a host too. If you must go, give it to someone who stays.",
+    "Qui ouvre ce lien devient hôte aussi. Si tu dois partir, donne-le à quelqu’un qui reste.",
+  ],
+  hostLink: ["Private link for a host", "Lien privé pour un hôte"],
+});
+
+/** It is not kept for later, as a move is: by then the seat might be someone else's. */
+function order(id, body) {
+  const request = { path: `games/${id}/host`, body, token: hostToken(id), key: randomKey() };
+  return insist(() => post(request)).catch(tellRefusal);
+}
+
+function Player({ view, seat }) {
+  const [asking, ask] = useState(null);
+  const [token, setToken] = useState(null);
+  const who = nameOf(view, seat);
+  const close = () => ask(null);
+  const reissue = async () => setToken((await order(view.id, { type: "reissue", seat }))?.token);
+  return htm`
+    <li class="spread">
+      <${Person} view=${view} seat=${seat} />
+      <span class="tools">
+        ${view.moderated && htm`
+          <${Button} class="button bare" icon="link" label=${H.reissue(who)}
+            onClick=${() => ask("reissue")} />`}
+        <${Button} class="button bare" icon="close" label=${H.remove(who)} onClick=${() => ask("remove")} />
+      </span>
+      ${asking === "remove" && htm`
+        <${Confirm} title=${H.remove(who)} yes=${H.removeSure} onClose=${close}
+          onYes=${() => order(view.id, { type: "remove", seat })}>
+          ${view.state ? H.removeReplaces : H.removeFrees}
+        <//>`}
+      ${asking === "reissue" && htm`
+        <${Confirm} title=${H.reissue(who)} yes=${H.reissueSure} onYes=${reissue} onClose=${close}>
+          ${H.reissueMeans}
+        <//>`}
+      ${token && htm`
+        <${Dialog} title=${H.reissue(who)} onClose=${() => setToken(null)}>
+          <p>${H.reissued}</p>
+          <${Share} label=${H.seatLink} link=${links.seat(view.id, token)} />
+        <//>`}
+    </li>`;
+}
+
+export function HostPanel({ game, view, events }) {
+  const [shown, show] = useState(null);
+  const close = () => show(null);
+  const pausing = view.paused_by_host ? "resume" : "pause";
+  const setting = (name, label) =>
+    htm`
+      <${Switch} label=${label} value=${view[name]}
+        onChange=${(isOn) => order(view.id, { type: "set", [name]: isOn })} />`;
+  // Keyed by the join, so that a question about one player closes if another takes the seat.
+  const joinOf = (seat) => events.findLast((event) => event.type === "seat_joined" && event.seat === seat);
+  return htm`
+    <section class="panel stack host">
+      <h2>${H.title}</h2>
+      ${view.moderated && view.state && htm`
+        <${Answer} icon=${view.paused_by_host ? "play" : "pause"}
+          onClick=${() => order(view.id, { type: pausing })}>
+          ${H[pausing]}
+        <//>`}
+      ${view.moderated && htm`
+        <div class="row">
+          ${setting("chat", T.allowChat)}${game.hasHints && setting("hints", T.allowHints)}
+        </div>`}
+      <ul>
+        ${view.seats.map((each, seat) => each.name !== null && !isBot(each) && htm`
+          <${Player} key=${joinOf(seat)?.version} view=${view} seat=${seat} />`)}
+      </ul>
+      <div class="row fill">
+        <${Button} onClick=${() => show("link")}>${H.handOver}<//>
+        <${Button} class="button danger" onClick=${() => show("end")}>${H.end}<//>
+      </div>
+      ${shown === "end" && htm`
+        <${Confirm} title=${H.endAsk} yes=${H.endSure} onYes=${() => order(view.id, { type: "end" })}
+          onClose=${close}>${H.endMeans}<//>`}
+      ${shown === "link" && htm`
+        <${Dialog} title=${H.handOver} onClose=${close}>
+          <p>${H.handOverMeans}</p>
+          <${Share} label=${H.hostLink} link=${links.seat(view.id, hostToken(view.id))} />
+        <//>`}
+    </section>`;
+}

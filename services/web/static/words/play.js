@@ -1,0 +1,145 @@
+// The texts of a table, whatever its game.
+
+import { count, texts } from "../core/language.js";
+
+export const P = texts({
+  perTurn: [(time) => `${time} a turn`, (time) => `${time} par tour`],
+  seeded: ["Practice table: the deal is public", "Table d’essai : la donne est publique"],
+  exclaim: ["!", " !"],
+  waitingForPlayers: [
+    (free) => `Waiting for ${count(free, "player")}`,
+    (free) => `On attend ${count(free, "joueur")}`,
+  ],
+  invitation: ["Invitation link", "Lien d’invitation"],
+  noTable: ["This table cannot be shown", "Impossible d’afficher cette table"],
+  backHome: ["Back to the games", "Retour aux jeux"],
+
+  seats: ["Players", "Joueurs"],
+  away: ["away", "absent"],
+  waitingFor: [(names) => `Waiting for ${names}`, (names) => `On attend ${names}`],
+  timeLeft: ["Time left", "Temps restant"],
+  watching: ["Watching", "Spectateur"],
+  paused: ["Paused until someone comes back", "En pause jusqu’au retour d’un joueur"],
+  pausedForYou: ["The game is paused", "La partie est en pause"],
+  botPlaysForYou: ["A bot is playing for you", "Un bot joue à ta place"],
+  imBack: ["I’m back", "Me revoilà"],
+  story: ["What happened", "Ce qui s’est passé"],
+  chat: ["Chat", "Discussion"],
+  message: ["Message", "Message"],
+  saySomething: ["Say something…", "Dis quelque chose…"],
+  send: ["Send", "Envoyer"],
+
+  thisTable: ["This table", "Cette table"],
+  shareTable: ["Share this table", "Partager cette table"],
+  shareMeans: [
+    "Anyone with this link can watch, and sit down while a seat is free.",
+    "Avec ce lien, on peut regarder, et s’asseoir s’il reste une place.",
+  ],
+  carrySeat: ["Go on from another device", "Continuer sur un autre appareil"],
+  carryMeans: ["Open this link on your other device.", "Ouvre ce lien sur ton autre appareil."],
+  carryWarning: [
+    "Keep it to yourself: whoever has it sees your cards and plays for you.",
+    "Garde-le pour toi : il permet de voir tes cartes et de jouer à ta place.",
+  ],
+  seatLink: ["Private link to your seat", "Lien privé vers ta place"],
+  stepAway: ["Take a break: a bot plays for me", "Faire une pause : un bot me remplace"],
+  giveUpSeat: ["Give up my seat", "Libérer ma place"],
+
+  youWin: ["You win!", "Tu as gagné !"],
+  wins: [
+    (names, many) => many > 1 ? `${names} share the win!` : `${names} wins!`,
+    (names, many) => many > 1 ? `${names} gagnent ensemble !` : `${names} gagne !`,
+  ],
+  wasAbandoned: ["This game was abandoned", "Cette partie a été abandonnée"],
+  rematch: ["Play again", "Revanche"],
+  wantRematch: [
+    (names, many) => `${names} ${many > 1 ? "want" : "wants"} to play again.`,
+    (names, many) => `${names} ${many > 1 ? "veulent" : "veut"} une revanche.`,
+  ],
+  downloadLog: ["Download the log", "Télécharger le journal"],
+  checkingDeal: ["Checking the deal…", "Vérification de la donne…"],
+  dealFair: ["The deal matches its commitment", "La donne est conforme à son empreinte"],
+  dealUnfair: ["The deal does not match its commitment", "La donne n’est pas conforme à son empreinte"],
+  dealUnchecked: ["The deal could not be checked.", "La donne n’a pas pu être vérifiée."],
+  fairnessMeans: [
+    "Before the game, the server showed the fingerprint of a secret. This device has compared the two, and " +
+    "dealt the cards again from the secret. To check every move as well, run “tablee verify” on the log.",
+    "Avant la partie, le serveur a montré l’empreinte d’un secret. Cet appareil a comparé les deux, puis " +
+    "refait la donne à partir du secret. Pour vérifier aussi chaque coup, lance “tablee verify” sur le journal.",
+  ],
+  commitment: ["Commitment to the deal:", "Empreinte de la donne :"],
+  secret: ["Secret:", "Secret :"],
+  replay: ["Watch the replay", "Revoir la partie"],
+  backToResult: ["Back to the result", "Retour au résultat"],
+
+  endedByHost: ["The host ended this game", "L’hôte a arrêté cette partie"],
+  expired: ["This invitation has expired", "Cette invitation a expiré"],
+  expiredMeans: [
+    "A table closes if its game has not started after a day.",
+    "Une table ferme si la partie n’a pas commencé au bout d’un jour.",
+  ],
+  idleMeans: ["Nobody played for 30 days.", "Personne n’a joué pendant 30 jours."],
+  newTable: ["New table like this one", "Nouvelle table identique"],
+  toRematch: ["Go to the rematch", "Aller à la revanche"],
+  watchRematch: ["Watch the rematch", "Regarder la revanche"],
+  rematchBegun: ["The rematch has started.", "La revanche a commencé."],
+  rematchOver: ["The rematch is over.", "La revanche est terminée."],
+  inAll: [(points) => `total ${points}`, (points) => `total ${points}`],
+
+  pausedByHost: ["Paused by the host", "L’hôte a mis la partie en pause"],
+  noChat: ["No chat", "Sans discussion"],
+  noHints: ["No hints", "Sans indices"],
+  chatIsOff: ["The host has turned the chat off.", "L’hôte a coupé la discussion."],
+  notSentYet: ["not sent yet", "pas encore envoyé"],
+  sound: ["A sound when it is my turn", "Un son quand c’est à moi"],
+
+  whileAway: ["While you were away", "Pendant ton absence"],
+  timeRanOut: ["Your time ran out", "Ton temps s’est écoulé"],
+  missedOnce: [
+    "If you miss the next deadline too, a bot takes your seat until you come back.",
+    "Si tu manques aussi le prochain délai, un bot prend ta place jusqu’à ton retour.",
+  ],
+  missedTwice: [
+    "A bot now has your seat. Tap “I’m back” to play again.",
+    "Un bot a pris ta place. Appuie sur “Me revoilà” pour rejouer.",
+  ],
+  andMore: [
+    (lines) => `And ${lines} more, under “What happened”.`,
+    (lines) => `Et ${lines} de plus dans “Ce qui s’est passé”.`,
+  ],
+  moreNotices: [(notices) => `${notices} more to read.`, (notices) => `Encore ${notices} à lire.`],
+
+  anotherHere: ["Another player on this device", "Un autre joueur sur cet appareil"],
+  add: ["Add", "Ajouter"],
+  passTo: [(who) => `Pass the device to ${who}`, (who) => `Passe l’appareil à ${who}`],
+  iAm: [(who) => `I am ${who}`, (who) => `Je suis ${who}`],
+  handsCovered: ["The hands are covered", "Les mains sont cachées"],
+  coverHand: ["Cover my hand", "Cacher ma main"],
+  seatsHere: [(seats) => `This device has ${seats} seats`, (seats) => `Cet appareil a ${seats} places`],
+  takeTurns: ["Take turns, and cover each hand", "Jouer à tour de rôle, mains cachées"],
+  playAs: [(who) => `Play as ${who}`, (who) => `Jouer pour ${who}`],
+
+  carriesHost: ["It carries the host’s role too.", "Il donne aussi le rôle d’hôte."],
+  getMyLink: ["Get my link", "Mon lien"],
+  storageBlocked: [
+    "This browser does not save site data, so closing the tab loses your seat. Keep its link.",
+    "Ce navigateur n’enregistre rien : fermer l’onglet fait perdre ta place. Garde son lien.",
+  ],
+  browsersForget: [
+    "Safari forgets a seat after 7 days without a visit. For a long game, keep your link.",
+    "Safari oublie une place après 7 jours sans visite. Pour une longue partie, garde ton lien.",
+  ],
+  isOneYours: ["Is one of these seats yours?", "Une de ces places est la tienne ?"],
+  howToRecover: [
+    "A seat stays in the browser that took it. Open the table there, then choose “Go on from another device” in its menu.",
+    "Une place reste dans le navigateur qui l’a prise. Ouvre la table là-bas, puis choisis “Continuer sur un autre appareil” dans son menu.",
+  ],
+  seatLost: [
+    "This device no longer has its seat: it was given up, removed or given a new link.",
+    "Cet appareil n’a plus sa place : elle a été libérée, retirée ou a reçu un nouveau lien.",
+  ],
+  askTheHost: [
+    "The host can also make a new link for a seat.",
+    "L’hôte peut aussi refaire le lien d’une place.",
+  ],
+});

@@ -1,0 +1,104 @@
+import csv
+import io
+
+from playwright.sync_api import expect
+
+from tests.web.browsing import DESKTOP
+from tests.web.clicks import click_through
+from tests.web.test_nambarz import ON_A_FIVE
+
+
+def about(words, name):
+    return f"{words} \u2068{name}\u2069"
+
+
+def test_a_teacher_makes_a_moderated_table_and_removes_a_rude_name(visitor, tables):
+    teacher = visitor(viewport=DESKTOP).open("#/new/nambarz")
+    field = teacher.page.get_by_label
+    field("Title of the table").fill("CE2 <b>")
+    field("Your own reference").fill("week 3")
+    for switch in ("I am playing too", "Moderate the game", "Allow hints"):
+        field(switch).click()
+    teacher.tap("Create the table")
+    teacher.sees("CE2 <b>", "h1")
+
+    pupil = visitor()
+    pupil.page.goto(field("Invitation link").input_value())
+    pupil.sees("could take a seat and see its hand")
+    pupil.page.get_by_label("Your name").fill("Poo")
+    pupil.tap("Sit down")
+    pupil.page.get_by_label("Message").fill("Bum")
+    pupil.tap("Send")
+    pupil.foresee("401")
+    table = tables.of(pupil)
+    teacher.sees("Poo", ".host")
+    teacher.audit()
+    teacher.tap(about("Remove", "Poo"), "Yes, remove")
+    pupil.sees("This device no longer has its seat")
+    pupil.page.get_by_label("Your name").fill("Paul")
+    pupil.tap("Sit down")
+    teacher.sees("Paul", ".host")
+    teacher.tap("Start now, with bots")
+    expect(pupil.find(".held")).to_have_count(7)
+    expect(pupil.find(".hints")).to_have_count(0)
+    teacher.sees("Paul", ".story")
+    for word in ("Poo", "Bum"):
+        expect(teacher.find("body")).not_to_contain_text(word)
+
+    teacher.tap("End the game…", "Yes, end it")
+    pupil.sees("The host ended this game")
+    expect(pupil.find(".standings li")).to_have_count(2)
+    assert '"tag":"week 3"' in table.http.get(f"/v1/games/{table.id}/log").text.replace(": ", ":")
+
+
+def test_the_host_pauses_sets_reissues_and_removes_during_play(visitor, tables):
+    table = tables.lay("nambarz", seed=ON_A_FIVE, moderated=True)
+    teacher, ada = visitor(viewport=DESKTOP).host(table), visitor().sit(table)
+    ada.foresee("401")
+    teacher.tap("Pause the game")
+    ada.sees("Paused by the host", ".status")
+    expect(ada.button("Draw")).to_be_disabled()
+    teacher.page.get_by_label("Allow chat").click()
+    ada.sees("chat off", ".story")
+    expect(ada.page.get_by_label("Message")).to_have_count(0)
+    teacher.tap("Resume the game")
+    click_through(ada, {"type": "draw"})
+
+    teacher.tap(about("New link for", "Ada"), "Make the link")
+    expect(teacher.find(".qr path")).not_to_have_attribute("d", "")
+    ada.sees("This device no longer has its seat")
+    expect(ada.find(".hand")).to_have_count(0)
+    ada.page.goto(teacher.page.get_by_label("Private link to the seat").input_value())
+    expect(ada.find(".held")).to_have_count(8)
+    teacher.tap("Close", about("Remove", "Bob"), "Yes, remove")
+    ada.sees("Bot 2", ".seats")
+    expect(teacher.find(".hand")).to_have_count(0)
+
+
+def test_the_report_sets_hinted_work_apart_and_has_a_row_for_every_pupil(visitor, tables):
+    table = tables.lay("nambarz", seed=ON_A_FIVE, moderated=True)
+    ada = visitor().sit(table)
+    ada.page.get_by_label("Hints").click()
+    ada.tap("Which cards?", "Show me how")
+    ada.moves(ada.button("Play"))
+    table.host("end")
+    ada.follow("Calculations and mistakes")
+    ada.sees("0 right, 1 with a hint, 0 mistakes")
+    files = {}
+    for button in (
+        "Download as CSV",
+        "For a French spreadsheet",
+        "Français",
+        "Télécharger en CSV",
+        "Pour un tableur anglais",
+    ):
+        if button == "Français":
+            ada.tap(button)
+            continue
+        with ada.page.expect_download() as download:
+            ada.tap(button)
+        files[download.value.suggested_filename] = download.value.path().read_text("utf-8-sig")
+    assert len(files) == 4
+    head, hinted, idle = csv.reader(io.StringIO([*files.values()][-1]))
+    assert (head[1], head[-1], hinted[-1], idle[0]) == ("Siège", "Avec un indice", "oui", "Bob")
+    assert len(idle) == len(head)

@@ -1,0 +1,94 @@
+"""A family with one tablet."""
+
+from playwright.sync_api import expect
+
+from tests.web.clicks import click_through
+from tests.web.test_guard import TRIO
+from tests.web.test_nambarz import ON_A_FIVE, WRONG
+
+COUNT_CHIMES = """{
+  const start = OscillatorNode.prototype.start;
+  globalThis.notes = 0;
+  OscillatorNode.prototype.start = function (time) { notes++; start.call(this, time); };
+}"""
+
+
+def seated(tablet, tables, game, names, **settings):
+    tablet.open(tables.lay(game, [], ["human"] * len(names), **settings).link)
+    tablet.page.get_by_label("Your name").fill(names[0])
+    tablet.tap("Sit down")
+    for name in names[1:]:
+        expect(tablet.page.get_by_label("Another player on this device")).to_have_value("")
+        tablet.page.get_by_label("Another player on this device").fill(name)
+        tablet.tap("Add")
+    tablet.sees("Pass the device to")
+    table = tables.of(tablet)
+    held = tablet.run("core/seats.js", "({ heldSeats }, id) => heldSeats(id)", table.id)
+    table.tokens = [each["token"] for each in held]
+    return table
+
+
+def shows_hand(tablet, table, seat):
+    tablet.tap(f"I am \u2068{table.view()['seats'][seat]['name']}\u2069")
+    expect(tablet.find(".handover")).to_have_count(0)
+
+
+def test_a_hand_shows_only_between_its_players_tap_and_the_end_of_their_turn(visitor, tables):
+    tablet = visitor()
+    table = seated(tablet, tables, "nambarz", ["Ada", "Bob"], seed=ON_A_FIVE)
+    expect(tablet.find(".held")).to_have_count(0)
+    tablet.audit()
+    shows_hand(tablet, table, 0)
+    click_through(tablet, WRONG)
+    tablet.sees("That makes 14", ".notices")
+    tablet.sees("Pass the device to \u2068Bob")
+    expect(tablet.find(".held")).to_have_count(0)
+    tablet.tap("Got it")
+    shows_hand(tablet, table, 1)
+    cards = tablet.find(".held").evaluate_all("(cards) => cards.map((card) => card.dataset.card)")
+    assert cards == table.view(1)["state"]["hand"]
+    tablet.page.reload()
+    tablet.sees("Pass the device to \u2068Bob")
+    expect(tablet.find(".held")).to_have_count(0)
+
+    table.play()
+    tablet.tap("Play again")
+    tablet.sees("Pass the device to")
+    assert table.id not in tablet.page.url
+
+
+def test_mazad_keeps_each_players_looks_and_bets_secret_and_takes_every_ballot(visitor, tables):
+    tablet = visitor()
+    table = seated(tablet, tables, "mazad", TRIO, options={"tricks": {"peek_any": 9}})
+    view = next(table.decisions())
+    shows_hand(tablet, table, view["you"])
+    click_through(tablet, {"type": "trick", "card": "peek_any", "slot": 5})
+    tablet.sees("It is", ".story")
+    click_through(tablet, view["legal"][0])
+    expect(tablet.find(".bet.down")).to_have_count(1)
+    expect(tablet.find(".slot-card.down")).to_have_count(5)
+    expect(tablet.find("body")).not_to_contain_text("It is")
+
+    table.play(until=lambda view: view["state"]["vote"])
+    for seat, name in enumerate(TRIO):
+        tablet.sees(f"Pass the device to \u2068{name}")
+        shows_hand(tablet, table, seat)
+        click_through(tablet, {"type": "vote", "choice": 0})
+    tablet.sees("The vote chooses", ".story")
+
+
+def test_the_sound_is_off_until_asked_for_and_then_marks_my_turn(visitor, tables):
+    table = tables.lay("nambarz", seed=ON_A_FIVE)
+    ada = visitor()
+    ada.page.add_init_script(COUNT_CHIMES)
+    ada.sit(table).tap("This table")
+    assert ada.page.evaluate("notes") == 0
+    ada.page.get_by_label("A sound when it is my turn").click()
+    sample = ada.page.evaluate("notes")
+    table.act(0, WRONG)
+    ada.sees("Waiting for", ".status")
+    assert ada.page.evaluate("notes") == sample > 0
+    table.act(1, {"type": "draw"})
+    table.act(1, {"type": "pass"})
+    ada.sees("Your turn!", ".status")
+    assert ada.page.evaluate("notes") == 2 * sample

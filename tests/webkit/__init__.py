@@ -1,0 +1,1 @@
+"""The page in WebKit, the engine of Safari. `make test-webkit` runs these."""

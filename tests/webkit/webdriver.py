@@ -1,0 +1,73 @@
+"""The few commands of W3C WebDriver that a game needs, for WebKitGTK's MiniBrowser."""
+
+import contextlib
+import os
+import signal
+from pathlib import Path
+
+import httpx
+
+from tests.support.servers import PATIENCE, Process, free_port, program, wait_until
+
+_ELEMENT = "element-6066-11e4-a52e-4f735466cecf"
+ENTER = "\ue007"
+
+
+class WebKit(Process):
+    """The driver and its browser, on a virtual screen."""
+
+    def __init__(self):
+        port = free_port()
+        # In a group of its own, since xvfb-run passes no signal on.
+        command = ["setsid", program("xvfb-run"), "-a", program("WebKitWebDriver"), f"--port={port}"]
+        env = {name: value for name, value in os.environ.items() if not name.lower().endswith("_proxy")}
+        super().__init__(command, env | {"LANG": "C.UTF-8", "LANGUAGE": "en"})
+        self.env |= {"HOME": str(self.folder), "TMPDIR": str(self.folder)}
+        self.http = httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=PATIENCE, trust_env=False)
+        self.session = None
+
+    def is_ready(self):
+        try:
+            return self.http.get("/status").is_success
+        except httpx.TransportError:
+            return False
+
+    def start(self):
+        super().start()
+        browser = next(Path("/usr/lib").glob("*/webkit2gtk-*/MiniBrowser"))
+        options = {"webkitgtk:browserOptions": {"binary": str(browser), "args": ["--automation"]}}
+        answer = self.http.post("/session", json={"capabilities": {"alwaysMatch": options}})
+        assert answer.is_success, answer.text
+        self.session = f"/session/{answer.json()['value']['sessionId']}"
+        return self
+
+    def stop(self, how=signal.SIGTERM):
+        if self.session:
+            with contextlib.suppress(httpx.TransportError):
+                self.http.delete(self.session)
+        self.http.close()
+        with contextlib.suppress(ProcessLookupError):
+            os.killpg(self.pid, how)
+        return self.popen.wait(PATIENCE)
+
+    def call(self, command, **body):
+        answer = self.http.post(f"{self.session}/{command}", json=body)
+        assert answer.is_success, answer.text
+        return answer.json()["value"]
+
+    def evaluate(self, expression, *arguments):
+        return self.call("execute/sync", script=f"return {expression}", args=arguments)
+
+    def find(self, selector, text=""):
+        """Waits for an element that holds this text, is not off and does not move."""
+        search = """[...document.querySelectorAll(arguments[0])].find((element) =>
+            element.textContent.includes(arguments[1]) && !element.hasAttribute("aria-disabled") &&
+            !element.getAnimations().length)"""
+        return wait_until(lambda: self.evaluate(search, selector, text), f"{selector} {text}")[_ELEMENT]
+
+    def click(self, selector, text=""):
+        self.call(f"element/{self.find(selector, text)}/click")
+
+    def type(self, keys):
+        presses = [{"type": kind, "value": key} for key in keys for kind in ("keyDown", "keyUp")]
+        self.call("actions", actions=[{"type": "key", "id": "keyboard", "actions": presses}])

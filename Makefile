@@ -6,14 +6,14 @@ BIN := .venv/bin
 export DENO_NO_UPDATE_CHECK := 1
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
 
-.PHONY: run test test-clients test-deploy test-stores bench faults lint lock
+.PHONY: run test test-clients test-deploy test-stores test-webkit bench faults lint lock
 
 run: .venv/.run
 	@exec $(BIN)/tablee serve $(ARGS)
 
 test: .venv/.dev
 	@scripts/install-programs redis-server curl jq openssl chromium
-	$(BIN)/pytest -n 2 --ignore tests/clients --ignore tests/deploy $(ARGS)
+	$(BIN)/pytest -n 2 --ignore tests/clients --ignore tests/deploy --ignore tests/webkit $(ARGS)
 
 # The next targets are apart from `make test`, because a new machine may have no way to get their programs.
 test-clients: .venv/.dev .tools/clients/.installed tests/clients/node_modules/.package-lock.json
@@ -32,6 +32,10 @@ test-stores: .venv/.dev
 		$$programs/redis-server --version; \
 		PATH=$$programs:$$PATH $(BIN)/pytest -q tests/services/eventstore $(ARGS); \
 	done
+
+test-webkit: .venv/.dev
+	@scripts/install-programs redis-server WebKitWebDriver xvfb-run xauth
+	$(BIN)/pytest tests/webkit $(ARGS)
 
 faults: .venv/.dev
 	@scripts/install-programs redis-server

@@ -4,6 +4,7 @@ These names play and replay games in this process, with no server: see docs/pyth
 is internal.
 """
 
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 __all__ = ["Game", "Position", "Refusal", "Unreadable", "replay", "start"]
@@ -13,6 +14,8 @@ if TYPE_CHECKING:
 else:
     # Every command imports this package, so the rules load only when one of the names is used.
     def __getattr__(name: str) -> object:
+        if name == "rl":
+            return import_module("tablee.rl")
         if name not in __all__:
             raise AttributeError(f"module 'tablee' has no attribute {name!r}")
         from tablee.shadowing import require_own

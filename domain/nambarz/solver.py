@@ -41,6 +41,12 @@ def recipes_within(held: int, target: int, ops: frozenset[str], max_cards: int) 
     )
 
 
+@lru_cache(maxsize=8192)
+def recipe_ending_in(numbers: Numbers, last: int, target: int, ops: frozenset[str]) -> Recipe | None:
+    """A way to the target with all these numbers, of which this one is laid last."""
+    return _Search(ops, whole=False).find(numbers, target * _UNIT, ending=last)
+
+
 class _Level(NamedTuple):
     """The multisets of one size that hold no smaller way to the target, split by whether they are one."""
 
@@ -76,10 +82,12 @@ class _Search:
         self._whole = whole
         self._values: dict[Numbers, set[int]] = {(number,): {number * _UNIT} for number in NUMBERS}
 
-    def find(self, numbers: Numbers, value: int) -> Recipe | None:
+    def find(self, numbers: Numbers, value: int, ending: int | None = None) -> Recipe | None:
         if len(numbers) == 1:
             return Recipe(numbers, ())
         for rest, last in _splits(numbers):
+            if ending not in (None, last):
+                continue
             values = self._values_of(rest)
             for op, before in _undone(value, last):
                 if op in self._ops and before in values and (start := self.find(rest, before)):

@@ -1,0 +1,179 @@
+"""A game as PettingZoo's agent-environment cycle. It uses only the public `Game`, and so only views."""
+
+import operator
+from collections.abc import Callable, Mapping
+from itertools import chain
+from random import Random
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from numpy.typing import NDArray
+from pettingzoo import AECEnv
+from pettingzoo.utils.wrappers import OrderEnforcingWrapper
+from pydantic import TypeAdapter
+
+from domain.errors import illegal, invalid
+from domain.registry import RULESETS
+from domain.ruleset import Json
+from domain.table.forms import GameName, read_action
+from domain.wire import read
+from tablee.library import Game, start
+from tablee.rl.encoding import Choices, Encoding, slices
+from tablee.rl.mazad import MazadEncoding
+from tablee.rl.nambarz import NambarzEncoding
+
+_GAME: TypeAdapter[str] = TypeAdapter(GameName)
+_ENCODINGS: dict[str, Callable[[int, Json], Encoding]] = {"nambarz": NambarzEncoding, "mazad": MazadEncoding}
+
+
+def ordered_env(game: str, seats: int, options: Mapping[str, Any] | None) -> AECEnv[str, Any, Any]:
+    """The wrapper names the mistake of a `step` before the first `reset`."""
+    return OrderEnforcingWrapper(TableEnv(game, seats, options))
+
+
+class TableEnv(AECEnv[str, Any, Any]):
+    # The selected agent's seat and view, the actions so far of its move, and those that are open.
+    _seat: int
+    _view: Json
+    _chosen: list[int]
+    _choices: Choices
+
+    def __init__(self, game: str, seats: int, options: Mapping[str, Any] | None) -> None:
+        super().__init__()  # type: ignore[no-untyped-call]
+        self._name = read(_GAME, game, "game")
+        ruleset = RULESETS[self._name]
+        if isinstance(seats, bool) or not isinstance(seats, int | np.integer) or seats not in ruleset.seats:
+            sizes = f"{ruleset.seats[0]} to {ruleset.seats[-1]}"
+            raise invalid("seats", f"{ruleset.title} takes a number of seats from {sizes}, not {seats!r}.")
+        self._game = start(game, ["human"] * seats, options=options)
+        self._options = self._game.view()["options"]
+        self._encoding = _ENCODINGS[ruleset.name](int(seats), self._options)
+        self._seeds = Random()
+
+        self.metadata = {"name": f"{ruleset.name}_v0", "render_modes": [], "is_parallelizable": False}
+        self.render_mode = None
+        self.possible_agents = [f"player_{seat}" for seat in range(seats)]
+        self.features = slices(self._encoding.features)
+        # A space holds a random generator, so agents share none.
+        self.observation_spaces = {agent: self._new_observation_space() for agent in self.possible_agents}
+        self.action_spaces = {
+            agent: spaces.Discrete(self._encoding.action_count) for agent in self.possible_agents
+        }
+
+    @property
+    def game(self) -> Game:
+        """A copy of the game as it stands, hidden cards included."""
+        return self._game.clone()
+
+    def observation_space(self, agent: str) -> spaces.Space[Any]:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> spaces.Space[Any]:
+        return self.action_spaces[agent]
+
+    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        """A `seed` fixes this deal and those of later resets. The game's options are fixed by `env`."""
+        if seed is not None:
+            self._seeds.seed(str(seed))
+        deal = str(self._seeds.getrandbits(128) if seed is None else seed)
+        seats = ["human"] * len(self.possible_agents)
+        self._game = start(self._name, seats, options=self._options, seed=deal)
+        self.agents = self.possible_agents.copy()
+        self.rewards = dict.fromkeys(self.agents, 0.0)
+        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
+        self.terminations = dict.fromkeys(self.agents, False)
+        self.truncations = dict.fromkeys(self.agents, False)
+        self.infos = {agent: {} for agent in self.agents}
+        self._ask(self._game.waiting_for[0])
+
+    def observe(self, agent: str) -> dict[str, NDArray[Any]]:
+        if agent not in self.possible_agents:
+            raise invalid("agent", f"choose one of {', '.join(self.possible_agents)}, not {agent!r}.")
+        mask = np.zeros(self._encoding.action_count, np.int8)
+        if (seat := self.possible_agents.index(agent)) == self._seat:
+            entries = self._encoding.observe(self._view, self._chosen)
+            mask[list(self._choices)] = 1
+        else:
+            entries = self._encoding.observe(self._game.view(seat), ())
+        vector = np.fromiter(chain.from_iterable(entries[name] for name in self.features), np.float32)
+        return {"observation": vector, "action_mask": mask}
+
+    def step(self, action: int | None) -> None:
+        """Raises `Refusal`, and changes nothing, for an action that the mask does not allow."""
+        if self.terminations[self.agent_selection]:
+            self._was_dead_step(action)
+            return
+        number = _as_number(action)
+        if number not in self._choices:
+            allowed = ", ".join(map(str, sorted(self._choices)))
+            raise illegal(
+                "masked", f"The action_mask of {self.agent_selection} allows {allowed}, not {number}."
+            )
+        if (move := self._choices[number]) is None:
+            self._chosen.append(number)
+            self._choices = self._encoding.choices(self._view, self._chosen)
+            return
+        self._game.apply(self._seat, move)
+        waiting = self._game.waiting_for
+        if (result := self._game.result) is not None:
+            self._ask(self._seat)
+            self._end(result)
+        else:
+            # Round the table, so that a seat which keeps changing its ballot lets the others answer.
+            self._ask(next((seat for seat in waiting if seat > self._seat), waiting[0]))
+
+    def actions_for(self, move: Json) -> list[int]:
+        """The actions by which the selected agent makes this move, which is written as for `Game.apply`."""
+        if self._chosen:
+            raise illegal(
+                "move_begun", f"{self.agent_selection} has begun a move. Finish it by its action_mask."
+            )
+        move = read_action(RULESETS[self._name], move)
+        try:
+            actions = self._encoding.actions_for(self._view, move)
+            for count, action in enumerate(actions):
+                made = self._encoding.choices(self._view, actions[:count])[action]
+        except LookupError:
+            made = None
+        if made is None or made["type"] != move["type"]:
+            raise illegal("masked", f"That is not a faultless move for {self.agent_selection} now.")
+        return actions
+
+    def render(self) -> None:
+        """There is no render mode. `tablee replay` tells the game that `game.log()` gives."""
+
+    def close(self) -> None:
+        """Nothing is held open."""
+
+    def _ask(self, seat: int) -> None:
+        self._seat, self.agent_selection = seat, self.possible_agents[seat]
+        self._view = self._game.view(seat)
+        self._chosen = []
+        self._choices = self._encoding.choices(self._view, self._chosen)
+
+    def _end(self, result: Json) -> None:
+        for seat, agent in enumerate(self.possible_agents):
+            self.rewards[agent] = 1.0 if seat in result["winners"] else -1.0
+            self.terminations[agent] = True
+            self.infos[agent] = {"score": result["scores"][seat], "rank": self._view["ranks"][seat]}
+        self._accumulate_rewards()
+
+    def _new_observation_space(self) -> spaces.Space[Any]:
+        features = self._encoding.features
+        sizes = [each.size for each in features]
+        low = np.repeat(np.array([each.low for each in features], np.float32), sizes)
+        high = np.repeat(np.array([each.high for each in features], np.float32), sizes)
+        return spaces.Dict(
+            {
+                "observation": spaces.Box(low, high, dtype=np.float32),
+                "action_mask": spaces.Box(0, 1, (self._encoding.action_count,), np.int8),
+            }
+        )
+
+
+def _as_number(action: Any) -> int:
+    try:
+        return operator.index(action)
+    except TypeError:
+        raise invalid("action", f"send a whole number that the action_mask allows, not {action!r}.") from None

@@ -8,9 +8,11 @@ import structlog
 
 from domain.table.clocks import OUTAGE_GRACE_MS
 from domain.table.due_commands import needs_history
+from services.eventstore.claims import Claims
 from services.eventstore.clock import Heartbeat
 from services.eventstore.errors import StoreUnavailable
 from services.eventstore.leases import DueSets
+from services.eventstore.presence import Presence
 from services.eventstore.redis.client import PipelinedClient
 from services.eventstore.redis.connections import ConnectionFactory
 from services.eventstore.repository import Repository
@@ -32,7 +34,9 @@ from services.process.tasks import in_background
 from services.settings import Settings
 from services.tables.aggregate import TABLE, TableAggregate, TableRepository
 from services.tables.commands import TableService
-from services.tables.due_sets import DEADLINES, DUE_SETS
+from services.tables.due_sets import DEADLINES, DUE_SETS, SEEKERS
+from services.tables.seekers import GONE_AFTER_MS, SeekerTracker
+from services.tables.seeking import Matchmaker
 
 log = structlog.get_logger()
 
@@ -58,6 +62,12 @@ class Backend:
         self.quota = StorageQuota(client, self.memory)
         limits = TableLimits(client, settings.creates_per_minute)
         self.tables = TableService(self.repository, limits, self.quota, settings.leaves_per_seat)
+
+        self.presence = Presence(client, SEEKERS.name, GONE_AFTER_MS)
+        self.seekers = SeekerTracker(self.presence)
+        self.matchmaker = Matchmaker(
+            self.repository, self.tables, Claims(client), self.presence, self.seekers
+        )
 
         self.processes = ProcessRegistry(client)
         self.work = WorkMeter(client)
@@ -98,7 +108,7 @@ def api_dependencies(settings: Settings, connections: ConnectionFactory) -> Depe
             with suppress(StoreUnavailable):
                 await backend.heartbeat.beat()
             reports = backend.heartbeat.keep_beating(), backend.processes.keep_reporting_api()
-            async with in_background(*reports), subscriptions.running():
+            async with in_background(*reports, backend.seekers.keep_reporting()), subscriptions.running():
                 yield
 
     def drain() -> None:
@@ -110,6 +120,8 @@ def api_dependencies(settings: Settings, connections: ConnectionFactory) -> Depe
         settings,
         backend.repository,
         backend.tables,
+        backend.matchmaker,
+        backend.seekers,
         subscriptions,
         backend.figures,
         Traffic(logs_requests=settings.log_level == "debug"),

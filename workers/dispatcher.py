@@ -4,7 +4,7 @@ import structlog
 
 from services.eventstore.leases import FAILING_ATTEMPTS, NothingDue
 from services.process.clock import now_ms
-from services.tables.due_sets import DUE_SETS
+from services.tables.due_sets import WORK_SETS
 from workers.context import WorkerContext
 from workers.handlers import BATCH_SIZES
 from workers.jobs import attend
@@ -25,7 +25,7 @@ class Dispatcher:
     def __init__(self, context: WorkerContext, rq: RqWorker) -> None:
         self._context = context
         self._rq = rq
-        self._batch_sizes = {name: BATCH_SIZES[DUE_SETS[name].queue] for name in context.due_sets}
+        self._batch_sizes = {name: BATCH_SIZES[WORK_SETS[name].queue] for name in context.due_sets}
         self._last_job = 0
 
     def dispatch(self) -> float | None:
@@ -41,6 +41,6 @@ class Dispatcher:
         name, game_ids, attempt = leased
         if attempt >= FAILING_ATTEMPTS:
             log.warning("a game keeps failing", game_id=game_ids[0], queue=name, attempt=attempt)
-        queue = DUE_SETS[name].queue
+        queue = WORK_SETS[name].queue
         self._rq.enqueue(queue, attend, [queue, game_ids], f"{len(game_ids)} due", {"due_set": name})
         return None

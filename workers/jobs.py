@@ -1,8 +1,8 @@
 """The RQ job. It says only which games to look at, so running it late or twice is harmless."""
 
-from services.tables.due_sets import DUE_SETS
+from services.tables.due_sets import WORK_SETS
 from workers.context import current_worker
-from workers.handlers import HANDLERS
+from workers.handlers import handler_of
 from workers.handlers.batch import Batch
 from workers.rq_adapter import current_job_meta
 
@@ -15,6 +15,6 @@ def attend(queue: str, game_ids: list[str]) -> str:
     """
     loop, backend, served = current_worker.get()
     due_set = current_job_meta().get("due_set", queue)
-    batch = Batch(backend, DUE_SETS[due_set], game_ids, served[: served.index(due_set)])
-    loop.run_until_complete(HANDLERS[batch.due_set.queue](batch))
+    batch = Batch(backend, WORK_SETS[due_set], game_ids, served[: served.index(due_set)])
+    loop.run_until_complete(handler_of(batch.due_set)(batch))
     return batch.label

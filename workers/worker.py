@@ -9,7 +9,7 @@ import uvloop
 
 from services.eventstore.errors import StoreUnavailable
 from services.monitoring.processes import this_release
-from services.tables.due_sets import DUE_SETS
+from services.tables.due_sets import WORK_SETS
 from services.wiring import Backend
 from workers.context import WorkerContext, current_worker
 from workers.dispatcher import Dispatcher
@@ -36,7 +36,7 @@ class Worker:
         self._queues = tuple(queue for queue in HANDLERS if queue in queues)
         self._on_turn = on_turn
         self._loop = uvloop.new_event_loop()
-        due_sets = tuple(name for name, each in DUE_SETS.items() if each.queue in queues)
+        due_sets = tuple(name for name, each in WORK_SETS.items() if each.queue in queues)
         self._context = WorkerContext(self._loop, backend, due_sets)
         self._retention = Retention(backend.store, backend.settings.retention_days)
         self._is_stopping = False

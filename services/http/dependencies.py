@@ -16,6 +16,8 @@ from services.monitoring.traffic import Traffic
 from services.settings import Settings
 from services.tables.aggregate import TableRepository
 from services.tables.commands import TableService
+from services.tables.seekers import SeekerTracker
+from services.tables.seeking import Matchmaker
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,8 @@ class Dependencies:
     settings: Settings
     repository: TableRepository
     tables: TableService
+    matchmaker: Matchmaker
+    seekers: SeekerTracker
     subscriptions: Subscriptions[Table]
     figures: FigureReader
     traffic: Traffic

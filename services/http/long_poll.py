@@ -28,6 +28,7 @@ async def next_view(
     stream = _cached_at(deps, game_id, after, token_hash) if seconds and seat is None else None
     stream = stream or await deps.repository.load(game_id)
     chosen_viewer(stream, token_hash, seat)
+    deps.seekers.note_read(stream, token_hash)
     seen = stream.head
 
     def is_settled(stream: TableStream) -> bool:

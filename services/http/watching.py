@@ -24,6 +24,7 @@ def watching(
     with (
         deps.watchers.place(deps.address_of(context.scope), kind),
         deps.subscriptions.subscribe(stream) as subscription,
+        deps.seekers.following(subscription, context.caller().token_hash),
     ):
         listener = asyncio.create_task(end_on_disconnect())
         try:

@@ -71,16 +71,27 @@ class TableService:
         self._leaves_per_seat = leaves_per_seat
 
     async def create(self, caller: Caller, form: TableForm) -> Answer:
-        key = _checked_key(caller, MIN_PROOF_LENGTH)
+        key = checked_key(caller, MIN_PROOF_LENGTH)
         retry, proof = RetryKey.of("create", key, "create", as_hashed(form)), key or new_proof()
-        step = await self._create(new_game_id(), caller, form, retry, proof)
+        step = await self.make(new_game_id(), caller, form, retry, proof)
         return Answer(step, None, token_from(proof, step.stamp))
 
     async def join(self, game_id: str, caller: Caller, form: JoinForm) -> Answer:
-        key = _checked_key(caller, MIN_PROOF_LENGTH)
+        key = checked_key(caller, MIN_PROOF_LENGTH)
         retry, proof = RetryKey.of("join", key, "join", as_hashed(form)), key or new_proof()
+        return await self.seat(game_id, caller, form, retry, proof)
 
+    async def seat(
+        self,
+        game_id: str,
+        caller: Caller,
+        form: JoinForm,
+        retry: RetryKey | None,
+        proof: str,
+        check: Callable[[TableStream], None] = lambda _: None,
+    ) -> Answer:
         def plan(stream: TableStream, allowance: Allowance) -> Command:
+            check(stream)
             table = stream.head.state
             if table.status == "waiting":
                 allowance.require_share()
@@ -151,7 +162,7 @@ class TableService:
         old.earlier_answer(retry)
         new_id, _, lapsed = await find_rematch(self._repository, old)
         new_id = next((each.id for each in lapsed if each.earlier_answer(retry)), new_id)
-        await self._create(new_id, caller, rematch_form(old.head.state), rematch=True)
+        await self.make(new_id, caller, rematch_form(old.head.state), rematch=True)
         player = old.head.state.seats[seat]
         form = JoinForm(name=player.name or "", bot=player.player == "external", entropy=entropy)
 
@@ -169,7 +180,7 @@ class TableService:
         )
         return None if stream is None or has_lapsed(stream.head.state) else stream.head.state
 
-    async def _create(
+    async def make(
         self,
         game_id: str,
         caller: Caller,
@@ -178,12 +189,13 @@ class TableService:
         proof: str | None = None,
         *,
         rematch: bool = False,
+        ticket: str | None = None,
     ) -> VersionedTable:
         events = create(Create(now_ms(), form, secrets.token_hex(32), rematch))
         made = self._repository.store.key(game_id) if retry is None else claim(retry.key)
         address = caller.address()
         allowance = await self._quota.of_address(address)
-        await self._table_limits.admit(address, made, allowance)
+        await self._table_limits.admit(address, made, allowance, ticket)
         outcome = await self._repository.create(game_id, events, retry, proof)
         await self._charge(address, allowance, outcome, _BYTES_BESIDE_A_STREAM)
         if outcome.appended:
@@ -226,14 +238,14 @@ def _type_of(body: object) -> object:
 
 
 def _retry(caller: Caller, route: str, body: object = None) -> RetryKey | None:
-    return RetryKey.of(str(caller.token_hash), _checked_key(caller), route, body)
+    return RetryKey.of(str(caller.token_hash), checked_key(caller), route, body)
 
 
 def _answer(caller: Caller, outcome: Outcome[Table]) -> Answer:
     return Answer(outcome.step, tokens.first_holder(outcome.stream, caller.token_hash))
 
 
-def _checked_key(caller: Caller, shortest: int = 1) -> str | None:
+def checked_key(caller: Caller, shortest: int = 1) -> str | None:
     key = caller.idempotency_key
     if key is not None and not shortest <= len(key) <= MAX_KEY_LENGTH:
         raise invalid("Idempotency-Key", f"send {shortest} to {MAX_KEY_LENGTH} characters, such as a UUID.")

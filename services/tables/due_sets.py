@@ -1,6 +1,7 @@
 """The due sets that tables wait in. Games of bots alone have their own, which workers serve last."""
 
 from collections.abc import Mapping
+from operator import attrgetter
 from typing import NamedTuple
 
 from domain.table import clocks
@@ -10,10 +11,12 @@ from domain.table.state import Table
 class DueSet(NamedTuple):
     queue: clocks.Queue
     is_background: bool = False
+    # For a set whose members are not games.
+    own_name: str | None = None
 
     @property
     def name(self) -> str:
-        return f"background:{self.queue}" if self.is_background else self.queue
+        return self.own_name or (f"background:{self.queue}" if self.is_background else self.queue)
 
 
 DEADLINES = DueSet("timers")
@@ -21,6 +24,11 @@ DEADLINES = DueSet("timers")
 DUE_SETS = {
     each.name: each
     for each in (DEADLINES, DueSet("votes"), DueSet("bots"), DueSet("votes", True), DueSet("bots", True))
+}
+SEEKERS = DueSet("timers", own_name="seekers")
+# All that workers serve, in the same order.
+WORK_SETS = {
+    each.name: each for each in sorted([*DUE_SETS.values(), SEEKERS], key=attrgetter("is_background"))
 }
 
 

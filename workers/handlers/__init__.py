@@ -2,7 +2,8 @@
 
 from collections.abc import Awaitable, Callable
 
-from workers.handlers import bots, timers, votes
+from services.tables.due_sets import SEEKERS, DueSet
+from workers.handlers import bots, seekers, timers, votes
 from workers.handlers.batch import Batch
 
 # By queue, most urgent first.
@@ -13,3 +14,7 @@ HANDLERS: dict[str, Callable[[Batch], Awaitable[None]]] = {
 }
 # As many games as one job can see to in a moment, so that a backlog stays in the due sets.
 BATCH_SIZES = {"timers": 100, "votes": 100, "bots": 32}
+
+
+def handler_of(due_set: DueSet) -> Callable[[Batch], Awaitable[None]]:
+    return seekers.handle if due_set == SEEKERS else HANDLERS[due_set.queue]

@@ -56,7 +56,7 @@ class Batch:
         await self.backend.due_sets.hand_back(self.due_set.name, game_id, now_ms() + milliseconds)
 
     async def _load(self, game_id: str, most_steps: int) -> TableStream | None:
-        with self._contained(game_id):
+        with self.contained(game_id):
             try:
                 return await self.backend.worker_repository.load(game_id, most_steps)
             except NotFound:
@@ -79,7 +79,7 @@ class Batch:
             log.debug("due command", game_id=stream.id, queue=self.label, command=type(command).__name__)
             return command
 
-        with self._contained(stream.id):
+        with self.contained(stream.id):
             while True:
                 stream, step, appended = await repository.commit(
                     stream.id, plan, loaded=stream, is_deadline=is_deadline
@@ -94,7 +94,7 @@ class Batch:
                     return
 
     @contextmanager
-    def _contained(self, game_id: str) -> Iterator[None]:
+    def contained(self, game_id: str) -> Iterator[None]:
         """One game's failure harms no other. Its lease runs out, and it is tried again."""
         about = {"game_id": game_id, "queue": self.label}
         try:

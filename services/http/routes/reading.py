@@ -75,6 +75,7 @@ async def get_view(
         return json_response(await next_view(deps, context, id, after, wait, seat))
     stream, token_hash = await deps.repository.load(id), context.caller().token_hash
     viewer = chosen_viewer(stream, token_hash, seat)
+    deps.seekers.note_read(stream, token_hash)
     if at is None:
         return json_response(view_json(stream.head, viewer))
     if after is not None:
@@ -96,6 +97,7 @@ async def get_events(
 ) -> Response:
     """The game's events as this viewer may see them, and the game's present version."""
     stream = await deps.repository.load(id)
+    deps.seekers.note_read(stream, context.caller().token_hash)
     async with time_slice():
         table, viewer = stream.head.state, chosen_viewer(stream, context.caller().token_hash, seat)
         events = events_for(table.ruleset, stream.events(after, min(limit, MAX_EVENTS)), viewer)

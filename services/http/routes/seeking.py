@@ -1,0 +1,31 @@
+"""Finding an opponent."""
+
+from fastapi import Response
+
+from services.http.routing import (
+    WRITE_ERRORS,
+    Context,
+    Deps,
+    documented,
+    json_response,
+    new_router,
+    retry_key_parameter,
+)
+from services.tables.commands import MIN_PROOF_LENGTH
+from services.tables.seeking import SeekForm
+from services.tables.views import view_json_with
+
+router = new_router(prefix="/v1", tags=["Playing"])
+
+_ERRORS = (*WRITE_ERRORS, "rate_limited")
+_PROOF = [retry_key_parameter(MIN_PROOF_LENGTH)]
+
+
+@router.post("/seek", **documented("TakenSeat", *_ERRORS, status=201, parameters=_PROOF))
+async def seek(form: SeekForm, deps: Deps, context: Context) -> Response:
+    """Sits with others who seek the same game, size and pool, and gives the seat's `token`.
+
+    Until the game starts, the seat is freed after 45 s without a read, an open stream or the same seek again.
+    """
+    step, seat, token = await deps.matchmaker.seek(context.caller(), form)
+    return json_response(view_json_with(step, seat, {"token": token}), 201)

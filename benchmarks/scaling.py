@@ -24,8 +24,8 @@ from domain.log.verifying import verify
 from tests.support.faults.audit import stored_logs
 from tests.support.servers import Worker
 
-# Seconds, and tables in play by then.
-RAMP = ((0, 2), (150, 26), (180, 26), (280, 2), (300, 2))
+# Seconds, and tables in play by then. The peak must need a second worker, and fit the machine's cores.
+RAMP = ((0, 2), (150, 16), (180, 16), (280, 2), (300, 2))
 # The rule's window is a minute. This run is three times as fast as a real rise, so its window is too.
 WINDOW_SECONDS = 20
 _SAMPLE_SECONDS = 2

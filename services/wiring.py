@@ -11,15 +11,19 @@ from domain.table.due_commands import needs_history
 from services.eventstore.claims import Claims
 from services.eventstore.clock import Heartbeat
 from services.eventstore.errors import StoreUnavailable
+from services.eventstore.feed import Feed
 from services.eventstore.leases import DueSets
+from services.eventstore.packing import Packer
 from services.eventstore.presence import Presence
 from services.eventstore.redis.client import PipelinedClient
 from services.eventstore.redis.connections import ConnectionFactory
 from services.eventstore.repository import Repository
+from services.eventstore.rewriting import Rewriter
 from services.eventstore.store import EventStore
 from services.eventstore.subscriptions import Subscriptions
 from services.http.dependencies import Dependencies
 from services.limits.files import open_file_limit
+from services.limits.keys import SecretKey
 from services.limits.memory import StoreMemory
 from services.limits.rates import Rate
 from services.limits.storage import StorageQuota
@@ -32,7 +36,7 @@ from services.monitoring.traffic import Traffic
 from services.monitoring.work import WorkMeter
 from services.process.tasks import in_background
 from services.settings import Settings
-from services.tables.aggregate import TABLE, TableAggregate, TableRepository
+from services.tables.aggregate import TABLE, TableAggregate, TableRepository, has_ended
 from services.tables.commands import TableService
 from services.tables.due_sets import DEADLINES, DUE_SETS, SEEKERS
 from services.tables.seekers import GONE_AFTER_MS, SeekerTracker
@@ -48,20 +52,25 @@ class Backend:
         self.settings = settings
         self.connections = connections
         self._client = client = PipelinedClient(connections)
-        self.store = store = EventStore(client, TABLE.kind)
+        self.store = store = EventStore(client, TABLE.kind, settings.feed_records)
+        self.feed = Feed(client)
 
         cache_bytes = int(settings.cache_megabytes * 2**20)
         self.repository: TableRepository = Repository(store, TABLE, cache_bytes)
         self.worker_repository: TableRepository = Repository(
             store, TableAggregate(for_worker=True), cache_bytes, needs_history
         )
+        self.packer = Packer(client, store, has_ended)
+        self.rewriter = Rewriter(client, self.repository, self.packer)
         self.due_sets = DueSets(client, store.clock, round(settings.lease_seconds * 1000), DEADLINES.name)
         self.heartbeat = Heartbeat(client, store.clock, list(DUE_SETS), OUTAGE_GRACE_MS)
 
         self.memory = StoreMemory(client, settings.store_full_percent)
         self.quota = StorageQuota(client, self.memory)
         limits = TableLimits(client, settings.creates_per_minute)
-        self.tables = TableService(self.repository, limits, self.quota, settings.leaves_per_seat)
+        self.tables = TableService(
+            self.repository, self.rewriter, limits, self.quota, settings.leaves_per_seat
+        )
 
         self.presence = Presence(client, SEEKERS.name, GONE_AFTER_MS)
         self.seekers = SeekerTracker(self.presence)
@@ -122,11 +131,14 @@ def api_dependencies(settings: Settings, connections: ConnectionFactory) -> Depe
         backend.tables,
         backend.matchmaker,
         backend.seekers,
+        backend.feed,
         subscriptions,
         backend.figures,
         Traffic(logs_requests=settings.log_level == "debug"),
         Watchers(settings.streams_per_address, open_file_limit()),
         Rate("solve calls", settings.solves_per_minute),
+        SecretKey("admin key", settings.admin_key),
+        SecretKey("create key", settings.create_key),
         lifespan,
         drain,
     )

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import pytest
 
 from services.process import clock
-from tests.support.servers import Api, RedisServer, Worker, start_together
+from tests.support.servers import ADMIN_KEY, Api, RedisServer, Worker, start_together
 
 
 def pytest_configure():
@@ -30,7 +30,7 @@ def cluster():
     """Two API processes and a worker on one real Redis."""
     with ExitStack() as stack:
         redis = stack.enter_context(RedisServer())
-        apis = [Api(redis.url, creates_per_minute=0) for _ in range(2)]
+        apis = [Api(redis.url, creates_per_minute=0, admin_key=ADMIN_KEY) for _ in range(2)]
         yield Cluster(redis, *start_together(stack, *apis, Worker(redis.url)))
 
 
@@ -66,7 +66,7 @@ def lone_redis():
 
 @pytest.fixture(scope="session")
 def lone_api(lone_redis):
-    with Api(lone_redis.url, creates_per_minute=0) as api:
+    with Api(lone_redis.url, creates_per_minute=0, admin_key=ADMIN_KEY) as api:
         yield api
 
 

@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Callable, Collection
+from contextlib import suppress
 
 import structlog
 import uvloop
@@ -14,6 +15,7 @@ from services.wiring import Backend
 from workers.context import WorkerContext, current_worker
 from workers.dispatcher import Dispatcher
 from workers.handlers import HANDLERS
+from workers.packing import Packing
 from workers.retention import Retention
 from workers.rq_adapter import RqWorker, rq_worker
 
@@ -38,7 +40,10 @@ class Worker:
         self._loop = uvloop.new_event_loop()
         due_sets = tuple(name for name, each in WORK_SETS.items() if each.queue in queues)
         self._context = WorkerContext(self._loop, backend, due_sets)
-        self._retention = Retention(backend.store, backend.settings.retention_days)
+        self._sweeps: tuple[Retention, Packing] = (
+            Retention(backend.store, backend.settings.retention_days),
+            Packing(backend.store, backend.packer, backend.settings.pack_seconds),
+        )
         self._is_stopping = False
         self._is_cut_off = False
 
@@ -53,13 +58,11 @@ class Worker:
             while not self._is_stopping:
                 self._on_turn()
                 try:
-                    # Here too, because RQ cannot start on a full Redis, and a sweep is what frees it.
-                    self._sweep_if_due()
                     with rq_worker(self._backend.connections, self._queues) as rq:
                         self._work(rq)
                 except StoreUnavailable as error:
                     self._note_outage(error)
-                    time.sleep(_RETRY_SECONDS)
+                    self._sweep_until(time.monotonic() + _RETRY_SECONDS)
         finally:
             self._loop.run_until_complete(self._backend.close())
             self._loop.close()
@@ -79,7 +82,7 @@ class Worker:
             elif rq.has_jobs:
                 if (label := rq.run_next_job()) is not None:
                     self._backend.work.count_busy(label, time.perf_counter() - busy_since)
-            elif self._retention.is_due:
+            elif self._is_sweep_due:
                 self._sweep_if_due()
                 dispatcher.dispatch()
             elif (pause := dispatcher.dispatch()) is None:
@@ -99,9 +102,21 @@ class Worker:
         )
         return fields
 
+    @property
+    def _is_sweep_due(self) -> bool:
+        return any(each.is_due for each in self._sweeps)
+
     def _sweep_if_due(self) -> None:
-        if self._retention.is_due:
-            self._loop.run_until_complete(self._retention.sweep())
+        for each in self._sweeps:
+            if each.is_due:
+                self._loop.run_until_complete(each.sweep())
+
+    def _sweep_until(self, end: float) -> None:
+        """RQ cannot start on a full Redis, and sweeps are what frees it."""
+        with suppress(StoreUnavailable):
+            while self._is_sweep_due and time.monotonic() < end:
+                self._sweep_if_due()
+        time.sleep(max(0, end - time.monotonic()))
 
     def _note_outage(self, error: Exception | None) -> None:
         """Logs the start and the end of an outage, not each try in between."""

@@ -57,7 +57,7 @@ def read_step(table: Table, step: Sequence[Json]) -> Reading:
     if first["by"] == "rules" and isinstance(clocks.prompt(table), Counting):
         return Reading(CountVotes(at), first["version"])
     if (action := host_action_of(first)) is not None:
-        return Reading(Host(at, action), first["version"])
+        return Reading(Host(at, action, "operator" in first), first["version"])
     if first["type"] == "game_abandoned":
         return Reading(Abandon(at), first["version"])
     if first["type"] == "deadline_extended":

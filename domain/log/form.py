@@ -14,13 +14,12 @@ from domain.log.model import BadEvent, Log
 from domain.log.text import quoted
 from domain.registry import find_ruleset
 from domain.ruleset import AnyRuleset, Json
-from domain.table.events import TABLE_FACTS, Envelope, TableFact
+from domain.table.events import LAST_EVENTS, TABLE_FACTS, Envelope, TableFact
 from domain.table.forms import FirstTableForm
 from domain.table.rules import rules_of
 from domain.wire import explain, members
 
 _ENVELOPE = tuple(Envelope.__annotations__)
-_LAST_EVENTS = ("game_finished", "game_abandoned")
 # Any deadline that follows from such a time can still be written.
 _INSTANT = re.compile(r"(19[7-9]\d|[2-8]\d{3})-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z", re.ASCII)
 _SECRET = re.compile("[0-9a-f]{64}")
@@ -59,7 +58,7 @@ def _wrong_end(log: Log) -> BadEvent | None:
         return BadEvent(log, log.version + 1, f"the header says that the export ends at event {log.version}")
     if not count or log.events[-1]["step"] > count:
         where = "in the middle of a step"
-    elif log.version is None and log.events[-1]["type"] not in _LAST_EVENTS:
+    elif log.version is None and log.events[-1]["type"] not in LAST_EVENTS:
         where = "before the game's end"
     elif log.version is not None and count < log.version:
         where = f"and its header promises {log.version} events"
@@ -89,7 +88,7 @@ def _is_instant(text: str) -> bool:
 
 
 def _check_succession(before: Json, event: Json) -> None:
-    if before["type"] in _LAST_EVENTS:
+    if before["type"] in LAST_EVENTS:
         raise Unreadable(f"the game ended at event {before['version']}, and nothing may follow")
     if before["step"] > before["version"] and event["step"] != before["step"]:
         raise Unreadable(f"step is {event['step']}, but the step that ends at {before['step']} is still open")

@@ -52,6 +52,7 @@ class Host(NamedTuple):
     at: int
     # As `read_host_action` returns it.
     action: Json
+    by_operator: bool = False
 
 
 class TimeOut(NamedTuple):

@@ -22,7 +22,7 @@ from domain.table.commands import (
 )
 from domain.table.events import By, TableCreated
 from domain.table.evolve import new_table
-from domain.table.hosting import decide_for_host
+from domain.table.hosting import decide_for_host, decide_for_operator
 from domain.table.rules import added_settings, rules_for
 from domain.table.state import Table
 from domain.table.step import Step
@@ -62,7 +62,8 @@ def decide(table: Table, command: Command) -> list[Json]:
         case Join():
             _join(step, command)
         case Host():
-            if (fact := decide_for_host(table, command.action)) is not None:
+            decider = decide_for_operator if command.by_operator else decide_for_host
+            if (fact := decider(table, command.action)) is not None:
                 step.add("player", fact)
         case Start() if table.state is not None:
             raise Refusal("already_started", "This game has already started. Read its view to go on.")

@@ -120,19 +120,24 @@ class Said(TypedDict):
     text: str
 
 
-class GamePaused(TypedDict):
+class _ByHost(TypedDict):
+    # True if the server's operator stood in for the host, and otherwise left out.
+    operator: NotRequired[bool]
+
+
+class GamePaused(_ByHost):
     """The host paused the game."""
 
     type: Literal["game_paused"]
 
 
-class GameResumed(TypedDict):
+class GameResumed(_ByHost):
     """The host lifted its pause, which starts a fresh clock."""
 
     type: Literal["game_resumed"]
 
 
-class SeatRemoved(TypedDict):
+class SeatRemoved(_ByHost):
     """The host removed a player. Before the start the seat is free; after it, a `normal` bot has it."""
 
     type: Literal["seat_removed"]
@@ -146,7 +151,7 @@ class TokenReissued(TypedDict):
     seat: int
 
 
-class SettingsChanged(TypedDict):
+class SettingsChanged(_ByHost):
     """The host changed one of these. Both are given as they now stand."""
 
     type: Literal["settings_changed"]
@@ -154,7 +159,7 @@ class SettingsChanged(TypedDict):
     hints: bool
 
 
-class GameAbandoned(TypedDict):
+class GameAbandoned(_ByHost):
     """The table never started, was idle for too long, or was ended by its host. Always the last event."""
 
     type: Literal["game_abandoned"]
@@ -178,3 +183,4 @@ TableFact = TableCreated | SeatJoined | PublicFact
 ShownTableFact = TableCreatedShown | SeatJoinedShown | PublicFact
 
 TABLE_FACTS = frozenset(members(TableFact))
+LAST_EVENTS = ("game_finished", "game_abandoned")

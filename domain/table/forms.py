@@ -7,7 +7,7 @@ from pydantic import AfterValidator, ConfigDict, Field, StringConstraints, TypeA
 
 from domain.registry import RULESETS
 from domain.ruleset import AnyRuleset, Json
-from domain.wire import Flag, Form, OneOf, Seconds, Versioned, example, read_tagged, readers_of
+from domain.wire import Count, Flag, Form, OneOf, Seconds, Versioned, example, read_tagged, readers_of
 
 LEVELS = ("easy", "normal", "hard")
 
@@ -57,6 +57,14 @@ class RematchForm(Form):
     """A request for one's seat at a rematch."""
 
     entropy: str | None = Field(None, max_length=64, description="Your own share of the deal's chance.")
+
+
+class EraseForm(Form):
+    """A request to erase a seat's names and chat."""
+
+    model_config = ConfigDict(json_schema_extra={"examples": [{"seat": 0}]})
+
+    seat: Count
 
 
 class JoinForm(Form):

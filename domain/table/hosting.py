@@ -1,4 +1,6 @@
-"""Deciding what a table's host asks for."""
+"""Deciding what a table's host asks for, or the operator in its place."""
+
+from typing import cast
 
 from domain.errors import Refusal, game_over, illegal, invalid, not_started
 from domain.ruleset import Json
@@ -17,6 +19,19 @@ def decide_for_host(table: Table, action: Json) -> TableFact | None:
             "not_allowed",
             "This table is not moderated: its host can only remove a player or end it, before the start.",
         )
+    return _decide(table, action)
+
+
+def decide_for_operator(table: Table, action: Json) -> TableFact | None:
+    """The server's operator stands in for the host at any table, but can never take a seat."""
+    if action["type"] == "reissue":
+        raise Refusal("not_allowed", "Only the table's own host can reissue a token. Send the host_token.")
+    fact = _decide(table, action)
+    return None if fact is None else cast(TableFact, {**fact, "operator": True})
+
+
+def _decide(table: Table, action: Json) -> TableFact | None:
+    kind = action["type"]
     if table.has_ended:
         raise game_over()
     if kind not in ("end", "resume") and table.host_actions >= MAX_HOST_ACTIONS:

@@ -96,10 +96,14 @@ def common_view(table: Table) -> Json:
         "moderated": table.is_moderated,
         "chat": table.chat,
         "hints": table.hints,
-        "ranks": table.ruleset.ranks(table.state) if table.has_ended and table.state is not None else None,
+        "ranks": ranks_of(table),
         "paused": table.paused,
         "paused_by_host": table.paused_by_host,
     }
+
+
+def ranks_of(table: Table) -> list[int] | None:
+    return table.ruleset.ranks(table.state) if table.has_ended and table.state is not None else None
 
 
 def seat_views(table: Table) -> list[Any]:

@@ -50,3 +50,6 @@ class Aggregate(Protocol[State, Command]):
 
     def summary(self, state: State, /) -> bytes:
         """What lists show of it."""
+
+    def feed_record(self, state: State, /) -> bytes | None:
+        """What the feed is told whenever `status` changes, and of a new stream."""

@@ -16,7 +16,7 @@ class Private(TypedDict, total=False):
     format: int
     # The hash of the token that this step gave out.
     token: str
-    # Hashes of the idempotency key and of the request that made this step.
+    # Hashes of the idempotency key and of the request that made this step. An erasure removes `body`.
     key: str
     body: str
     # The id of the request that this step follows from, for logs.
@@ -47,10 +47,10 @@ def new_generation() -> str:
 
 
 def with_generation(stamp: str, generation: str) -> str:
-    """The stamp of a step that is stored again, perhaps changed, as by an import.
+    """The stamp of a step that is stored again, perhaps changed, as by an import or an erasure.
 
-    Caches see a new stamp, while tokens and ids still follow from the old one. Redis holds the two apart,
-    so that release 0.1.0 finds the old one where it always was.
+    Caches see a new stamp, while tokens and ids still follow from the old one. An append stores the two
+    apart, so that release 0.1.0 finds the old one where it always was.
     """
     return f"{salt_of(stamp)}.{generation}"
 

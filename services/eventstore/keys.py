@@ -10,18 +10,25 @@ ATTEMPTS = "tablee:attempts"
 HEARTBEAT = "tablee:heartbeat"
 # Written and removed within one script, to see whether Redis takes writes.
 PROBE = "tablee:probe"
+# Stream: the latest records of what has happened to any stream, in the order of storing.
+FEED = "tablee:feed"
 # Channel: "<stream id> <origin>" for each change to a stream.
 CHANGES = "tablee:changes"
 
 
 def stream(kind: str, stream_id: str) -> str:
-    """Stream: one entry a step."""
+    """Stream: one entry a step. Once it is packed, a string."""
     return f"tablee:{kind}:{stream_id}"
 
 
 def summary(kind: str, stream_id: str) -> str:
     """String: the stamp of a step, a space, and the summary after that step."""
     return f"tablee:summary:{kind}:{stream_id}"
+
+
+def draft(kind: str, stream_id: str) -> str:
+    """Stream, kept for seconds: the stream as it is being rewritten."""
+    return f"tablee:draft:{kind}:{stream_id}"
 
 
 def due(name: str) -> str:
@@ -32,3 +39,8 @@ def due(name: str) -> str:
 def claim(key_hash: str) -> str:
     """String, kept for a day: the stream that was created with an idempotency key."""
     return f"tablee:claim:{key_hash}"
+
+
+def receipt(stream_id: str, key_hash: str) -> str:
+    """String, kept for a day: the hash of the request that rewrote a stream with an idempotency key."""
+    return f"tablee:receipt:{stream_id}:{key_hash}"

@@ -154,7 +154,9 @@ class Repository(Generic[State, Command]):
         """All that a new stream stores beside its steps."""
         aggregate = self._aggregate
         due = self._in_every_set(aggregate.due(state))
-        return Projection(due, aggregate.indexes(state), aggregate.summary(state))
+        return Projection(
+            due, aggregate.indexes(state), aggregate.summary(state), aggregate.feed_record(state)
+        )
 
     def _in_every_set(self, due: Mapping[str, int]) -> dict[str, int | None]:
         return {name: due.get(name) for name in self._aggregate.due_sets}
@@ -223,12 +225,13 @@ class Repository(Generic[State, Command]):
         return step
 
     def _changes(self, before: VersionedState[State], after: VersionedState[State]) -> Projection:
-        aggregate, indexes = self._aggregate, []
+        aggregate, indexes, record = self._aggregate, [], None
         if aggregate.status(after.state) != aggregate.status(before.state):
             indexes = [entry._replace(score=None) for entry in aggregate.indexes(before.state)]
             indexes += aggregate.indexes(after.state)
+            record = aggregate.feed_record(after.state)
         due = {**dict.fromkeys(self.due(before)), **self.due(after)}
-        return Projection(due, indexes, aggregate.summary(after.state))
+        return Projection(due, indexes, aggregate.summary(after.state), record)
 
     def _keep(self, stream: LoadedStream[State]) -> None:
         self._loader.keep(stream)

@@ -46,8 +46,9 @@ class RetryKey(NamedTuple):
         request = orjson.dumps([route, body], option=orjson.OPT_SORT_KEYS)
         return cls(fingerprint(f"{owner} {key}"), fingerprint(request))
 
-    def require_same_request(self, body: str) -> None:
-        if body != self.body:
+    def require_same_request(self, body: str | None) -> None:
+        """With no hash to compare, the key alone decides."""
+        if body is not None and body != self.body:
             raise Refusal(
                 "idempotency_key_reused",
                 "This Idempotency-Key was used for another request. Send a new key with each new request.",

@@ -1,6 +1,7 @@
 """The streams of one kind of aggregate, and what is stored beside them."""
 
 import asyncio
+import math
 import secrets
 from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
 from contextlib import suppress
@@ -12,13 +13,17 @@ from services.eventstore.aggregate import IndexEntry
 from services.eventstore.clock import StoreClock
 from services.eventstore.entries import Entry, with_generation
 from services.eventstore.errors import AlreadyClaimed, CommandRefused, Mistimed, StoreUnavailable
+from services.eventstore.packed import PAGE_STEPS, unpack_page
 from services.eventstore.redis.client import Argument, PipelinedClient, Script
 
-_APPEND = Script(__package__, "lua/stamps.lua", "lua/clock.lua", "lua/append.lua")
-_DELETE = Script(__package__, "lua/delete.lua")
+_APPEND = Script(__package__, "lua/stamps.lua", "lua/clock.lua", "lua/feed.lua", "lua/append.lua")
+_DELETE = Script(__package__, "lua/feed.lua", "lua/delete.lua")
+_READ_INDEX = Script(__package__, "lua/read_index.lua")
+_READ_PACKED = Script(__package__, "lua/stamps.lua", "lua/read_packed.lua")
 _READ_SUMMARIES = Script(__package__, "lua/stamps.lua", "lua/read_summaries.lua")
 _SAVE_SUMMARY = Script(__package__, "lua/stamps.lua", "lua/save_summary.lua")
 _TRY_WRITE = Script(__package__, "lua/probe.lua", "lua/try_write.lua")
+_NOT_A_STREAM = "its key does not hold a stream"
 
 
 class Claim(NamedTuple):
@@ -35,6 +40,7 @@ class Projection(NamedTuple):
     due: Mapping[str, int | None] = {}
     indexes: Sequence[IndexEntry] = ()
     summary: bytes = b""
+    feed_record: bytes | None = None
 
 
 class Timing(NamedTuple):
@@ -45,29 +51,43 @@ class Timing(NamedTuple):
     resumed: int | None = None
 
 
+class Position(NamedTuple):
+    """A place in an index. With no member, it comes before all that have this score."""
+
+    score: int
+    member: str = ""
+
+    @property
+    def next(self) -> "Position":
+        return Position(self.score, self.member + "\0")
+
+
 class EventStore:
-    def __init__(self, client: PipelinedClient, kind: str) -> None:
+    def __init__(self, client: PipelinedClient, kind: str, feed_records: int = 100_000) -> None:
         self._client = client
-        self._kind = kind
+        self.kind = kind
+        self.feed_records = feed_records
         self.clock = StoreClock(client)
         # Marks this process's notices, so that it need not read back what it has just written.
         self.origin = secrets.token_hex(4)
 
     def key(self, stream_id: str) -> str:
-        return keys.stream(self._kind, stream_id)
+        return keys.stream(self.kind, stream_id)
 
     async def read(self, stream_id: str, start: int = 0, count: int | None = None) -> list[Entry]:
         """The steps that end at version `start` or later. None at all if there is no such stream."""
         limit = () if count is None else ("COUNT", count)
-        try:
-            rows = await self._client.call("XRANGE", self.key(stream_id), start, "+", *limit)
-            return [_as_entry(id_, fields) for id_, fields in rows]
-        except (IndexError, ValueError) as error:
-            raise Unreadable("its stream has an entry that is not a step") from error
-        except CommandRefused as error:
-            if "WRONGTYPE" in str(error):
-                raise Unreadable("its key does not hold a stream") from error
-            raise
+        while True:
+            try:
+                rows = await self._client.call("XRANGE", self.key(stream_id), start, "+", *limit)
+                return [_as_entry(id_, fields) for id_, fields in rows]
+            except (IndexError, ValueError) as error:
+                raise Unreadable("its stream has an entry that is not a step") from error
+            except CommandRefused as error:
+                if "WRONGTYPE" not in str(error):
+                    raise
+            if (entries := await self._read_packed(stream_id, start, count)) is not None:
+                return entries
 
     async def append(
         self,
@@ -84,7 +104,11 @@ class EventStore:
 
         With `replaces`, the entries take the place of the stream's own.
         """
-        script_keys = [*self._own_keys(stream_id, claim.key_hash if claim else None), keys.HEARTBEAT]
+        script_keys = [
+            *self._own_keys(stream_id, claim.key_hash if claim else None),
+            keys.HEARTBEAT,
+            keys.FEED,
+        ]
         arguments: list[Argument] = [
             stream_id,
             expected_stamp,
@@ -95,6 +119,8 @@ class EventStore:
             "yes" if replaces else "",
             "" if timing is None else timing.decided_at,
             "" if timing is None or timing.resumed is None else timing.resumed,
+            projection.feed_record or "",
+            self.feed_records,
         ]
         for name, time in projection.due.items():
             script_keys.append(keys.due(name))
@@ -106,40 +132,46 @@ class EventStore:
             arguments += (f"{version}-0", stamp, events, private)
         try:
             reply = await self._client.run(_APPEND, script_keys, arguments)
-        except CommandRefused:
-            # Raises Unreadable if the stream itself is what Redis objects to.
-            await self.read(stream_id, count=1)
-            raise
-        except StoreUnavailable:
-            # The write may yet land, and this process must then hear of it like any other.
-            self.origin = secrets.token_hex(4)
+        except StoreUnavailable as error:
+            if not isinstance(error, CommandRefused):
+                # The write may yet land, and this process must then hear of it like any other.
+                self.origin = secrets.token_hex(4)
             raise
         if isinstance(reply, bytes):
             raise AlreadyClaimed(reply.decode())
+        if reply == -2:
+            raise Unreadable(_NOT_A_STREAM)
         if reply < 0:
             raise Mistimed
         return bool(reply)
 
     async def delete(
-        self, stream_id: str, due_sets: Iterable[str], indexes: Iterable[IndexEntry], claim_hash: str | None
+        self,
+        stream_id: str,
+        due_sets: Iterable[str],
+        indexes: Iterable[IndexEntry],
+        claim_hash: str | None,
+        feed_record: bytes = b"",
     ) -> bool:
         """Removes a stream and all that points to it. False if there was no stream."""
         members = [(keys.due(name), stream_id) for name in due_sets]
         members += [(entry.key, entry.member) for entry in indexes]
-        script_keys = [*self._own_keys(stream_id, claim_hash), *(key for key, _ in members)]
+        script_keys = [*self._own_keys(stream_id, claim_hash), keys.draft(self.kind, stream_id), keys.FEED]
+        script_keys += (key for key, _ in members)
         # No origin in the notice: this process's own subscribers must hear of it too.
-        arguments = [stream_id, keys.CHANGES, f"{stream_id} ", *(member for _, member in members)]
+        arguments: list[Argument] = [stream_id, keys.CHANGES, f"{stream_id} ", feed_record, self.feed_records]
+        arguments += (member for _, member in members)
         return bool(await self._client.run(_DELETE, script_keys, arguments))
 
     async def summaries(self, stream_ids: Sequence[str]) -> list[bytes | None]:
         """None for a summary that is missing, or was not made at its stream's last step."""
-        pairs = [key for each in stream_ids for key in (self.key(each), keys.summary(self._kind, each))]
+        pairs = [key for each in stream_ids for key in (self.key(each), keys.summary(self.kind, each))]
         return [found or None for found in await self._client.run(_READ_SUMMARIES, pairs, [])]
 
     async def save_summary(self, stream_id: str, stamp: str, summary: bytes) -> None:
         # A full or read-only Redis can still be listed, more slowly.
         with suppress(StoreUnavailable):
-            script_keys = [self.key(stream_id), keys.summary(self._kind, stream_id)]
+            script_keys = [self.key(stream_id), keys.summary(self.kind, stream_id)]
             await self._client.run(_SAVE_SUMMARY, script_keys, [stamp, summary])
 
     async def stream_ids(self) -> list[str]:
@@ -160,6 +192,16 @@ class EventStore:
         found = await self._client.call("ZRANGEBYSCORE", index, "-inf", score, "LIMIT", 0, limit)
         return [member.decode() for member in found]
 
+    async def members_between(
+        self, index: str, start: Position, stop: Position, limit: int, *, last: bool = False
+    ) -> list[Position]:
+        """The first or the last `limit` from `start` up to, but not including, `stop`. In rising order."""
+        reply = await self._client.run(
+            _READ_INDEX, [index], [*start, *stop, limit, "last" if last else "first"]
+        )
+        pairs = zip(reply[::2], reply[1::2], strict=True)
+        return [Position(int(float(score)), member.decode(errors="replace")) for member, score in pairs]
+
     async def members_like(self, index: str, pattern: str) -> list[str]:
         """Scans the whole index."""
         return [member async for member in self._scan(["ZSCAN", index], pattern, step=2)]
@@ -168,10 +210,21 @@ class EventStore:
         """Fails as an append would, and stores nothing."""
         await self._client.run(_TRY_WRITE, [keys.PROBE], [])
 
+    async def _read_packed(self, stream_id: str, start: int, count: int | None) -> list[Entry] | None:
+        """None if it is no longer packed."""
+        # `start` may be the last step of its page.
+        pages = 2**31 if count is None else 1 + math.ceil((count - 1) / PAGE_STEPS)
+        reply = await self._client.run(_READ_PACKED, [self.key(stream_id)], [start, pages])
+        if reply in (b"stream", b"none"):
+            return None
+        if isinstance(reply, bytes):
+            raise Unreadable(_NOT_A_STREAM)
+        return [entry for page in reply for entry in unpack_page(page) if entry.version >= start][:count]
+
     def _own_keys(self, stream_id: str, claim_hash: str | None) -> list[str]:
         stream = self.key(stream_id)
         claim = stream if claim_hash is None else keys.claim(claim_hash)
-        return [stream, keys.summary(self._kind, stream_id), keys.ATTEMPTS, claim]
+        return [stream, keys.summary(self.kind, stream_id), keys.ATTEMPTS, claim]
 
     async def _scan(self, command: list[str], pattern: str, step: int = 1) -> AsyncIterator[str]:
         cursor = b"0"

@@ -52,7 +52,7 @@ class LoadedStream(Generic[State]):
         self.grants: dict[str, Event] = {}
         self._aggregate = aggregate
         self._entries: list[Entry] = []
-        self._receipts: dict[str, tuple[str, int]] = {}
+        self._receipts: dict[str, tuple[str | None, int]] = {}
         self._checkpoints: list[tuple[int, State]] = []
         self._forgotten = 0
         self._read(entries)
@@ -78,7 +78,7 @@ class LoadedStream(Generic[State]):
         if "token" in private:
             self.grants[private["token"]] = step.events[0]
         if "key" in private:
-            self._receipts[private["key"]] = (private["body"], step.version)
+            self._receipts[private["key"]] = (private.get("body"), step.version)
         if not self._checkpoints or step.version >= self._checkpoints[-1][0] + _CHECKPOINT_EVENTS:
             self._checkpoints.append((step.version, step.state))
         self.request = private.get("request")
@@ -101,6 +101,11 @@ class LoadedStream(Generic[State]):
         stop = None if limit is None else self._index_of(after + limit) + 1
         events = (event for entry in self._entries[start:stop] for event in orjson.loads(entry.events))
         return [event for event in events if event["version"] > after][:limit]
+
+    def entries(self, after: int, count: int) -> list[Entry]:
+        assert after >= self._forgotten, "these steps were not kept"
+        start = self._index_of(after + 1)
+        return self._entries[start : start + count]
 
     def entry_at(self, version: int) -> Entry:
         """The step that holds this event."""

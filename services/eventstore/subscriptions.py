@@ -22,12 +22,14 @@ _RETRY_SECONDS = 0.25
 class Subscription(Generic[State]):
     """One reader's hold on a stream. It has the stream as last read, never a queue of what is unsent."""
 
-    __slots__ = ("_loop", "_woken", "deliver", "ended", "stream")
+    __slots__ = ("_loop", "_woken", "deliver", "ended", "failure", "stream")
 
     def __init__(self, stream: LoadedStream[State]) -> None:
         self.stream = stream
         # The reader has gone, the stream was deleted, or the process is stopping.
         self.ended = False
+        # Why the stream could no longer be read.
+        self.failure: Exception | None = None
         # Serves the latest step without waking the reader's task, and says whether it could.
         self.deliver: Callable[[], bool] | None = None
         self._loop = asyncio.get_running_loop()
@@ -65,7 +67,7 @@ class Subscriptions(Observer[State]):
         self._stamps: dict[str, str] = {}
         self._stale: set[str] = set()
         self._refreshing: dict[str, asyncio.Task[None]] = {}
-        self._closed = False
+        self.is_closed = False
         self.is_listening = False
 
     @asynccontextmanager
@@ -84,7 +86,7 @@ class Subscriptions(Observer[State]):
     @contextmanager
     def subscribe(self, stream: LoadedStream[State]) -> Iterator[Subscription[State]]:
         subscription, stream_id = Subscription(stream), stream.id
-        subscription.ended = self._closed
+        subscription.ended = self.is_closed
         if stream_id not in self._open:
             self._open[stream_id] = set()
             # A notice may have come between the caller's load and now, when nobody was subscribed.
@@ -93,6 +95,7 @@ class Subscriptions(Observer[State]):
         try:
             yield subscription
         finally:
+            subscription.deliver = None
             self._open[stream_id].remove(subscription)
             if not self._open[stream_id]:
                 del self._open[stream_id]
@@ -100,7 +103,7 @@ class Subscriptions(Observer[State]):
 
     def close(self) -> None:
         """Ends every subscription, so that none holds up a shutdown."""
-        self._closed = True
+        self.is_closed = True
         for subscription in self._every_subscription():
             subscription.end()
 
@@ -135,8 +138,9 @@ class Subscriptions(Observer[State]):
                 except StoreUnavailable:
                     self._stale.add(stream_id)
                     await asyncio.sleep(_RETRY_SECONDS)
-                except (NotFound, Unreadable):
+                except (NotFound, Unreadable) as error:
                     for subscription in self._open.get(stream_id, ()):
+                        subscription.failure = error
                         subscription.end()
         finally:
             self._stale.discard(stream_id)

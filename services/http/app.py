@@ -16,7 +16,7 @@ from services.eventstore.errors import StoreUnavailable
 from services.http.dependencies import Dependencies
 from services.http.middleware import Middleware
 from services.http.problems import problem_for
-from services.http.routes import games, health, hot, playing, reading, seeking
+from services.http.routes import admin, games, health, hot, playing, reading, seeking
 from services.web import add_web_table
 
 _DESCRIPTION = """An online table for Nambarz and Mazad, unofficial implementations of two French games.
@@ -24,7 +24,7 @@ _DESCRIPTION = """An online table for Nambarz and Mazad, unofficial implementati
 Create a table, join it, and post an entry of the view's `legal` whenever your seat is in `waiting_for`.
 Seats count from 0. Ignore fields, event types and error codes that you do not know: the API grows by them."""
 
-_ROUTERS = (playing.router, seeking.router, reading.router, games.router, health.router)
+_ROUTERS = (playing.router, seeking.router, reading.router, games.router, admin.router, health.router)
 _EXPECTED = (Refusal, Unreadable, StoreUnavailable, RequestValidationError, HTTPException)
 
 
@@ -55,8 +55,15 @@ def create_app(deps: Dependencies) -> ASGIApp:
     return CORSMiddleware(
         middleware,
         allow_origins=origins,
-        allow_methods=("GET", "POST"),
-        allow_headers=("Authorization", "Idempotency-Key", "Last-Event-ID", "Tablee-Token", "X-Request-Id"),
+        allow_methods=("GET", "POST", "DELETE"),
+        allow_headers=(
+            "Authorization",
+            "Idempotency-Key",
+            "Last-Event-ID",
+            "Tablee-Key",
+            "Tablee-Token",
+            "X-Request-Id",
+        ),
         expose_headers=("Content-Disposition", "Retry-After", "Server-Time", "X-Request-Id"),
         max_age=7200,
     )

@@ -1,9 +1,11 @@
 """One request and its response, at the level of ASGI."""
 
+import asyncio
 import random
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine
 from time import perf_counter
+from typing import Any, TypeVar
 
 import orjson
 from starlette.types import Message, Receive, Scope, Send
@@ -17,9 +19,11 @@ from services.tables.commands import Caller
 # In the scope's state, where the server offers it: see `RequestContext.chunk_pusher`.
 PUSH_CHUNK = "push_chunk"
 MAX_BODY_BYTES = 16 * 1024
+MAX_LIST_BYTES = 128 * 1024
 # Far deeper than any real request, and shallow enough for anything that recurses into one.
 _MAX_NESTING = 20
 
+T = TypeVar("T")
 Headers = list[tuple[bytes, bytes]]
 
 JSON = (b"content-type", b"application/json")
@@ -30,7 +34,7 @@ _BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 
 
 class ClientGone(Exception):
-    """The connection closed before the request was whole."""
+    """The connection closed before the request was whole, or before its answer."""
 
 
 class RequestContext:
@@ -83,17 +87,17 @@ class RequestContext:
     def _address(self) -> str:
         return self._deps.address_of(self.scope)
 
-    async def read_body(self) -> None:
-        too_large = int(self.headers.get(b"content-length", b"").lstrip(b"0") or 0) > MAX_BODY_BYTES
+    async def read_body(self, most: int) -> None:
+        too_large = int(self.headers.get(b"content-length", b"").lstrip(b"0") or 0) > most
         while not too_large:
             message = await self.receive()
             if message["type"] == "http.disconnect":
                 raise ClientGone
             self.body += message.get("body", b"")
-            too_large = len(self.body) > MAX_BODY_BYTES
+            too_large = len(self.body) > most
             if not too_large and not message.get("more_body"):
                 return
-        raise Refusal("too_large", "A request's body may hold at most 16 KB. Send less.")
+        raise Refusal("too_large", f"This request's body may hold at most {most // 1024} KB. Send less.")
 
     def json(self) -> object:
         """The body as JSON, whatever its content type says: curl's default is a form's."""
@@ -106,6 +110,23 @@ class RequestContext:
         ):
             raise invalid("body", "the JSON is nested too deeply.")
         return value
+
+    async def disconnected(self) -> None:
+        while (await self.receive())["type"] != "http.disconnect":
+            pass
+
+    async def unless_disconnected(self, work: Coroutine[Any, Any, T]) -> T:
+        """If the client goes first, cancels the work and raises `ClientGone`."""
+        task, listener = asyncio.create_task(work), asyncio.create_task(self.disconnected())
+        try:
+            await asyncio.wait((task, listener), return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            task.cancel()
+            listener.cancel()
+            await asyncio.wait((task,))
+        if task.cancelled():
+            raise ClientGone
+        return task.result()
 
     async def send(self, message: Message) -> None:
         if message["type"] == "http.response.start":

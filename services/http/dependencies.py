@@ -7,8 +7,10 @@ from dataclasses import dataclass
 from starlette.types import Scope
 
 from domain.table.state import Table
+from services.eventstore.feed import Feed
 from services.eventstore.subscriptions import Subscriptions
 from services.limits.addresses import client_address
+from services.limits.keys import SecretKey
 from services.limits.rates import Rate
 from services.limits.watchers import Watchers
 from services.monitoring.figures import FigureReader
@@ -27,11 +29,14 @@ class Dependencies:
     tables: TableService
     matchmaker: Matchmaker
     seekers: SeekerTracker
+    feed: Feed
     subscriptions: Subscriptions[Table]
     figures: FigureReader
     traffic: Traffic
     watchers: Watchers
     solves: Rate
+    admin_key: SecretKey
+    create_key: SecretKey
     # Runs the background tasks, and closes the connections to Redis at its end.
     lifespan: Callable[[], AbstractAsyncContextManager[None]]
     # For when the process stops taking requests.

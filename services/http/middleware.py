@@ -6,9 +6,10 @@ import orjson
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from domain.errors import Refusal
-from services.http.context import JSON, ClientGone, RequestContext
+from services.http.context import JSON, MAX_BODY_BYTES, MAX_LIST_BYTES, ClientGone, RequestContext
 from services.http.dependencies import Dependencies
 from services.http.long_poll import next_view
+from services.http.many_games import send_many_games
 from services.http.problems import problem_for
 from services.http.streams import send_events
 from services.process.logging import request_id
@@ -16,6 +17,7 @@ from services.tables import tokens
 from services.tables.views import view_and_events_json
 
 _HOT_PATH = re.compile(r"/v1/games/([^/]+)/(actions|stream)")
+_MANY_PATH = "/v1/stream"
 _VIEW_PATH = re.compile(r"/v1/games/([^/]+)")
 # A long poll as clients usually spell it. FastAPI reads any other spelling.
 _POLL_QUERY = re.compile(rb"after=(\d{1,15})&wait=(\d{1,5})|wait=(\d{1,5})&after=(\d{1,15})")
@@ -33,7 +35,7 @@ class Middleware:
         context = RequestContext(scope, receive, send, self._deps)
         request_id.set(context.id)
         try:
-            await context.read_body()
+            await context.read_body(MAX_LIST_BYTES if scope["path"] == _MANY_PATH else MAX_BODY_BYTES)
             await self._route(context)
         except ClientGone:
             pass
@@ -51,6 +53,9 @@ class Middleware:
         elif hot and hot[2] == "stream" and context.scope["method"] == "GET":
             context.route = "GET /v1/games/{id}/stream"
             await send_events(self._deps, context, hot[1])
+        elif context.scope["path"] == _MANY_PATH and context.scope["method"] == "POST":
+            context.route = "POST /v1/stream"
+            await send_many_games(self._deps, context)
         elif poll := _plain_long_poll(context):
             context.route = "GET /v1/games/{id}"
             await context.reply(200, [JSON], await next_view(self._deps, context, *poll))

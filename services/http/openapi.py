@@ -53,7 +53,11 @@ def describe(app: FastAPI) -> Json:
     # A route takes no token unless it says so.
     document["security"] = []
     components["securitySchemes"] = {
-        "token": {"type": "http", "scheme": "bearer", "description": "A seat's token, or the host's."},
+        "token": {
+            "type": "http",
+            "scheme": "bearer",
+            "description": "A seat's token, the host's, or the admin key.",
+        },
         "tokenHeader": {
             "type": "apiKey",
             "in": "header",

@@ -17,7 +17,7 @@ MEDIA_TYPE = "application/problem+json"
 
 CODES = {
     401: ("bad_token",),
-    403: ("not_allowed",),
+    403: ("not_allowed", "key_required"),
     404: ("no_such_game", "no_such_route"),
     405: ("method_not_allowed",),
     409: (
@@ -32,6 +32,7 @@ CODES = {
         "seat_away",
         "paused",
     ),
+    410: ("cursor_expired",),
     413: ("too_large",),
     422: ("invalid_request", "idempotency_key_reused"),
     429: ("rate_limited",),

@@ -10,6 +10,7 @@ from fastapi import APIRouter, Depends, Path, Request, Response
 
 from domain.errors import invalid
 from domain.ruleset import Json
+from services.http.access import require_create_key, require_operator
 from services.http.context import RequestContext
 from services.http.dependencies import Dependencies
 from services.http.problems import CODES, MEDIA_TYPE, STATUS_OF
@@ -34,7 +35,18 @@ async def _no_fields(request: Request) -> None:
         raise invalid(next(iter(body)) if isinstance(body, dict) else "body", "this route takes no fields.")
 
 
+async def _create_key(request: Request) -> None:
+    require_create_key(request.app.state.deps, request.scope["context"])
+
+
+async def _operator(request: Request) -> None:
+    require_operator(request.app.state.deps, request.scope["context"])
+
+
 NO_FIELDS = [Depends(_no_fields)]
+# As dependencies, these refuse before any complaint about the input.
+NEEDS_CREATE_KEY = [Depends(_create_key)]
+NEEDS_ADMIN_KEY = [Depends(_operator)]
 Deps = Annotated[Dependencies, Depends(_deps)]
 Context = Annotated[RequestContext, Depends(_context)]
 GameId = Annotated[str, Path(description="The game's id, which is also its invitation.")]
@@ -42,6 +54,12 @@ GameId = Annotated[str, Path(description="The game's id, which is also its invit
 # Who may call a route, as OpenAPI's `security`.
 TOKEN: list[Json] = [{"token": []}, {"tokenHeader": []}]
 TOKEN_OR_NONE: list[Json] = [*TOKEN, {}]
+CREATE_KEY_PARAMETER: Json = {
+    "name": "Tablee-Key",
+    "in": "header",
+    "description": "The server's create key, if its operator has set one.",
+    "schema": {"type": "string"},
+}
 
 # The error codes that come with each kind of work, for `documented`.
 BODY_ERRORS = ("too_large", "invalid_request")

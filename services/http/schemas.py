@@ -16,10 +16,13 @@ from domain.table.host_actions import HostAction
 from domain.table.state import Status
 from domain.table.views import View
 from domain.wire import members
+from services.http.many_games import FollowForm
 from services.http.problems import Problem
 from services.http.routes.games import Rulesets
 from services.http.routes.health import Health
+from services.tables.feed import FeedPage
 from services.tables.lobby import LobbyPage
+from services.tables.search import FoundGames
 
 _alias = cast(Any, TypeAliasType)
 
@@ -68,13 +71,22 @@ def named_shapes() -> list[Any]:
             reset=NotRequired[bool],
         ),
         _shape(
+            "GameMessage",
+            "One game's `StreamMessage`, or the `error` that ends its messages.",
+            id=str,
+            events=NotRequired[events],
+            view=NotRequired[view],
+            reset=NotRequired[bool],
+            error=NotRequired[Problem],
+        ),
+        _shape(
             "RematchRequests",
             "A rematch, if any, and the seats that have asked for it.",
             asked=list[int],
             id=str | None,
             status=Status | None,
         ),
-        *(Health, LobbyPage, Problem, Rulesets, Solutions, Verdict),
+        *(FeedPage, FollowForm, FoundGames, Health, LobbyPage, Problem, Rulesets, Solutions, Verdict),
     ]
 
 

@@ -17,8 +17,7 @@ def watching(
     deps: Dependencies, context: RequestContext, stream: TableStream, kind: Kind
 ) -> Iterator[Subscription[Table]]:
     async def end_on_disconnect() -> None:
-        while (await context.receive())["type"] != "http.disconnect":
-            pass
+        await context.disconnected()
         subscription.end()
 
     with (
@@ -31,4 +30,3 @@ def watching(
             yield subscription
         finally:
             listener.cancel()
-            subscription.deliver = None

@@ -17,11 +17,12 @@ _GRANT = "ACL SETUSER <user> ~tablee:* ~rq:* &tablee:* +@all -@dangerous +info +
 
 # One call of each command that the store or RQ sends, with K for a key. They are queued, and never run.
 _COMMANDS = (
-    "DEL K, EVAL return 0, EVALSHA 0 0, EXISTS K, EXPIRE K 1, GET K, HDEL K f, HEXISTS K f, HGET K f, "
-    "HGETALL K, HINCRBY K f 1, HINCRBYFLOAT K f 1, HMGET K f, HSET K f v, LLEN K, LPOP K, PEXPIRE K 1, "
-    "RPUSH K v, SADD K v, SCAN 0, SET K v, SMEMBERS K, SREM K v, TIME, TYPE K, XADD K * f v, XRANGE K - +, "
-    "XREVRANGE K + -, ZADD K 0 v, ZCARD K, ZCOUNT K 0 0, ZRANGE K 0 0, ZRANGEBYSCORE K 0 0, ZREM K v, "
-    "ZREMRANGEBYSCORE K 0 0, ZREVRANGE K 0 0, ZREVRANGEBYLEX K + -, ZSCAN K 0, ZSCORE K v"
+    "DEL K, EVAL return 0, EVALSHA 0 0, EXISTS K, EXPIRE K 1, GET K, GETRANGE K 0 0, HDEL K f, HEXISTS K f, "
+    "HGET K f, HGETALL K, HINCRBY K f 1, HINCRBYFLOAT K f 1, HMGET K f, HSET K f v, LLEN K, LPOP K, "
+    "PERSIST K, PEXPIRE K 1, RENAME K K, RPUSH K v, SADD K v, SCAN 0, SET K v, SMEMBERS K, SREM K v, TIME, "
+    "TYPE K, XADD K * f v, XRANGE K - +, XREVRANGE K + -, ZADD K 0 v, ZCARD K, ZCOUNT K 0 0, ZRANGE K 0 0, "
+    "ZRANGEBYSCORE K 0 0, ZREM K v, ZREMRANGEBYSCORE K 0 0, ZREVRANGE K 0 0, ZREVRANGEBYLEX K + -, "
+    "ZSCAN K 0, ZSCORE K v"
 )
 _TRIALS = {
     **{

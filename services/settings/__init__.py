@@ -12,9 +12,10 @@ from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, model_va
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from domain.wire import OneOf
-from services.settings.quantities import DAYS, LIMIT, MEGABYTES, PERCENT, SECONDS
+from services.settings.quantities import COUNT, DAYS, LIMIT, MEGABYTES, PERCENT, SECONDS
 
 Network = IPv4Network | IPv6Network
+MOST_FEED_RECORDS = 10**9
 
 _HOST_AND_PORT = re.compile(r"(?:\[([0-9A-Fa-f:.]+)\]|([\w.-]+)):([0-9]{1,5})")
 _ORIGIN = re.compile(r"\*|[a-z][a-z0-9+.-]*://[^/\s*@?#]+")
@@ -70,6 +71,13 @@ def _origins(value: object) -> list[str]:
     return origins
 
 
+def _key(key: SecretStr) -> SecretStr:
+    text = key.get_secret_value()
+    if not (text.isascii() and text.isprintable() and len(text) <= 1000):
+        raise ValueError("it travels in a header, so use at most 1,000 ASCII characters, with no accents")
+    return key
+
+
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(
         env_prefix="TABLEE_",
@@ -90,6 +98,11 @@ class Settings(BaseSettings):
     cache_megabytes: Annotated[float, MEGABYTES] = Field(64, ge=0, le=10**15, allow_inf_nan=False)
     lease_seconds: Annotated[float, SECONDS] = Field(3, gt=0, le=10**9, allow_inf_nan=False)
     log_level: Annotated[str, OneOf(("debug", "info", "warning", "error"), {"warn": "warning"})] = "info"
+
+    admin_key: Annotated[SecretStr, AfterValidator(_key)] | None = None
+    create_key: Annotated[SecretStr, AfterValidator(_key)] | None = None
+    feed_records: Annotated[int, COUNT] = Field(100_000, ge=1, le=MOST_FEED_RECORDS)
+    pack_seconds: Annotated[float, SECONDS] = Field(600, ge=0, le=10**12, allow_inf_nan=False)
 
     # 0 turns a limit off.
     creates_per_minute: Annotated[int, LIMIT] = Field(1200, ge=0, le=10**9)

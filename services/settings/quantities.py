@@ -70,3 +70,4 @@ DAYS = _measure(_SECONDS_IN, "d", "a number of days, such as 30 or 1.5, or with 
 MEGABYTES = _measure(_BYTES_IN, "mb", "a number of megabytes, such as 64, or with a unit: 512KB, 1.5GB")
 PERCENT = _whole_number("%", "a whole percentage, such as 80, or 0 for no limit")
 LIMIT = _whole_number("", "a whole number, such as 1200, or 0 for no limit")
+COUNT = _whole_number("", "a whole number, such as 100000")

@@ -3,18 +3,23 @@
 from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
+import orjson
+
 from domain.instants import to_ms
 from domain.table import clocks
 from domain.table.commands import Command
 from domain.table.decide import decide
+from domain.table.events import LAST_EVENTS
 from domain.table.evolve import evolve, new_table
 from domain.table.rules import FIRST
 from domain.table.state import Table
 from services.eventstore.aggregate import IndexEntry
+from services.eventstore.entries import Entry
 from services.eventstore.repository import Repository
 from services.eventstore.stream import LoadedStream, VersionedState
 from services.tables import keys
 from services.tables.due_sets import DUE_SETS, due_with_background
+from services.tables.feed import status_record
 from services.tables.summaries import summary_of
 
 TableRepository = Repository[Table, Command]
@@ -31,6 +36,7 @@ class TableAggregate:
     decide = staticmethod(decide)
     evolve = staticmethod(evolve)
     summary = staticmethod(summary_of)
+    feed_record = staticmethod(status_record)
 
     def __init__(self, *, for_worker: bool = False) -> None:
         # Only a worker moves a game to the background: workers of release 0.1.0 would not find it there.
@@ -48,6 +54,8 @@ class TableAggregate:
 
     def indexes(self, table: Table, /) -> list[IndexEntry]:
         entries = [IndexEntry(keys.by_status(table.status), table.id, to_ms(table.at))]
+        if (tag := table.settings.get("tag")) is not None:
+            entries.append(IndexEntry(keys.by_tag(tag), table.id, to_ms(table.at)))
         if table.settings["listed"]:
             entries.append(
                 IndexEntry(
@@ -60,6 +68,15 @@ class TableAggregate:
 
 
 TABLE = TableAggregate()
+
+
+def has_ended(first: Entry, last: Entry) -> bool:
+    """Whether a stream is of a game that has ended, in a format that this release knows. Without a replay."""
+    try:
+        is_known = orjson.loads(first.private)["format"] in TABLE.formats
+        return is_known and orjson.loads(last.events)[-1]["type"] in LAST_EVENTS
+    except (ValueError, LookupError, TypeError):
+        return False
 
 
 def lobby_position(created_at: str, game_id: str) -> str:

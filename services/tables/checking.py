@@ -49,5 +49,5 @@ def _check_private(log: Log, version: int, private: object) -> None:
             value.isprintable() if name == "request" else _HASH.fullmatch(value)
         ):
             raise BadEvent(log, version, f"private.{name} is damaged")
-    if ("key" in private) != ("body" in private):
-        raise BadEvent(log, version, "private has only one of key and body")
+    if "body" in private and "key" not in private:
+        raise BadEvent(log, version, "private has a body but no key")

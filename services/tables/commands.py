@@ -18,12 +18,14 @@ from domain.wire import folded
 from services.eventstore.keys import claim
 from services.eventstore.repository import Outcome
 from services.eventstore.retries import RetryKey, fingerprint, new_proof, token_from
+from services.eventstore.rewriting import Rewriter
 from services.limits.leaves import require_leave_left
 from services.limits.storage import Allowance, StorageQuota
 from services.limits.tables import TableLimits
 from services.process.clock import now_ms
 from services.tables import tokens
 from services.tables.aggregate import TableRepository, TableStream, VersionedTable
+from services.tables.erasure import erase, erasure_by, erasure_of
 from services.tables.ids import new_game_id
 from services.tables.names import with_visible_name
 from services.tables.queries import require_ended
@@ -39,7 +41,7 @@ _BYTES_BESIDE_A_STREAM = 1500
 
 
 class Caller:
-    __slots__ = ("address", "idempotency_key", "token", "token_hash")
+    __slots__ = ("address", "idempotency_key", "is_operator", "token", "token_hash")
 
     def __init__(
         self, token: str | None = None, idempotency_key: str | None = None, address: Callable[[], str] = str
@@ -49,6 +51,8 @@ class Caller:
         self.idempotency_key = idempotency_key
         # Worked out on demand, since a move never needs it.
         self.address = address
+        # The token is the admin key.
+        self.is_operator = False
 
 
 class Answer(NamedTuple):
@@ -61,11 +65,13 @@ class TableService:
     def __init__(
         self,
         repository: TableRepository,
+        rewriter: Rewriter[Table],
         table_limits: TableLimits,
         quota: StorageQuota,
         leaves_per_seat: int,
     ) -> None:
         self._repository = repository
+        self._rewriter = rewriter
         self._table_limits = table_limits
         self._quota = quota
         self._leaves_per_seat = leaves_per_seat
@@ -146,12 +152,24 @@ class TableService:
 
     async def host(self, game_id: str, caller: Caller, body: object) -> Answer:
         def plan(stream: TableStream) -> Command:
-            tokens.require_host(stream, caller.token_hash)
-            return Host(now_ms(), read_host_action(body))
+            if not caller.is_operator:
+                tokens.require_host(stream, caller.token_hash)
+            return Host(now_ms(), read_host_action(body), caller.is_operator)
 
         proof = caller.token if _type_of(body) == "reissue" else None
         _, step, _ = await self._repository.commit(game_id, plan, _retry(caller, "host", body), proof)
         return Answer(step, None, proof and token_from(proof, step.stamp))
+
+    async def erase(self, game_id: str, caller: Caller, seat: int) -> Answer:
+        stream = await self._repository.load(game_id)
+        if caller.is_operator:
+            erasure = erasure_of(stream.head.state, seat, title=True)
+        else:
+            erasure = erasure_by(stream.head.state, tokens.holder(stream, caller.token_hash), seat)
+        if await erase(self._rewriter, stream, erasure, _retry(caller, "erase", seat)):
+            log.info("seat erased", game_id=game_id, seat=seat)
+        stream = await self._repository.load(game_id)
+        return Answer(stream.head, None if caller.is_operator else tokens.holder(stream, caller.token_hash))
 
     async def rematch(self, game_id: str, caller: Caller, entropy: str | None = None) -> Answer:
         old = await self._ended_game(game_id, caller, tokens.seat_of)
@@ -238,7 +256,9 @@ def _type_of(body: object) -> object:
 
 
 def _retry(caller: Caller, route: str, body: object = None) -> RetryKey | None:
-    return RetryKey.of(str(caller.token_hash), checked_key(caller), route, body)
+    # No hash of the admin key is stored: an export would let anyone try guesses against it.
+    owner = "operator" if caller.is_operator else str(caller.token_hash)
+    return RetryKey.of(owner, checked_key(caller), route, body)
 
 
 def _answer(caller: Caller, outcome: Outcome[Table]) -> Answer:

@@ -8,11 +8,13 @@ import orjson
 
 from domain.errors import Unreadable
 from domain.registry import RULESETS
+from domain.ruleset import Json
 from domain.table.state import GAME_ID, STATUSES
 from services.eventstore.aggregate import IndexEntry
 from services.eventstore.store import EventStore
 from services.tables import keys
 from services.tables.aggregate import TABLE, lobby_position
+from services.tables.feed import removal_record
 
 _DAMAGE = (ValueError, LookupError, TypeError, AttributeError, Unreadable)
 _LOBBIES = [keys.lobby(*each) for each in product(RULESETS, STATUSES)]
@@ -23,6 +25,19 @@ class Traces(NamedTuple):
 
     indexes: list[IndexEntry]
     claim: str | None
+    feed_record: bytes
+
+
+class _Listing(NamedTuple):
+    position: str
+    game: str
+    tag: str | None
+
+    @classmethod
+    def of(cls, game_id: str, fields: Json, created_at: str) -> "_Listing":
+        tag = fields.get("tag")
+        position = lobby_position(fields[created_at], game_id)
+        return cls(position, str(fields.get("game")), tag if isinstance(tag, str) else None)
 
 
 async def delete_game(store: EventStore, game_id: str) -> bool:
@@ -40,26 +55,27 @@ async def expire_game(store: EventStore, game_id: str) -> bool:
 
 async def ended_before(store: EventStore, time: int, limit: int) -> list[str]:
     """Up to `limit` games of each of the two ways to end."""
-    ends = map(keys.by_status, ("finished", "abandoned"))
-    return [game_id for index in ends for game_id in await store.members_up_to(index, time, limit)]
+    return [game_id for index in keys.ENDED for game_id in await store.members_up_to(index, time, limit)]
 
 
 async def traces_of(store: EventStore, game_id: str, *, even_if_gone: bool = True) -> Traces:
     # Every status, since the game may move on before the script runs.
     indexes = [IndexEntry(keys.by_status(status), game_id, None) for status in STATUSES]
-    # A game's first event and its summary each say where the lobby lists it, and either may be damaged.
-    claim, positions = None, set()
+    # A game's first event and its summary each say where it is listed, and either may be damaged.
+    claim, sources = None, []
     [summary] = await store.summaries([game_id])
     with suppress(*_DAMAGE):
-        positions.add(lobby_position(orjson.loads(summary or b"")["created_at"], game_id))
+        sources.append(_Listing.of(game_id, orjson.loads(summary or b""), "created_at"))
     with suppress(*_DAMAGE):
         steps = await store.read(game_id, count=1)
         if not steps and not even_if_gone:
-            return Traces(indexes, None)
+            return Traces(indexes, None, b"")
         with suppress(*_DAMAGE):
             claim = orjson.loads(steps[0].private).get("key")
-        positions.add(lobby_position(orjson.loads(steps[0].events)[0]["at"], game_id))
+        sources.append(_Listing.of(game_id, orjson.loads(steps[0].events)[0], "at"))
     for key in _LOBBIES:
-        members = positions or await store.members_like(key, f"*.{game_id}")
+        members = {each.position for each in sources} or await store.members_like(key, f"*.{game_id}")
         indexes += [IndexEntry(key, member, None) for member in members]
-    return Traces(indexes, claim)
+    indexes += [IndexEntry(keys.by_tag(each.tag), game_id, None) for each in sources if each.tag is not None]
+    game, tag = (sources[0].game, sources[0].tag) if sources else (None, None)
+    return Traces(indexes, claim, removal_record("deleted", game_id, game, tag))

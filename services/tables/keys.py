@@ -1,11 +1,21 @@
 """The Redis keys of tables, beyond those that every aggregate has."""
 
+from services.eventstore.retries import fingerprint
+
 KIND = "game"
 
 
 def by_status(status: str) -> str:
     """Sorted set: game ids, by when they reached this status."""
     return f"tablee:status:{status}"
+
+
+ENDED = (by_status("finished"), by_status("abandoned"))
+
+
+def by_tag(tag: str) -> str:
+    """Sorted set: the ids of the games with this tag, by when they reached their status."""
+    return f"tablee:tag:{fingerprint(tag)}"
 
 
 def lobby(game: str, status: str) -> str:

@@ -3,7 +3,6 @@
 import re
 from itertools import product, starmap
 
-import orjson
 from typing_extensions import TypedDict
 
 from domain.errors import invalid
@@ -11,7 +10,7 @@ from domain.registry import RULESETS
 from domain.table.state import GAME_ID, STATUSES
 from services.tables import keys
 from services.tables.aggregate import TableRepository
-from services.tables.summaries import ListedTable
+from services.tables.summaries import ListedTable, as_listed
 
 _CURSOR = re.compile(rf"[0-9]{{15}}\.{GAME_ID.pattern}")
 
@@ -33,6 +32,6 @@ async def lobby_page(
     summaries = await repository.summaries([position.partition(".")[2] for position in positions[:limit]])
     return {
         # A table may have moved on since the index was read.
-        "games": [table for table in map(orjson.loads, summaries) if status in (None, table["status"])],
+        "games": [table for table in map(as_listed, summaries) if status in (None, table["status"])],
         "next": positions[limit - 1] if len(positions) > limit else None,
     }

@@ -2,6 +2,7 @@
 
 import unicodedata
 
+from domain.table.erasure import unnamed
 from domain.table.forms import JoinForm
 
 # Controls, format marks, spaces, and accents with no letter to sit on.
@@ -16,4 +17,4 @@ def with_visible_name(form: JoinForm, seat: int) -> JoinForm:
         for each in form.name
     ):
         return form
-    return form.model_copy(update={"name": f"#{seat + 1}"})
+    return form.model_copy(update={"name": unnamed(seat)})

@@ -1,5 +1,7 @@
 """What lists show of a table. Each append stores it, so that no list replays a log."""
 
+from typing import NotRequired, cast
+
 import orjson
 from typing_extensions import TypedDict
 
@@ -24,9 +26,17 @@ class ListedTable(TypedDict):
     moderated: bool
 
 
+class Summary(ListedTable):
+    """These are left out where they would be null. Only the operator's lists show them."""
+
+    tag: NotRequired[str]
+    ended_at: NotRequired[str]
+    result: NotRequired[Json | None]
+
+
 def summary_of(table: Table) -> bytes:
     settings = table.settings
-    summary: ListedTable = {
+    summary: Summary = {
         "id": table.id,
         "game": table.ruleset.name,
         "status": table.status,
@@ -39,4 +49,14 @@ def summary_of(table: Table) -> bytes:
         "title": settings.get("title"),
         "moderated": table.is_moderated,
     }
+    if (tag := settings.get("tag")) is not None:
+        summary["tag"] = tag
+    if table.has_ended:
+        summary["ended_at"], summary["result"] = table.at, table.result
     return orjson.dumps(summary)
+
+
+def as_listed(summary: bytes) -> ListedTable:
+    """What anyone may see of it."""
+    fields = orjson.loads(summary)
+    return cast(ListedTable, {name: fields[name] for name in ListedTable.__annotations__})

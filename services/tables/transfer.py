@@ -1,6 +1,7 @@
 """Whole games out of the store and into it."""
 
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
 from enum import Enum
 from itertools import groupby
 from operator import itemgetter
@@ -12,7 +13,7 @@ from domain.errors import Refusal, Unreadable
 from domain.instants import to_ms
 from domain.log.model import Log
 from domain.ruleset import Json
-from domain.table.state import GAME_ID
+from domain.table.state import GAME_ID, Table
 from services.eventstore.entries import Entry, new_generation, salt_of, with_generation
 from services.eventstore.errors import AlreadyClaimed
 from services.eventstore.repository import CLAIM_MS
@@ -22,6 +23,7 @@ from services.eventstore.stream import LoadedStream, require_known_format
 from services.tables.aggregate import TABLE, TableRepository, TableStream
 from services.tables.checking import Conflict, check_log, first_difference
 from services.tables.deletion import delete_game, traces_of
+from services.tables.erasure import erased_like
 from services.tables.tokens import holder
 
 _DAMAGE = (ValueError, LookupError, TypeError, AttributeError)
@@ -64,8 +66,7 @@ async def import_game(
 ) -> Imported:
     """Stores a game that passes `verify`, in one write: all of it, or nothing."""
     table, store = check_log(log), repository.store
-    entries = _as_entries(log, TABLE.format(table))
-    projection, claim = repository.projection(table), _claim(entries[0], to_ms(table.created_at), now)
+    claim = _claim(log, to_ms(table.created_at), now)
     while True:
         try:
             stored = await store.read(log.id)
@@ -75,13 +76,17 @@ async def import_game(
             # With no stamp to expect, it takes a write of its own.
             await delete_game(store, log.id)
             continue
-        if stored and (result := _reason_to_keep(stored, log, replace)):
-            return Imported(result)
+        if stored:
+            log, table = _keeping_erasures(log, table, stored)
+            if result := _reason_to_keep(stored, log, replace):
+                return Imported(result)
+        entries, projection = _as_entries(log, TABLE.format(table)), repository.projection(table)
         growth = _size(entries) - _size(stored)
         if has_room and growth > 0 and not await has_room(growth):
             raise NoRoom
         stale = (await traces_of(store, log.id)).indexes if stored else []
-        changes = projection._replace(indexes=[*stale, *projection.indexes])
+        # The game started or ended before, and followers of the feed must not count that twice.
+        changes = projection._replace(indexes=[*stale, *projection.indexes], feed_record=None)
         try:
             stamp = stored[-1].stamp if stored else ""
             if await store.append(log.id, stamp, entries, changes, claim, replaces=bool(stored)):
@@ -127,9 +132,17 @@ def _size(entries: Sequence[Entry]) -> int:
     return sum(len(entry.stamp) + len(entry.events) + len(entry.private) for entry in entries)
 
 
-def _claim(first: Entry, created_at: int, now: int) -> Claim | None:
+def _keeping_erasures(log: Log, table: Table, stored: Sequence[Entry]) -> tuple[Log, Table]:
+    with suppress(Unreadable):
+        if (erased := erased_like(log, _as_log(log.id, stored))).events != log.events:
+            return erased, check_log(erased)
+    return log, table
+
+
+def _claim(log: Log, created_at: int, now: int) -> Claim | None:
     """What is left of the day for which a create's key is kept."""
-    key, left = orjson.loads(first.private).get("key"), min(created_at + CLAIM_MS - now, CLAIM_MS)
+    first = cast(Json, log.private[log.events[0]["step"]]) if log.private else {}
+    key, left = first.get("key"), min(created_at + CLAIM_MS - now, CLAIM_MS)
     return Claim(key, left) if key is not None and left > 0 else None
 
 

@@ -63,6 +63,7 @@ def _verify_game(source: str, noted: str | None, data: Path | None) -> None:
 def _verify_folder(folder: str) -> None:
     """Fails wherever an import of the folder into an empty store would."""
     from services.tables.checking import check_log, first_difference
+    from services.tables.erasure import erased_like
 
     first_files: dict[str, str] = {}
 
@@ -70,7 +71,8 @@ def _verify_folder(folder: str) -> None:
         table = check_log(log := read_file(file))
         if (first := first_files.setdefault(log.id, file)) != file:
             imported = read_file(first)
-            if first_difference(imported, log) is not None or len(imported.events) < len(log.events):
+            differs = first_difference(imported, erased_like(log, imported)) is not None
+            if differs or len(imported.events) < len(log.events):
                 raise Unreadable(f"{first} has another history of game {log.id}, and import takes that one")
         return f"game {log.id} {_verdict(table)}"
 

@@ -11,6 +11,7 @@ from domain.errors import Unreadable
 from domain.log.model import Log
 from domain.log.writing import export_text
 from services.tables.checking import Conflict, check_log, first_difference, token_hashes
+from services.tables.erasure import erased_like
 from tablee.gamelogs.atomic import write_atomically
 from tablee.gamelogs.files import SUFFIX, logs_in, parse_log, read_header, read_log
 
@@ -90,7 +91,7 @@ def _loss(path: Path, new: Log) -> str | None:
 def _missing_from(new: Log, old: Log) -> str | None:
     if old.id != new.id:
         return f"it holds game {old.id}"
-    if (version := first_difference(old, new)) is not None:
+    if (version := first_difference(erased_like(old, new), new)) is not None:
         return f"the store's game differs from it at event {version}"
     if len(old.events) > len(new.events):
         return f"it has {len(old.events)} events, and the store's game only {len(new.events)}"

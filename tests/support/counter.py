@@ -50,6 +50,9 @@ class Counter:
     def summary(self, count):
         return b"%s is at %d" % (count.id.encode(), count.total)
 
+    def feed_record(self, count):
+        return b"%s is full" % count.id.encode() if count.total == 10 else None
+
 
 def opened(total=0):
     return [{"version": 1, "total": total}]

@@ -2,6 +2,7 @@
 
 ATTEMPTS = "tablee:attempts"
 HEARTBEAT = "tablee:heartbeat"
+FEED = "tablee:feed"
 CHANGES = "tablee:changes"
 WORKERS = "rq:workers"
 CLOCK_OFFSET_FIELD = "tablee_clock_offset"
@@ -11,3 +12,4 @@ summary = "tablee:summary:game:{}".format
 due = "tablee:due:{}".format
 by_status = "tablee:status:{}".format
 claim = "tablee:claim:{}".format
+draft = "tablee:draft:game:{}".format

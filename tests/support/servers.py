@@ -17,6 +17,7 @@ import redis
 
 TABLEE = [sys.executable, "-P", "-m", "tablee"]
 PATIENCE = 60
+ADMIN_KEY = "the admin key of the tests"
 
 
 def wait_until(condition, what="the condition", seconds=PATIENCE):

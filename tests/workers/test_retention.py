@@ -54,7 +54,7 @@ async def test_a_backlog_goes_in_batches_with_no_pause_between(empty_redis, back
         await retention.sweep()
         left.append(empty_redis.client.zcard(keys.by_status("abandoned")))
     assert left == [70, 20, 0]
-    assert empty_redis.client.dbsize() == 0
+    assert empty_redis.client.keys() == [keys.FEED.encode()]
 
 
 @pytest.mark.anyio

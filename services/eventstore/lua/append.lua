@@ -1,15 +1,16 @@
 -- The only script that adds to a stream: it writes steps with all that follows from them, or nothing.
 -- With no steps, it sets the due entries again, which ends a lease.
 -- KEYS: the stream, its summary, the attempts hash, a create's claim (or the stream again), the heartbeat,
---       then sorted sets.
--- ARGV: the nine named below, where '' stands for none;
+--       the feed, then sorted sets.
+-- ARGV: the eleven named below, where '' stands for none;
 --       then a member and a score ('' removes it) for each sorted set;
 --       then an entry id, a stamp, events and private fields for each step.
 -- Returns 1 when written, 0 when the stream has moved on, -1 when the step's time no longer holds,
--- or the id of the stream that holds the claim.
-local stream, summary_key, attempts, claim, heartbeat = unpack(KEYS, 1, 5)
+-- -2 when the key holds something else, or the id of the stream that holds the claim.
+local stream, summary_key, attempts, claim, heartbeat, feed = unpack(KEYS, 1, 6)
 local id, expected, claim_ms, channel, notice, summary, replaces, decided_at, resumed = unpack(ARGV, 1, 9)
-local first_step = 10 + 2 * (#KEYS - 5)
+local record, feed_records = ARGV[10], ARGV[11]
+local first_step = 12 + 2 * (#KEYS - 6)
 
 -- Every check comes before the first write: Redis does not roll a script back.
 if claim_ms ~= '' then
@@ -18,7 +19,8 @@ if claim_ms ~= '' then
 end
 -- A stamp is random, so it names one version of one history. The caller looked for its idempotency
 -- key in that history: if the stamp still stands, so does that check.
-if last_stamp(stream) ~= expected then return 0 end
+local found = last_stamp(stream)
+if found ~= expected then return found and 0 or -2 end
 if decided_at ~= '' then
   local clock, at = read_clock(heartbeat), tonumber(decided_at)
   -- A step with an old time would shorten the next turn, unless an outage is about to make up for that.
@@ -39,11 +41,12 @@ for i = first_step, #ARGV, 4 do
     redis.call('XADD', stream, ARGV[i], 'stamp', stamp, 'events', events, 'private', private)
   end
 end
-for i = 6, #KEYS do
+for i = 7, #KEYS do
   local member, score = ARGV[2 * i - 2], ARGV[2 * i - 1]
   if score == '' then redis.call('ZREM', KEYS[i], member) else redis.call('ZADD', KEYS[i], score, member) end
 end
 redis.call('HDEL', attempts, id)
+if record ~= '' then add_to_feed(feed, feed_records, record) end
 if claim_ms ~= '' then redis.call('SET', claim, id, 'PX', claim_ms) end
 if first_step <= #ARGV then
   local new_stamp = ARGV[#ARGV - 2]

@@ -3,8 +3,6 @@
 local found = {}
 for i = 1, #KEYS, 2 do
   local stamp, summary = string.match(redis.call('GET', KEYS[i + 1]) or '', '^([^ ]*) (.*)$')
-  -- One damaged key must not fail the whole list.
-  local is_stream = redis.call('TYPE', KEYS[i]).ok == 'stream'
-  found[#found + 1] = is_stream and last_stamp(KEYS[i]) == stamp and summary or ''
+  found[#found + 1] = last_stamp(KEYS[i]) == stamp and summary or ''
 end
 return found

@@ -1,9 +1,18 @@
-"""The two routes that `Middleware` serves itself. This router only describes them, and is never mounted."""
+"""The routes that `Middleware` serves itself. This router only describes them, and is never mounted."""
 
+from domain.ruleset import Json
 from services.http.routes.playing import AS_HOLDER, HOLDER_ERRORS
-from services.http.routing import READ_ERRORS, TOKEN_OR_NONE, GameId, content_of, documented, new_router
+from services.http.routing import (
+    BODY_ERRORS,
+    READ_ERRORS,
+    TOKEN_OR_NONE,
+    GameId,
+    content_of,
+    documented,
+    new_router,
+)
 
-router = new_router(prefix="/v1/games")
+router = new_router(prefix="/v1")
 
 _ACTION = {"required": True, "content": content_of("Action")}
 _ACTION_ERRORS = (
@@ -12,18 +21,7 @@ _ACTION_ERRORS = (
     "rate_limited",
 )
 _STREAM_ERRORS = (*READ_ERRORS, "bad_token", "invalid_request", "rate_limited")
-_DATA = {
-    "type": "string",
-    "contentMediaType": "application/json",
-    "contentSchema": {"$ref": "#/components/schemas/StreamMessage"},
-}
-_MESSAGE = {
-    "type": "object",
-    "required": ["id", "data"],
-    "properties": {"id": {"type": "string"}, "data": _DATA},
-}
-# Some tools hold each message of a stream against its schema, and others the whole text.
-_MESSAGES = {"text/event-stream": {"schema": {"oneOf": [_MESSAGE, {"type": "string"}]}}}
+_GAMES = {"required": True, "content": content_of("FollowForm")}
 _LAST_EVENT_ID = {
     "name": "Last-Event-ID",
     "in": "header",
@@ -32,8 +30,20 @@ _LAST_EVENT_ID = {
 }
 
 
+def _messages(schema: str, *more: str) -> Json:
+    data = {
+        "type": "string",
+        "contentMediaType": "application/json",
+        "contentSchema": {"$ref": f"#/components/schemas/{schema}"},
+    }
+    fields = {**{name: {"type": "string"} for name in more}, "data": data}
+    message = {"type": "object", "required": list(fields), "properties": fields}
+    # Some tools hold each message of a stream against its schema, and others the whole text.
+    return {"text/event-stream": {"schema": {"oneOf": [message, {"type": "string"}]}}}
+
+
 @router.post(
-    "/{id}/actions",
+    "/games/{id}/actions",
     tags=["Playing"],
     **documented("ActionAnswer", *_ACTION_ERRORS, **AS_HOLDER, requestBody=_ACTION),
 )
@@ -45,12 +55,24 @@ def act(id: GameId) -> None:
 
 
 @router.get(
-    "/{id}/stream",
+    "/games/{id}/stream",
     tags=["Reading"],
-    **documented(_MESSAGES, *_STREAM_ERRORS, security=TOKEN_OR_NONE, parameters=[_LAST_EVENT_ID]),
+    **documented(
+        _messages("StreamMessage", "id"), *_STREAM_ERRORS, security=TOKEN_OR_NONE, parameters=[_LAST_EVENT_ID]
+    ),
 )
 def stream(id: GameId) -> None:
     """Server-Sent Events. Each message's `id` is the version, and its `data` is a `StreamMessage`.
 
     The first comes at once. The stream closes after the game's last event.
+    """
+
+
+@router.post(
+    "/stream", tags=["Reading"], **documented(_messages("GameMessage"), *BODY_ERRORS, requestBody=_GAMES)
+)
+def stream_many() -> None:
+    """Server-Sent Events for up to 500 games. Each message's `data` is a `GameMessage`.
+
+    A game that is refused gets one message with its `error`. The stream closes when no game is left.
     """

@@ -3,8 +3,11 @@
 from fastapi import Response
 
 from domain.ruleset import Json
-from domain.table.forms import JoinForm, RematchForm, TableForm
+from domain.table.forms import EraseForm, JoinForm, RematchForm, TableForm
+from services.http.access import caller_or_operator
 from services.http.routing import (
+    CREATE_KEY_PARAMETER,
+    NEEDS_CREATE_KEY,
     NO_FIELDS,
     READ_ERRORS,
     TOKEN,
@@ -26,6 +29,7 @@ router = new_router(prefix="/v1/games", tags=["Playing"])
 _PROOF = [retry_key_parameter(MIN_PROOF_LENGTH)]
 AS_HOLDER: Json = {"security": TOKEN, "parameters": [retry_key_parameter()]}
 HOLDER_ERRORS = (*READ_ERRORS, *WRITE_ERRORS, "bad_token", "not_allowed")
+_CREATE_ERRORS = (*WRITE_ERRORS, "key_required", "rate_limited")
 _JOIN_ERRORS = (
     *READ_ERRORS,
     *WRITE_ERRORS,
@@ -37,7 +41,7 @@ _JOIN_ERRORS = (
 )
 _ASKED_ERRORS = (*READ_ERRORS, "bad_token", "not_finished")
 _REMATCH_ERRORS = (*HOLDER_ERRORS, "not_finished", "table_full", "game_over", "rate_limited")
-_HOST_ERRORS = (*HOLDER_ERRORS, "not_started", "game_over", "illegal_action")
+_HOST_ERRORS = (*HOLDER_ERRORS, "not_started", "game_over", "illegal_action", "rate_limited")
 _HOST_ACTION = {"required": True, "content": content_of("HostAction")}
 
 
@@ -46,7 +50,11 @@ def _holder_route(answer: str, *codes: str) -> Json:
     return {"dependencies": NO_FIELDS, **documented(answer, *HOLDER_ERRORS, *codes, **AS_HOLDER)}
 
 
-@router.post("", **documented("CreatedTable", *WRITE_ERRORS, "rate_limited", status=201, parameters=_PROOF))
+@router.post(
+    "",
+    dependencies=NEEDS_CREATE_KEY,
+    **documented("CreatedTable", *_CREATE_ERRORS, status=201, parameters=[*_PROOF, CREATE_KEY_PARAMETER]),
+)
 async def create_table(form: TableForm, deps: Deps, context: Context) -> Response:
     """Creates a table. The answer is the spectator's view, with the `host_token` that can start it early."""
     answer = await deps.tables.create(context.caller(), form)
@@ -79,9 +87,22 @@ async def return_to_seat(id: GameId, deps: Deps, context: Context) -> Response:
 
 @router.post("/{id}/host", **documented("HostAnswer", *_HOST_ERRORS, **AS_HOLDER, requestBody=_HOST_ACTION))
 async def act_as_host(id: GameId, deps: Deps, context: Context) -> Response:
-    """Runs the table. Any host may `remove` and `end` before the start; all else needs `moderated`."""
-    answer = await deps.tables.host(id, context.caller(), context.json() if context.body else None)
+    """Runs the table. Any host may `remove` and `end` before the start; all else needs `moderated`.
+
+    The admin key may do all but `reissue`, at any table.
+    """
+    caller = await caller_or_operator(deps, context, id)
+    answer = await deps.tables.host(id, caller, context.json() if context.body else None)
     return _view(answer) if answer.token is None else _with_token(answer, "token", 200)
+
+
+@router.post("/{id}/erase", **documented("View", *HOLDER_ERRORS, "rate_limited", **AS_HOLDER))
+async def erase_seat(id: GameId, form: EraseForm, deps: Deps, context: Context) -> Response:
+    """Removes a seat's names and chat from the game's whole history, for good. The game goes on.
+
+    It takes that seat's token. A moderated table's `host_token` or the admin key clears `title` too.
+    """
+    return _view(await deps.tables.erase(id, await caller_or_operator(deps, context, id), form.seat))
 
 
 @router.post("/{id}/rematch", **documented("TakenSeat", *_REMATCH_ERRORS, **AS_HOLDER))

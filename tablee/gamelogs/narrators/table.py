@@ -108,15 +108,15 @@ class Narrator:
         yield f'{self.name(event["seat"])} says: "{plain(event["text"])}"'
 
     def on_game_paused(self, event: Json) -> Lines:
-        yield "The host pauses the game."
+        yield f"The {_host(event)} pauses the game."
 
     def on_game_resumed(self, event: Json) -> Lines:
-        yield "The host resumes the game."
+        yield f"The {_host(event)} resumes the game."
 
     def on_seat_removed(self, event: Json) -> Lines:
         seat = event["seat"]
         then = f"{_bot_name(seat)} takes over" if self._has_started else f"seat {seat} is free again"
-        yield f"The host removes {self.name(seat)}, and {then}."
+        yield f"The {_host(event)} removes {self.name(seat)}, and {then}."
         self._names[seat] = _bot_name(seat) if self._has_started else None
         self._players[seat] = "normal" if self._has_started else "human"
 
@@ -124,7 +124,7 @@ class Narrator:
         yield f"The host gets a new token for the seat of {self.name(event['seat'])}."
 
     def on_settings_changed(self, event: Json) -> Lines:
-        yield f"The host sets {_switches(event)}."
+        yield f"The {_host(event)} sets {_switches(event)}."
 
     def on_game_finished(self, event: Json) -> Lines:
         winners = event["result"]["winners"]
@@ -133,7 +133,7 @@ class Narrator:
         yield f"{listing(map(self.name, winners), 'Nobody')} {'share the win' if winners[1:] else 'wins'}."
 
     def on_game_abandoned(self, event: Json) -> Lines:
-        reasons = {"never_started": "it never started", "host": "the host ended it"}
+        reasons = {"never_started": "it never started", "host": f"the {_host(event)} ended it"}
         why = reasons.get(event["reason"], "nothing happened for too long")
         yield f"The game is abandoned: {why}."
 
@@ -148,6 +148,10 @@ def _option(value: object) -> str:
 
 def _switches(event: Json) -> str:
     return " and ".join(f"{name} {'on' if event[name] else 'off'}" for name in ("chat", "hints"))
+
+
+def _host(event: Json) -> str:
+    return "server's operator" if event.get("operator") else "host"
 
 
 def _bot_name(seat: int) -> str:

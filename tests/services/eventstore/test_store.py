@@ -8,7 +8,7 @@ from services.eventstore.entries import Entry, with_generation
 from services.eventstore.errors import AlreadyClaimed
 from services.eventstore.leases import DueSets, Lease, NothingDue
 from services.eventstore.notices import listen
-from services.eventstore.store import Claim, Projection
+from services.eventstore.store import Claim, Position, Projection
 from tests.support import keys
 from tests.support.redis_data import dump
 from tests.support.servers import PATIENCE
@@ -195,3 +195,18 @@ async def test_a_stored_step_is_announced_to_other_processes_and_a_refused_one_i
         assert await heard.get() == "stored"
     listener.cancel()
     await asyncio.gather(listener, return_exceptions=True)
+
+
+async def test_an_index_is_read_between_positions_whatever_its_ties(store, client):
+    members = [
+        Position(1, "z"),
+        *(Position(5, name) for name in ("-", "B", "_", "a", "ab")),
+        Position(9, "c"),
+    ]
+    client.zadd("tablee:index", {member: score for score, member in members})
+    ends = [Position(0), Position(5), Position(5, "Z"), Position(5, "a"), Position(5, "a").next, Position(10)]
+    for start in ends:
+        for stop in ends:
+            inside = [each for each in members if start <= each < stop]
+            assert await store.members_between("tablee:index", start, stop, 2) == inside[:2]
+            assert await store.members_between("tablee:index", start, stop, 2, last=True) == inside[-2:]

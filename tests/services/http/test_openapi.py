@@ -160,11 +160,11 @@ def test_a_route_lists_the_refusals_that_it_gives_and_no_others(checked_http, do
         if status.startswith("4")
         for code in answer["description"].split(", ")
     }
-    # These need a limit, a reused key or a table that was left waiting, which have tests of their own.
+    # These need a limit, a key or a table that was left waiting, which have tests of their own.
     unprovoked = {
         (method, path, code)
         for method, path, code in listed - given
-        if code not in ("rate_limited", "idempotency_key_reused")
+        if code not in ("rate_limited", "idempotency_key_reused", "key_required")
         and (path, code) not in LATE_REFUSALS
         and path.removeprefix("/v1/") in ROUTES[method]
     }

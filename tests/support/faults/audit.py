@@ -1,5 +1,6 @@
 """Holding the stored logs against all that a load's clients were told."""
 
+import json
 import subprocess
 import tempfile
 from collections import Counter, defaultdict
@@ -15,6 +16,7 @@ from domain.table import clocks
 from domain.table.evolve import replay
 from domain.table.views import events_for
 from tablee.gamelogs.files import read_log
+from tests.support import keys
 from tests.support.servers import TABLEE, environment
 
 _FIRST_EVENTS = {"create": "table_created", "join": "seat_joined", "return": "seat_returned"}
@@ -58,6 +60,16 @@ class Audit:
                 for kind, fault in check(table, log):
                     self.faults[kind].append(f"{table.id}: {fault}")
             self._count_due_work(log)
+
+    def check_feed(self, client, logs):
+        told = defaultdict(list)
+        for _, fields in client.xrange(keys.FEED):
+            record = json.loads(fields[b"record"])
+            told[record["id"]].append(record["type"])
+        for game_id in logs.keys() | told.keys():
+            if told[game_id] != ["started", "ended"]:
+                self.faults["misreported"].append(f"{game_id}: the feed has {told[game_id]}")
+            self.totals["games packed"] += client.type(keys.stream(game_id)) == b"string"
 
     def _count_due_work(self, log):
         for step in _steps(log).values():

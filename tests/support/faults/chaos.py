@@ -21,7 +21,10 @@ OUTAGE_SECONDS = 2.2
 
 def run_chaos(rounds, actions, tables, seed=0, on_round=lambda totals: None):
     """Faults are paced by acknowledged actions, so a slow machine meets the same test, more slowly."""
-    with deployment(apis=2, workers=2, durable=True) as parts, ClientLoad(parts.apis, tables, seed) as load:
+    with (
+        deployment(apis=2, workers=2, durable=True, pack_seconds=1) as parts,
+        ClientLoad(parts.apis, tables, seed) as load,
+    ):
         chaos = _Chaos(parts, seed)
         with ThreadPoolExecutor() as threads:
             # Faults overlap. Except in an outage, a second API process or worker is left to play on.
@@ -40,7 +43,8 @@ def run_chaos(rounds, actions, tables, seed=0, on_round=lambda totals: None):
             for fault in under_way.values():
                 fault.result()
         load.finish()
-        audit = Audit(load, stored_logs(parts.redis.url), chaos.outages)
+        audit = Audit(load, logs := stored_logs(parts.redis.url), chaos.outages)
+        audit.check_feed(parts.redis.client, logs)
         audit.totals += chaos.totals
         for process in (*parts.apis, *parts.workers):
             if process.popen.poll() is not None:

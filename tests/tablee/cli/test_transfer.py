@@ -128,7 +128,7 @@ def test_a_game_that_differs_is_never_overwritten(old, new, tmp_path):
         (lambda lines: lines[0].update(id="../../etc"), "not a game's id"),
         (lambda lines: lines[-1].pop("private"), "private.stamp is missing"),
         (lambda lines: lines[1]["private"].update(key="a b", body="c"), "private.key is damaged"),
-        (lambda lines: lines[1]["private"].update(key="a"), "only one of key and body"),
+        (lambda lines: lines[1]["private"].update(body="a"), "a body but no key"),
         (lambda lines: lines[1]["private"].update(format=2), "does not belong"),
         (
             lambda lines: lines[1]["private"].update(stAmp=lines[1]["private"].pop("stamp")),

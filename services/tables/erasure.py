@@ -1,0 +1,74 @@
+"""Erasing a seat's names and chat from a stored game."""
+
+import orjson
+
+from domain.errors import Refusal, invalid
+from domain.log.model import Log
+from domain.table.erasure import TYPES_WITH_WORDS, Erasure, erasure_between
+from domain.table.state import Table
+from services.eventstore.entries import Entry
+from services.eventstore.retries import RetryKey
+from services.eventstore.rewriting import Rewrite, Rewriter
+from services.tables.aggregate import TableStream
+from services.tables.feed import removal_record
+
+_MARKS = tuple(map(orjson.dumps, TYPES_WITH_WORDS))
+# Release 0.1.0 would take an erased game's new stamps for its salts, and give out wrong tokens.
+_FORMAT = 2
+
+
+def erasure_of(table: Table, seat: int, *, title: bool) -> Erasure:
+    if not 0 <= seat < len(table.seats):
+        raise invalid("seat", f"this table has seats 0 to {len(table.seats) - 1}.")
+    return Erasure(frozenset({seat}), title)
+
+
+def erasure_by(table: Table, holder: int | None, seat: int) -> Erasure:
+    """What the holder of a token may erase: a seat itself, and the host any seat of a moderated table."""
+    if holder is None and not table.is_moderated:
+        raise Refusal("not_allowed", "This table is not moderated, so each seat erases only itself.")
+    erasure = erasure_of(table, seat, title=holder is None)
+    if holder not in (None, seat):
+        raise Refusal("not_allowed", f"Your token can erase only its own seat, {holder}.")
+    return erasure
+
+
+async def erase(
+    rewriter: Rewriter[Table], stream: TableStream, erasure: Erasure, retry: RetryKey | None = None
+) -> bool:
+    """False if nothing was left to erase."""
+    table = stream.head.state
+    record = removal_record("erased", table.id, table.ruleset.name, table.settings.get("tag"))
+    return await rewriter.rewrite(
+        table.id, Rewrite(lambda entry: _erased_entry(entry, erasure), _FORMAT, record, retry)
+    )
+
+
+def erased_like(log: Log, other: Log) -> Log:
+    """The log without the words that another copy of its game has had erased."""
+    try:
+        events = erasure_between(log.events, other.events).apply(log.events)
+    except (LookupError, TypeError):
+        # One of them is damaged, which its own check reports.
+        return log
+    changed = {new.get("step") for old, new in zip(log.events, events, strict=True) if old != new}
+    private = log.private and {
+        step: _without_body(each) if step in changed and isinstance(each, dict) else each
+        for step, each in log.private.items()
+    }
+    return log._replace(events=events, private=private)
+
+
+def _erased_entry(entry: Entry, erasure: Erasure) -> Entry:
+    if not any(mark in entry.events for mark in _MARKS):
+        return entry
+    events = orjson.loads(entry.events)
+    if (erased := erasure.apply(events)) == events:
+        return entry
+    private = _without_body(orjson.loads(entry.private))
+    return entry._replace(events=orjson.dumps(erased), private=orjson.dumps(private))
+
+
+def _without_body(private: dict[str, object]) -> dict[str, object]:
+    """The hash of a request would confirm a guess at its words."""
+    return {name: value for name, value in private.items() if name != "body"}

@@ -107,9 +107,13 @@ def with_backend(data: Path | None, work: Callable[["Backend"], Awaitable[T]]) -
     import asyncio
 
     from services.eventstore.errors import StoreFull, StoreUnavailable
+    from services.settings import MOST_FEED_RECORDS
     from services.wiring import Backend
 
     settings = read_settings(data)
+    if "feed_records" not in settings.model_fields_set:
+        # The servers may keep more than the default, and will trim the feed themselves.
+        settings = settings.model_copy(update={"feed_records": MOST_FEED_RECORDS})
 
     async def run(connections: "ConnectionFactory") -> T:
         async with Backend(settings, connections) as backend:

@@ -35,14 +35,15 @@ def as_sent(value: object) -> Any:
 
 
 class OfflineTable(InMemoryTable):
-    """Starts at once, and counts its own votes. With `external`, the caller's seats show as programs."""
+    """Starts at once, and counts its own votes. Seats that are given `programs`' names show as such."""
 
-    def __init__(self, form: TableForm, *, external: bool = False) -> None:
+    def __init__(self, form: TableForm, *, programs: Sequence[str] = ()) -> None:
         super().__init__(Create(_NOW, form, secrets.token_hex(32)))
         self.table = self.table._replace(id=sha256(orjson.dumps(self.events[0])).hexdigest()[:16])
         for seat, player in enumerate(form.seats):
             if player == "human":
-                self.run(Join(_NOW, JoinForm.model_validate({"name": f"Player {seat + 1}", "bot": external})))
+                name = programs[seat] if programs else f"Player {seat + 1}"
+                self.run(Join(_NOW, JoinForm(name=name, bot=bool(programs))))
 
     def clone(self) -> "OfflineTable":
         clone = copy(self)

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from tablee.cli import replay, running, simulate, status, transfer, verify
+from tablee.cli import erase, events, listing, replay, running, simulate, status, transfer, verify
 from tablee.cli.errors import errors_in_one_line
 
 app = typer.Typer(
@@ -19,10 +19,13 @@ app.command()(running.serve)
 app.command()(running.api)
 app.command()(running.worker)
 app.command()(status.status)
+app.command("list")(listing.list_)
+app.command()(events.events)
 app.command()(replay.replay)
 app.command()(verify.verify)
 app.command()(transfer.export)
 app.command("import")(transfer.import_)
+app.command()(erase.erase)
 app.command()(transfer.delete)
 app.command()(simulate.simulate)
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from domain.errors import Unreadable
-from domain.log.text import printable
+from domain.log.text import json_line, printable
 from tablee.connecting import has_redis, read_settings, with_backend
 from tablee.failure import fail
 
@@ -89,6 +89,13 @@ def show(lines: Iterable[str]) -> None:
         # Not every terminal can spell every name.
         sys.stdout.reconfigure(errors="backslashreplace")
     print("\n".join(map(printable, lines)), flush=True)
+
+
+def write_json_lines(values: Iterable[object]) -> None:
+    """For programs, so in UTF-8 whatever the terminal's encoding."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
+    print("\n".join(map(json_line, values)), flush=True)
 
 
 def _read_stored(game_id: str, data: Path | None) -> "Log":

@@ -8,12 +8,14 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from domain.errors import Unreadable
+from tablee.cli import filters
 from tablee.cli.batch import batch
 from tablee.cli.reading import STANDARD_INPUT, files_at, read_file, reading, show
 from tablee.connecting import Data, with_backend
 from tablee.failure import fail, warn, wrong_call
 
 if TYPE_CHECKING:
+    from services.tables.search import Search
     from services.wiring import Backend
     from tablee.gamelogs.exports import ExportFolder
 
@@ -33,11 +35,18 @@ def export(
         bool, typer.Option("--prune", help="With --all: removes exports of games that the store has not.")
     ] = False,
     force: Annotated[bool, typer.Option("--force", help="Prunes even if over half of them go.")] = False,
+    status: filters.Status = None,
+    game: filters.Game = None,
+    tag: filters.Tag = None,
+    since: filters.Since = None,
+    until: filters.Until = None,
+    name: filters.Name = None,
     data: Data = None,
 ) -> None:
     """Write games to files, with all that a running one needs to go on elsewhere."""
-    if bool(ids) == everything:
-        wrong_call("Name the games to export, or give --all, but not both.")
+    search = filters.read_filters(status, game, tag, since, until, name)
+    if bool(ids) == (everything or search.is_narrowed):
+        wrong_call("Name the games to export, or give --all or filters, but not both.")
     if prune and not everything:
         wrong_call("--prune goes with --all.")
     if force and not prune:
@@ -49,7 +58,7 @@ def export(
 
     async def export_one(backend: "Backend", folder: "ExportFolder", game_id: str) -> str:
         if (log := await read_game(backend.store, game_id)) is None:
-            if everything:
+            if not ids:
                 return "deleted meanwhile"
             raise Unreadable(_NO_SUCH_GAME)
         try:
@@ -66,8 +75,8 @@ def export(
                 folder = stack.enter_context(open_folder(to))
                 await _lock(folder)
                 remove_drafts(to)
-            wanted = list(dict.fromkeys(ids)) if ids else await backend.store.stream_ids()
-            gone = _to_prune(folder, set(wanted), force) if prune else []
+            wanted = list(dict.fromkeys(ids)) if ids else await _ids_of(backend, search)
+            gone = _to_prune(folder, set(await backend.store.stream_ids()), force) if prune else []
             with batch("Exporting", len(gone) + len(wanted)) as items:
                 for game_id in gone:
                     with items.attempt(game_id) as item:
@@ -77,9 +86,15 @@ def export(
                     with items.attempt(game_id) as item:
                         item.outcome = await export_one(backend, folder, game_id)
         if not wanted:
-            show(["The store has no game."])
+            show(["No game matches." if search.is_narrowed else "The store has no game."])
 
     with_backend(data, export_all)
+
+
+async def _ids_of(backend: "Backend", search: "Search") -> list[str]:
+    if search.is_narrowed:
+        return [found["id"] async for found in filters.found_games(backend, search)]
+    return await backend.store.stream_ids()
 
 
 async def _lock(folder: "ExportFolder") -> None:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from domain.errors import Refusal
+from domain.log.text import printable
 from domain.log.writing import log_text
 from domain.ruleset import Json
 from domain.table import clocks
@@ -44,7 +45,8 @@ def play_table(plan: Plan, number: int) -> tuple[OfflineTable, int]:
     """The finished table, and how many actions it took."""
     players = [plan.players[index] for index in plan.seating(number)]
     kinds = [player if player in LEVELS else "human" for player in players]
-    offline = OfflineTable(table_form(plan.game, kinds, plan.options, plan.seed_of(number)), external=True)
+    form = table_form(plan.game, kinds, plan.options, plan.seed_of(number))
+    offline = OfflineTable(form, programs=[_name_of(player) for player in players])
     if plan.has_authors:
         for player in players:
             if player not in (*LEVELS, RANDOM):
@@ -64,6 +66,11 @@ def play_table(plan: Plan, number: int) -> tuple[OfflineTable, int]:
             raise BotFailure(f"In {place}, {players[seat]} {cause}", view_for(table, seat))
         actions += 1
     return offline, actions
+
+
+def _name_of(player: str) -> str:
+    """As it was typed, or as much of its end as a name holds."""
+    return printable(player)[-40:]
 
 
 def _save_log(offline: OfflineTable, path: Path) -> None:

@@ -1,0 +1,40 @@
+"""`tablee erase`."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from domain.errors import Refusal
+from tablee.cli.reading import reading, show
+from tablee.connecting import Data, with_backend
+from tablee.failure import fail, wrong_call
+
+if TYPE_CHECKING:
+    from services.wiring import Backend
+
+
+def erase(
+    game_id: Annotated[str, typer.Argument(metavar="ID", help="The game.")],
+    seat: Annotated[
+        int, typer.Option(metavar="K", help="The seat, counted from 0 as `tablee list` shows it.")
+    ],
+    data: Data = None,
+) -> None:
+    """Remove a seat's names and chat, and the table's title, from a game's whole history."""
+    from services.eventstore.errors import NotFound
+    from services.tables import erasure
+
+    async def erase_seat(backend: "Backend") -> bool:
+        stream = await backend.repository.load(game_id)
+        wanted = erasure.erasure_of(stream.head.state, seat, title=True)
+        return await erasure.erase(backend.rewriter, stream, wanted)
+
+    try:
+        with reading(game_id):
+            has_changed = with_backend(data, erase_seat)
+    except NotFound:
+        fail(f"{game_id}: there is no game with this id in the store")
+    except Refusal as refusal:
+        wrong_call(f"--{refusal.detail}")
+    outcome = "is erased. Exports and backups still hold its words" if has_changed else "has nothing to erase"
+    show([f"Seat {seat} of game {game_id} {outcome}."])

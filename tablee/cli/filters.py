@@ -1,0 +1,56 @@
+"""The options by which `list`, `export` and `events` choose games."""
+
+from collections.abc import AsyncIterator
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from tablee.failure import warn, wrong_call
+
+if TYPE_CHECKING:
+    from services.tables.search import FoundGame, Search
+    from services.wiring import Backend
+
+
+def _option(metavar: str, about: str) -> object:
+    return typer.Option(metavar=metavar, help=about)
+
+
+Status = Annotated[
+    str | None, _option("TEXT", "Only games that are waiting, playing, finished or abandoned.")
+]
+Game = Annotated[str | None, _option("TEXT", "Only games of this kind, such as nambarz.")]
+Tag = Annotated[str | None, _option("TEXT", "Only games with exactly this tag.")]
+Since = Annotated[
+    str | None, _option("DATE", "Only games that reached their status at or after this date or time, in UTC.")
+]
+Until = Annotated[str | None, _option("DATE", "At or before it. A bare date is that whole day.")]
+Name = Annotated[str | None, _option("TEXT", "Only games with this in a seat's name, in any case.")]
+
+
+def read_filters(
+    status: str | None,
+    game: str | None,
+    tag: str | None,
+    since: str | None,
+    until: str | None,
+    name: str | None,
+) -> "Search":
+    from pydantic import TypeAdapter
+
+    from domain.errors import Refusal
+    from domain.wire import read
+    from services.tables.search import Filters, Search
+
+    given = {"status": status, "game": game, "tag": tag, "since": since, "until": until}
+    try:
+        return Search(read(TypeAdapter(Filters), given), name)
+    except Refusal as refusal:
+        wrong_call(f"--{refusal.detail}")
+
+
+def found_games(backend: "Backend", search: "Search") -> AsyncIterator["FoundGame"]:
+    return search.every_game(
+        backend.repository,
+        lambda game_id: warn(f"Game {game_id} is left out: it is damaged, or has just gone."),
+    )

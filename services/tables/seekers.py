@@ -15,7 +15,7 @@ from services.tables.aggregate import TableStream
 
 GONE_AFTER_MS = 45_000
 # Begins the stored hash of a seek's idempotency key, which tells its step from a plain join's.
-KEY_PREFIX = "seek."
+KEY_PREFIX = "seeker-key-"
 # Redis hears of a read within the first of these, and of an open stream as often as the second.
 _SHORTEST_PAUSE_SECONDS, _LONGEST_PAUSE_SECONDS = 0.25, 5
 

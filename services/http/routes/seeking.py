@@ -3,6 +3,8 @@
 from fastapi import Response
 
 from services.http.routing import (
+    CREATE_KEY_PARAMETER,
+    NEEDS_CREATE_KEY,
     WRITE_ERRORS,
     Context,
     Deps,
@@ -17,11 +19,15 @@ from services.tables.views import view_json_with
 
 router = new_router(prefix="/v1", tags=["Playing"])
 
-_ERRORS = (*WRITE_ERRORS, "rate_limited")
-_PROOF = [retry_key_parameter(MIN_PROOF_LENGTH)]
+_ERRORS = (*WRITE_ERRORS, "key_required", "rate_limited")
+_HEADERS = [retry_key_parameter(MIN_PROOF_LENGTH), CREATE_KEY_PARAMETER]
 
 
-@router.post("/seek", **documented("TakenSeat", *_ERRORS, status=201, parameters=_PROOF))
+@router.post(
+    "/seek",
+    dependencies=NEEDS_CREATE_KEY,
+    **documented("TakenSeat", *_ERRORS, status=201, parameters=_HEADERS),
+)
 async def seek(form: SeekForm, deps: Deps, context: Context) -> Response:
     """Sits with others who seek the same game, size and pool, and gives the seat's `token`.
 

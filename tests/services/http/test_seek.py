@@ -15,7 +15,7 @@ import pytest
 from tests.support import keys
 from tests.support.commands import tablee
 from tests.support.seeking import age, last_seen, seek
-from tests.support.servers import PATIENCE, program, wait_until
+from tests.support.servers import PATIENCE, Api, program, wait_until
 from tests.support.tables import HttpTable, at_once, bad_field, new_key, ok, refusal
 
 HTTP_DOCS = Path(__file__).parents[3] / "docs/http.md"
@@ -143,6 +143,25 @@ def test_each_way_of_reading_with_the_token_counts_as_being_there(cluster, http,
     before = last_seen(client, table.id)
     table.view(), table.events(), time.sleep(0.3)
     assert last_seen(client, table.id) == before
+
+
+def test_a_seek_needs_the_create_key_even_to_sit_at_a_table_that_exists(empty_redis, pool):
+    with Api(empty_redis.url, create_key="sesame") as api:
+        for _ in range(2):
+            api.http.headers.pop("Tablee-Key", None)
+            assert refusal(seek(api.http, pool)) == (403, "key_required")
+            api.http.headers["Tablee-Key"] = "sesame"
+            view = ok(seek(api.http, pool), 201)
+        assert view["status"] == "playing"
+
+
+def test_a_seekers_table_goes_on_after_an_erasure_and_a_restore(cluster, http, pool, tmp_path):
+    first = ok(seek(http, pool, key := new_key()), 201)
+    ok(table_of(http, first).post("erase", 0, {"seat": 0}))
+    for command in (["export", first["id"], "--to", tmp_path], ["delete", first["id"]], ["import", tmp_path]):
+        assert tablee(*command, redis_url=cluster.redis.url).exit_code == 0
+    assert ok(seek(http, pool, key), 201)["token"] == first["token"]
+    assert [seat["name"] for seat in ok(seek(http, pool), 201)["seats"]] == ["#1", "Ada"]
 
 
 def test_the_example_in_the_docs_runs(lone_api, lone_http):

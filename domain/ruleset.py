@@ -1,6 +1,6 @@
 """What the table needs from a game. A new game builds one `Ruleset` and lists it in the registry."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
@@ -124,6 +124,8 @@ class Ruleset(Generic[State, Action, Fact]):
 
     # By level, and "stand_in" for the one that plays a person's seat.
     bots: Mapping[str, Bot]
+    # (the state before the deal, a viewer's events of the game) -> a whole fact for each, drawing the unseen
+    determinize: Callable[[State, Sequence[Json], Viewer, Dice], Iterator[Json]] | None = None
 
 
 AnyRuleset = Ruleset[Any, Any, Any]

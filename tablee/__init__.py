@@ -7,10 +7,11 @@ is internal.
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__all__ = ["Game", "Position", "Refusal", "Unreadable", "replay", "start"]
+__all__ = ["Game", "Position", "Refusal", "Unreadable", "replay", "sample", "start", "suggest"]
 
 if TYPE_CHECKING:
     from tablee.library import Game, Position, Refusal, Unreadable, replay, start
+    from tablee.search import sample, suggest
 else:
     # Every command imports this package, so the rules load only when one of the names is used.
     def __getattr__(name: str) -> object:
@@ -21,9 +22,9 @@ else:
         from tablee.shadowing import require_own
 
         require_own("domain")
-        from tablee import library
+        from tablee import library, search
 
-        return getattr(library, name)
+        return getattr(search if name in ("sample", "suggest") else library, name)
 
     def __dir__() -> list[str]:
         return __all__

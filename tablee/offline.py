@@ -52,6 +52,9 @@ class OfflineTable(InMemoryTable):
 
     def act(self, seat: int, action: Json, by: By = "player") -> None:
         self.run(Act(_NOW, seat, action, by))
+        self.count_votes()
+
+    def count_votes(self) -> None:
         while isinstance(clocks.prompt(self.table), Counting):
             self.run(CountVotes(_NOW))
 

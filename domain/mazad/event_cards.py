@@ -66,10 +66,10 @@ def _take_effect(buffer: Buffer, counted: VoteCounted) -> None:
     elif card == "rumour":
         # One event for all: an event a look would tell who has already seen the whole board.
         dice = [buffer.chance.dice(f"rumour/{state.round}/{seat}") for seat in range(state.seats)]
-        buffer.add({"type": "rumour_spread", "looks": [_rumour(state, *each) for each in enumerate(dice)]})
+        buffer.add({"type": "rumour_spread", "looks": [rumour_for(state, *each) for each in enumerate(dice)]})
 
 
-def _rumour(state: State, seat: int, dice: Dice) -> Look | None:
+def rumour_for(state: State, seat: int, dice: Dice) -> Look | None:
     unseen = [slot for slot in SLOTS if seat not in state.seen_by[slot - 1]]
     if not unseen or seat in state.eliminated:
         return None

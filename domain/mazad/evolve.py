@@ -50,7 +50,7 @@ def evolve(state: State, fact: Fact) -> State:
             return _show_tokens(state, fact["tokens"], state.everyone)
         case "slots_swapped":
             slot = fact["slot"]
-            return state._replace(board=_swapped(state.board, slot), seen_by=_swapped(state.seen_by, slot))
+            return state._replace(board=swapped(state.board, slot), seen_by=swapped(state.seen_by, slot))
         case "bet_moved":
             moved = (
                 bet._replace(spice=fact["spice"]) if bet.id == fact["bet"] else bet for bet in state.bets
@@ -131,5 +131,5 @@ def _show_tokens(state: State, tokens: list[SeenToken], viewers: frozenset[Viewe
     return state._replace(bets=tuple(bets))
 
 
-def _swapped(items: tuple[T, ...], slot: int) -> tuple[T, ...]:
+def swapped(items: tuple[T, ...], slot: int) -> tuple[T, ...]:
     return (*items[: slot - 1], items[slot], items[slot - 1], *items[slot + 1 :])

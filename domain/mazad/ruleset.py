@@ -7,6 +7,7 @@ from domain.mazad.events import Fact, PublicFact, ShownFact
 from domain.mazad.evolve import evolve
 from domain.mazad.legal import legal
 from domain.mazad.options import MazadOptions, settle_options
+from domain.mazad.sampling import determinize
 from domain.mazad.scoring import MazadResult, ranks
 from domain.mazad.state import State, initial
 from domain.mazad.views import MazadState, show, view
@@ -35,4 +36,5 @@ MAZAD: Ruleset[State, Action, Fact] = Ruleset(
     public=frozenset(members(PublicFact)),
     show=show,
     bots=BOTS,
+    determinize=determinize,
 )

@@ -8,6 +8,7 @@ from domain.nambarz.evolve import evolve
 from domain.nambarz.legal import legal
 from domain.nambarz.options import NambarzOptions, settle_options
 from domain.nambarz.ranks import ranks
+from domain.nambarz.sampling import determinize
 from domain.nambarz.state import State, initial
 from domain.nambarz.views import NambarzState, show, view
 from domain.ruleset import Result, Ruleset, Shapes
@@ -34,4 +35,5 @@ NAMBARZ: Ruleset[State, Action, Fact] = Ruleset(
     public=frozenset(members(PublicFact)),
     show=show,
     bots=BOTS,
+    determinize=determinize,
 )

@@ -47,7 +47,10 @@ def wreck(value):
 
 
 def test_the_names_and_their_signatures():
-    assert dir(tablee) == tablee.__all__ == ["Game", "Position", "Refusal", "Unreadable", "replay", "start"]
+    names = "Game Position Refusal Unreadable replay sample start suggest"
+    assert dir(tablee) == tablee.__all__ == names.split()
+    assert parameters(tablee.sample) == "(view, events, *, seed=None)"
+    assert parameters(tablee.suggest) == "(view, events, level)"
     assert parameters(tablee.start) == "(game, seats, *, options=None, seed=None)"
     assert parameters(tablee.replay) == "(path, at=None)"
     reading = {

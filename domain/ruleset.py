@@ -113,6 +113,8 @@ class Ruleset(Generic[State, Action, Fact]):
     # Types of fact that leave the present decision open. Any other starts a new one, with a new clock.
     answers: frozenset[str]
     prolonging: frozenset[str] = frozenset()
+    # (options in full, state) -> the same at a table with no clock, as a fork is
+    untimed: Callable[[Json, State], tuple[Json, State]] = lambda options, state: (options, state)
 
     view: Callable[[State, Viewer], Any]
     legal: Callable[[State, int], Legal]

@@ -39,6 +39,7 @@ from services.settings import Settings
 from services.tables.aggregate import TABLE, TableAggregate, TableRepository, has_ended
 from services.tables.commands import TableService
 from services.tables.due_sets import DEADLINES, DUE_SETS, SEEKERS
+from services.tables.forks import ForkService
 from services.tables.seekers import GONE_AFTER_MS, SeekerTracker
 from services.tables.seeking import Matchmaker
 
@@ -71,6 +72,7 @@ class Backend:
         self.tables = TableService(
             self.repository, self.rewriter, limits, self.quota, settings.leaves_per_seat
         )
+        self.forks = ForkService(self.repository, Claims(client), limits, self.quota, self.memory)
 
         self.presence = Presence(client, SEEKERS.name, GONE_AFTER_MS)
         self.seekers = SeekerTracker(self.presence)
@@ -129,6 +131,7 @@ def api_dependencies(settings: Settings, connections: ConnectionFactory) -> Depe
         settings,
         backend.repository,
         backend.tables,
+        backend.forks,
         backend.matchmaker,
         backend.seekers,
         backend.feed,

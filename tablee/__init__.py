@@ -7,10 +7,10 @@ is internal.
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__all__ = ["Game", "Position", "Refusal", "Unreadable", "replay", "sample", "start", "suggest"]
+__all__ = ["Game", "Position", "Refusal", "Unreadable", "fork", "replay", "sample", "start", "suggest"]
 
 if TYPE_CHECKING:
-    from tablee.library import Game, Position, Refusal, Unreadable, replay, start
+    from tablee.library import Game, Position, Refusal, Unreadable, fork, replay, start
     from tablee.search import sample, suggest
 else:
     # Every command imports this package, so the rules load only when one of the names is used.

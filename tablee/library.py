@@ -13,10 +13,11 @@ from domain.table import clocks
 from domain.table.forms import read_action
 from domain.table.state import Table
 from domain.table.views import events_for, view_for
+from tablee.forking import forked_table
 from tablee.gamelogs.files import read_log
 from tablee.offline import OfflineTable, as_sent, table_form
 
-__all__ = ["Game", "Position", "Refusal", "Unreadable", "replay", "start"]
+__all__ = ["Game", "Position", "Refusal", "Unreadable", "fork", "replay", "start"]
 
 
 class Position:
@@ -72,7 +73,7 @@ class Position:
 
 
 class Game(Position):
-    """A game that you play on. `start` makes one."""
+    """A game that you play on. `start` and `fork` make one."""
 
     def __init__(self, offline: OfflineTable) -> None:
         super().__init__(offline.table, offline.events)
@@ -131,3 +132,12 @@ def replay(path: str | PathLike[str], at: int | None = None) -> Position:
         raise invalid("at", f"this log has the events 1 to {len(log.events)}, not {at!r}.")
     table = replay_log(log, at)
     return Position(table, log.events[: table.version])
+
+
+def fork(path: str | PathLike[str], at: int, seats: Sequence[str] | None = None) -> Game:
+    """Plays on after the step that holds event `at` of an ended game's log, with the same cards to come.
+
+    `seats` is as for `start`, and all `"human"` by default. Raises `Refusal` for a running game, a moment
+    outside its play or wrong seats, `Unreadable` for a file that fails `tablee verify`, and `OSError`.
+    """
+    return Game(forked_table(read_log(Path(path)), at, seats))

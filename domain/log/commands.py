@@ -17,6 +17,7 @@ from domain.table.commands import (
     CountVotes,
     Create,
     Extend,
+    Fork,
     Host,
     Join,
     Leave,
@@ -81,13 +82,18 @@ def refused(version: int, refusal: Refusal) -> Objection:
 def _request(table: Table, event: Json, at: int) -> Command:
     match event["type"]:
         case "seat_joined":
-            return Join(at, _join_form(table, event), event["seat"] if table.settings["rematch"] else None)
+            is_bot = event["player"] == "external"
+            form = _join_form(table, name=event["name"], entropy=event["entropy"], bot=is_bot)
+            return Join(at, form, event["seat"] if table.settings["rematch"] else None)
         case "game_started":
             return Start(at)
         case "seat_freed" | "seat_away":
             return Leave(at, _token_holder(table, event))
         case "seat_returned":
             return Return(at, _token_holder(table, event))
+        case "table_forked":
+            holder = (event["seat"], _join_form(table, name=event["name"]).name) if "seat" in event else None
+            return Fork(at, event["forked_at"], event["seats"], holder)
         case "said":
             say = read_action(table.ruleset, {"type": "say", "text": event["text"]}, table.rules.say)
             return Act(at, _token_holder(table, event), say)
@@ -99,11 +105,9 @@ def _request(table: Table, event: Json, at: int) -> Command:
     )
 
 
-def _join_form(table: Table, event: Json) -> JoinForm:
+def _join_form(table: Table, **fields: object) -> JoinForm:
     try:
-        return table.rules.join_form(
-            name=event["name"], entropy=event["entropy"], bot=event["player"] == "external"
-        )
+        return table.rules.join_form.model_validate(fields)
     except ValidationError as error:
         raise explain(error.errors()) from None
 

@@ -1,6 +1,7 @@
 """Whether untrusted events have the form of a log: their numbers, their steps and their declared types."""
 
 import re
+from collections.abc import Sequence
 from functools import cache
 from typing import Any, Literal
 
@@ -15,7 +16,7 @@ from domain.log.text import quoted
 from domain.registry import find_ruleset
 from domain.ruleset import AnyRuleset, Json
 from domain.table.events import LAST_EVENTS, TABLE_FACTS, Envelope, TableFact
-from domain.table.forms import FirstTableForm
+from domain.table.forms import LEVELS, FirstTableForm
 from domain.table.rules import rules_of
 from domain.wire import explain, members
 
@@ -36,6 +37,8 @@ def first_malformed(log: Log) -> BadEvent | None:
             else:
                 _check_succession(events[version - 2], event)
                 _check_fact(ruleset, len(events[0]["seats"]), event)
+                if event["type"] == "table_forked":
+                    _check_fork(events, event)
     except Unreadable as error:
         return BadEvent(log, version, str(error))
     except Refusal as refusal:
@@ -128,6 +131,16 @@ def _check_fact(ruleset: AnyRuleset, seats: int, event: Json) -> None:
         raise Unreadable(f"until is {quoted(event['until'])}, which is not a time")
     if event.get("seat", 0) not in range(seats):
         raise Unreadable(f"seat is {event['seat']}, but the table has the seats 0 to {seats - 1}")
+
+
+def _check_fork(events: Sequence[Json], event: Json) -> None:
+    moment, before, seats = event["forked_at"], event["version"] - 1, len(events[0]["seats"])
+    if not 1 <= moment <= before or events[moment - 1]["step"] != before:
+        raise Unreadable(f"forked_at is {moment}, which is not in the step before this one")
+    if len(event["seats"]) != seats or not set(event["seats"]) <= {"human", *LEVELS}:
+        raise Unreadable(f"seats cannot be {quoted(event['seats'])} at a table of {seats}")
+    if ("seat" in event) != ("name" in event):
+        raise Unreadable("it has only one of seat and name")
 
 
 def _fact(event: Json) -> Json:

@@ -9,7 +9,7 @@ from domain.mazad.legal import legal
 from domain.mazad.options import MazadOptions, settle_options
 from domain.mazad.sampling import determinize
 from domain.mazad.scoring import MazadResult, ranks
-from domain.mazad.state import State, initial
+from domain.mazad.state import State, initial, untimed
 from domain.mazad.views import MazadState, show, view
 from domain.ruleset import Ruleset, Shapes
 from domain.wire import members
@@ -30,6 +30,7 @@ MAZAD: Ruleset[State, Action, Fact] = Ruleset(
     prompt=prompt,
     answers=frozenset({"ballot_cast", "ballots_confirmed", "walked_out"}),
     prolonging=frozenset({"ballot_cast"}),
+    untimed=untimed,
     view=view,
     legal=legal,
     ranks=ranks,

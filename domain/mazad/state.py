@@ -72,3 +72,8 @@ class State(NamedTuple):
 
 def initial(options: Json, seats: int) -> State:
     return State(MazadOptions.model_construct(**options), seats)
+
+
+def untimed(options: Json, state: State) -> tuple[Json, State]:
+    options = {**options, "vote_seconds": None}
+    return options, state._replace(options=MazadOptions.model_construct(**options))

@@ -1,5 +1,6 @@
 """What can be asked of a table. `at` is when it is asked, in Unix milliseconds."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from domain.ruleset import Json
@@ -55,6 +56,16 @@ class Host(NamedTuple):
     by_operator: bool = False
 
 
+class Fork(NamedTuple):
+    """For a copy of a table, as it stood after the step that holds the event `moment`."""
+
+    at: int
+    moment: int
+    seats: Sequence[str]
+    # On a server: the seat and the name of whoever asked.
+    holder: tuple[int, str] | None = None
+
+
 class TimeOut(NamedTuple):
     at: int
     # The stand-in's actions that finish the turn; none when a poll runs out.
@@ -75,4 +86,4 @@ class Abandon(NamedTuple):
     at: int
 
 
-Command = Join | Start | Leave | Return | Act | Host | TimeOut | Extend | CountVotes | Abandon
+Command = Join | Start | Leave | Return | Act | Host | Fork | TimeOut | Extend | CountVotes | Abandon

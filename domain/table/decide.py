@@ -13,6 +13,7 @@ from domain.table.commands import (
     CountVotes,
     Create,
     Extend,
+    Fork,
     Host,
     Join,
     Leave,
@@ -22,6 +23,7 @@ from domain.table.commands import (
 )
 from domain.table.events import By, TableCreated
 from domain.table.evolve import new_table
+from domain.table.forking import decide_fork
 from domain.table.hosting import decide_for_host, decide_for_operator
 from domain.table.rules import added_settings, rules_for
 from domain.table.state import Table
@@ -65,6 +67,8 @@ def decide(table: Table, command: Command) -> list[Json]:
             decider = decide_for_operator if command.by_operator else decide_for_host
             if (fact := decider(table, command.action)) is not None:
                 step.add("player", fact)
+        case Fork():
+            step.add("player", decide_fork(table, command))
         case Start() if table.state is not None:
             raise Refusal("already_started", "This game has already started. Read its view to go on.")
         case _ if table.has_ended:

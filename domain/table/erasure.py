@@ -7,7 +7,7 @@ from domain.ruleset import Json
 
 ERASED_TEXT = "…"
 # The field that holds a seat's words, in each type of event that has any.
-_WORDS = {"seat_joined": "name", "said": "text"}
+_WORDS = {"seat_joined": "name", "table_forked": "name", "said": "text"}
 TYPES_WITH_WORDS = ("table_created", *_WORDS)
 
 
@@ -25,7 +25,7 @@ class Erasure(NamedTuple):
         kind = event.get("type")
         if kind == "table_created" and self.title and event.get("title") is not None:
             return {**event, "title": None}
-        if kind == "seat_joined" and event["seat"] in self.seats:
+        if kind in ("seat_joined", "table_forked") and event.get("seat") in self.seats:
             return {**event, "name": unnamed(event["seat"])}
         if kind == "said" and event["seat"] in self.seats:
             return {**event, "text": ERASED_TEXT}
@@ -55,6 +55,6 @@ def erasure_between(original: Sequence[Json], erased: Sequence[Json]) -> Erasure
 def _words_by_seat(events: Iterable[Json]) -> dict[int, list[str]]:
     words: dict[int, list[str]] = {}
     for event in events:
-        if (field := _WORDS.get(event["type"])) is not None:
+        if (field := _WORDS.get(event["type"])) is not None and field in event:
             words.setdefault(event["seat"], []).append(event[field])
     return words

@@ -159,6 +159,19 @@ class SettingsChanged(_ByHost):
     hints: bool
 
 
+class TableForked(TypedDict):
+    """A new table goes on from the step that holds event `forked_at` of another game, with these `seats`.
+
+    On a server, `seat` and `name` are those of whoever asked for it.
+    """
+
+    type: Literal["table_forked"]
+    forked_at: int
+    seats: list[str]
+    seat: NotRequired[int]
+    name: NotRequired[str]
+
+
 class GameAbandoned(_ByHost):
     """The table never started, was idle for too long, or was ended by its host. Always the last event."""
 
@@ -176,6 +189,7 @@ PublicFact = (
     | DeadlineMissed
     | DeadlineExtended
     | Said
+    | TableForked
     | GameFinished
     | GameAbandoned
 )

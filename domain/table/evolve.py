@@ -7,7 +7,8 @@ from domain.chance import Chance
 from domain.errors import Unreadable
 from domain.registry import find_ruleset
 from domain.ruleset import Json
-from domain.table.events import TABLE_FACTS, HostFact, TableCreated, TableFact
+from domain.table.erasure import unnamed
+from domain.table.events import TABLE_FACTS, HostFact, TableCreated, TableFact, TableForked
 from domain.table.rules import rules_of
 from domain.table.state import PEOPLE, Decision, Seat, Table
 from domain.tuples import put
@@ -100,6 +101,8 @@ def _evolve_table(table: Table, event: Json) -> Table:
             return table._replace(decision=table.decision._replace(extended_to=fact["until"]))
         case "said":
             return _change_seat(table, fact["seat"], messages=table.seats[fact["seat"]].messages + 1)
+        case "table_forked":
+            return _forked(table, fact)
         case "game_finished":
             return table._replace(
                 status="finished", paused=False, paused_by_host=False, result=event["result"]
@@ -152,6 +155,30 @@ def _started(table: Table, bots: list[int]) -> Table:
         seats=seats,
         state=table.ruleset.initial(settings["options"], len(seats)),
         chance=Chance.of(settings["secret"], entropies),
+    )
+
+
+def _forked(table: Table, fact: TableForked) -> Table:
+    """The game stays as it stands. Everything around it starts afresh."""
+    seats = []
+    for index, (kind, old) in enumerate(zip(fact["seats"], table.seats, strict=True)):
+        name = fact["name"] if index == fact.get("seat") else unnamed(index)
+        seat = Seat(kind, name, joined=table.version) if kind == "human" else _bot(index, kind)
+        seats.append(seat._replace(entropy=old.entropy))
+    options, state = table.ruleset.untimed(table.settings["options"], table.state)
+    settings = table.settings.copy()
+    settings.update(
+        {"options": options, "turn_seconds": None, "listed": False, "rematch": False, "moderated": False}
+    )
+    return table._replace(
+        settings=settings,
+        created_at=table.at,
+        seats=tuple(seats),
+        decision=Decision(table.version, table.at, table.at),
+        paused=False,
+        paused_by_host=False,
+        forked_at=fact["forked_at"],
+        state=state,
     )
 
 

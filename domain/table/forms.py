@@ -77,6 +77,17 @@ class JoinForm(Form):
     bot: Flag = Field(False, description="Shows the seat's player as `external`.")
 
 
+class ForkForm(Form):
+    """A request to play on from a moment of an ended game."""
+
+    model_config = ConfigDict(json_schema_extra={"examples": [{"at": 41, "seat": 0}]})
+
+    at: int = Field(strict=True, ge=1, description="Play goes on after the step that holds this event.")
+    seat: int = Field(strict=True, ge=0, description="The seat that you take.")
+    name: Name | None = Field(None, description="Your name. Without one, `#` and the seat's number plus 1.")
+    level: Annotated[str, OneOf(LEVELS)] = Field("normal", description="The bots that take the other seats.")
+
+
 @example(type="say", text="Well played!")
 class Say(Versioned):
     """Sends a chat message."""

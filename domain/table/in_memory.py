@@ -1,17 +1,27 @@
 """A table that is played in this process, with no store. Its caller supplies the time."""
 
+from typing import Self
+
 from domain.ruleset import Json
 from domain.table import clocks
 from domain.table.commands import Command, Create
 from domain.table.decide import create, decide
 from domain.table.due_commands import due_command
 from domain.table.evolve import evolve_all, replay
+from domain.table.state import Table
 
 
 class InMemoryTable:
     def __init__(self, command: Create, game_id: str = "game") -> None:
         self.events = create(command)
         self.table = replay(game_id, self.events)
+
+    @classmethod
+    def resumed(cls, table: Table, events: list[Json]) -> Self:
+        """Goes on from these events, which lead to this table."""
+        self = cls.__new__(cls)
+        self.table, self.events = table, events
+        return self
 
     def run(self, command: Command) -> list[Json]:
         """Gives the step's events."""

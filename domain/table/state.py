@@ -69,6 +69,8 @@ class Table(NamedTuple):
     host_actions: int = 0
     # The `joined` of each sitting whose token the host has ended.
     revoked: frozenset[int] = frozenset()
+    # The event of another game that this table goes on from.
+    forked_at: int | None = None
     # The game's own state, and its chance; both are set at the start.
     state: Any = None
     chance: Chance = Chance(b"")

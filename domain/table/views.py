@@ -59,6 +59,7 @@ class View(TypedDict):
     ranks: list[int] | None
     paused: bool
     paused_by_host: bool
+    forked_at: int | None
     you: int | None
     legal: list[Any]
     legal_truncated: bool
@@ -99,6 +100,7 @@ def common_view(table: Table) -> Json:
         "ranks": ranks_of(table),
         "paused": table.paused,
         "paused_by_host": table.paused_by_host,
+        "forked_at": table.forked_at,
     }
 
 

@@ -78,7 +78,7 @@ class Repository(Generic[State, Command]):
     ) -> Outcome[State]:
         """Starts a stream with this step, or finds the one that this id or this key already names."""
         state = replay(self._aggregate, stream_id, events)
-        entry, _ = _entry(events, {"format": self._aggregate.format(state)}, retry, proof)
+        entry, _ = new_entry(events, {"format": self._aggregate.format(state)}, retry, proof)
         claim = None if retry is None else Claim(retry.key, CLAIM_MS)
         try:
             if await self.store.append(stream_id, "", [entry], self.projection(state), claim):
@@ -195,7 +195,7 @@ class Repository(Generic[State, Command]):
         proof: str | None,
         timing: Timing | None,
     ) -> VersionedState[State] | None:
-        entry, private = _entry(events, {}, retry, proof)
+        entry, private = new_entry(events, {}, retry, proof)
         before, step = stream.head, stream.after(events, entry)
         projection = self._changes(before, step)
         appending = self._appending[stream.id] = asyncio.get_running_loop().create_future()
@@ -238,7 +238,7 @@ class Repository(Generic[State, Command]):
         self.observer.on_loaded(stream)
 
 
-def _entry(
+def new_entry(
     events: list[Event], private: Private, retry: RetryKey | None, proof: str | None
 ) -> tuple[Entry, Private]:
     stamp = new_stamp()

@@ -16,7 +16,7 @@ from services.eventstore.errors import StoreUnavailable
 from services.http.dependencies import Dependencies
 from services.http.middleware import Middleware
 from services.http.problems import problem_for
-from services.http.routes import admin, games, health, hot, playing, reading, seeking
+from services.http.routes import admin, forking, games, health, hot, playing, reading, seeking
 from services.web import add_web_table
 
 _DESCRIPTION = """An online table for Nambarz and Mazad, unofficial implementations of two French games.
@@ -24,7 +24,15 @@ _DESCRIPTION = """An online table for Nambarz and Mazad, unofficial implementati
 Create a table, join it, and post an entry of the view's `legal` whenever your seat is in `waiting_for`.
 Seats count from 0. Ignore fields, event types and error codes that you do not know: the API grows by them."""
 
-_ROUTERS = (playing.router, seeking.router, reading.router, games.router, admin.router, health.router)
+_ROUTERS = (
+    playing.router,
+    forking.router,
+    seeking.router,
+    reading.router,
+    games.router,
+    admin.router,
+    health.router,
+)
 _EXPECTED = (Refusal, Unreadable, StoreUnavailable, RequestValidationError, HTTPException)
 
 

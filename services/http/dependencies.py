@@ -18,6 +18,7 @@ from services.monitoring.traffic import Traffic
 from services.settings import Settings
 from services.tables.aggregate import TableRepository
 from services.tables.commands import TableService
+from services.tables.forks import ForkService
 from services.tables.seekers import SeekerTracker
 from services.tables.seeking import Matchmaker
 
@@ -27,6 +28,7 @@ class Dependencies:
     settings: Settings
     repository: TableRepository
     tables: TableService
+    forks: ForkService
     matchmaker: Matchmaker
     seekers: SeekerTracker
     feed: Feed

@@ -26,11 +26,14 @@ TableRepository = Repository[Table, Command]
 TableStream = LoadedStream[Table]
 VersionedTable = VersionedState[Table]
 
+# A stream that is marked with it is refused by release 0.1.0.
+NEWER_FORMAT = 2
+
 
 class TableAggregate:
     kind = keys.KIND
     due_sets: Collection[str] = DUE_SETS.keys()
-    formats: Collection[int] = (1, 2)
+    formats: Collection[int] = (1, NEWER_FORMAT)
 
     initial = staticmethod(new_table)
     decide = staticmethod(decide)
@@ -46,8 +49,8 @@ class TableAggregate:
         return self._due(table)
 
     def format(self, table: Table, /) -> int:
-        """Release 0.1.0 skips settings that it does not know, so it must not open a table that has any."""
-        return 1 if table.rules.revision == FIRST.revision else 2
+        """Release 0.1.0 skips settings that it does not know, and would take a fork for its old table."""
+        return 1 if table.rules.revision == FIRST.revision and table.forked_at is None else NEWER_FORMAT
 
     def status(self, table: Table, /) -> str:
         return table.status

@@ -37,7 +37,7 @@ log = structlog.get_logger()
 MIN_PROOF_LENGTH = 16
 MAX_KEY_LENGTH = 255
 # Its keys, summary and index entries.
-_BYTES_BESIDE_A_STREAM = 1500
+BYTES_BESIDE_A_STREAM = 1500
 
 
 class Caller:
@@ -215,7 +215,7 @@ class TableService:
         allowance = await self._quota.of_address(address)
         await self._table_limits.admit(address, made, allowance, ticket)
         outcome = await self._repository.create(game_id, events, retry, proof)
-        await self._charge(address, allowance, outcome, _BYTES_BESIDE_A_STREAM)
+        await self._charge(address, allowance, outcome, BYTES_BESIDE_A_STREAM)
         if outcome.appended:
             log.info("table created", game_id=game_id, game=form.game)
         return outcome.step

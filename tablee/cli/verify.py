@@ -57,6 +57,8 @@ def _verify_game(source: str, noted: str | None, data: Path | None) -> None:
     ]
     if table.settings["seed"] is not None:
         lines.append("The table has a seed, so anyone could work out the deal beforehand.")
+    if table.forked_at is not None:
+        lines.append("It is a fork of a game that had ended, so its players may have known the cards.")
     show(lines)
 
 

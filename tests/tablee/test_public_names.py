@@ -47,12 +47,14 @@ def wreck(value):
 
 
 def test_the_names_and_their_signatures():
-    names = "Game Position Refusal Unreadable replay sample start suggest"
+    names = "Game Position Refusal Unreadable fork replay sample start suggest"
     assert dir(tablee) == tablee.__all__ == names.split()
     assert parameters(tablee.sample) == "(view, events, *, seed=None)"
     assert parameters(tablee.suggest) == "(view, events, level)"
     assert parameters(tablee.start) == "(game, seats, *, options=None, seed=None)"
     assert parameters(tablee.replay) == "(path, at=None)"
+    assert parameters(tablee.fork) == "(path, at, seats=None)"
+    assert parameters(tablee.rl.env) == "(game, seats, options=None)"
     reading = {
         "waiting_for": "property",
         "result": "property",

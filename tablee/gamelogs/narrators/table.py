@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from domain.ruleset import Json, Viewer
+from domain.table.erasure import unnamed
 from tablee.gamelogs.narrators.words import listing, plain
 
 Lines = Iterator[str]
@@ -58,6 +59,9 @@ class Narrator:
     def each(self, values: list[int]) -> str:
         return ", ".join(f"{self.name(seat)} {value}" for seat, value in enumerate(values))
 
+    def _seated(self) -> str:
+        return listing(f"{self._names[seat]} (seat {seat}, {self._players[seat]})" for seat in self.seats)
+
     def on_table_created(self, event: Json) -> Lines:
         clock = "no clock" if event["turn_seconds"] is None else f"{event['turn_seconds']} s a move"
         table = "rematch" if event["rematch"] else "table"
@@ -88,8 +92,7 @@ class Narrator:
         self._has_started = True
         for seat in event["bots"]:
             self._names[seat], self._players[seat] = _bot_name(seat), "normal"
-        seated = (f"{self._names[seat]} (seat {seat}, {self._players[seat]})" for seat in self.seats)
-        yield f"The game starts with {listing(seated)}."
+        yield f"The game starts with {self._seated()}."
 
     def on_seat_away(self, event: Json) -> Lines:
         why = "leaves" if event["reason"] == "left" else "is away, after two missed deadlines"
@@ -125,6 +128,15 @@ class Narrator:
 
     def on_settings_changed(self, event: Json) -> Lines:
         yield f"The {_host(event)} sets {_switches(event)}."
+
+    def on_table_forked(self, event: Json) -> Lines:
+        self._players = list(event["seats"])
+        self._names = [
+            unnamed(seat) if kind == "human" else _bot_name(seat) for seat, kind in enumerate(self._players)
+        ]
+        if "seat" in event:
+            self._names[event["seat"]] = plain(event["name"])
+        yield f"The game is forked at event {event['forked_at']}, and goes on with {self._seated()}."
 
     def on_game_finished(self, event: Json) -> Lines:
         winners = event["result"]["winners"]

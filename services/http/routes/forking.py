@@ -1,0 +1,41 @@
+"""The route that forks an ended game."""
+
+from functools import partial
+
+from fastapi import Response
+
+from domain.table.forms import ForkForm
+from services.http.access import require_create_key
+from services.http.routing import (
+    CREATE_KEY_PARAMETER,
+    READ_ERRORS,
+    TOKEN_OR_NONE,
+    WRITE_ERRORS,
+    Context,
+    Deps,
+    GameId,
+    documented,
+    json_response,
+    new_router,
+    retry_key_parameter,
+)
+from services.tables.commands import MIN_PROOF_LENGTH
+from services.tables.views import view_json_with
+
+router = new_router(prefix="/v1/games", tags=["Playing"])
+
+_ERRORS = (*READ_ERRORS, *WRITE_ERRORS, "bad_token", "key_required", "not_finished", "rate_limited")
+_HEADERS = [retry_key_parameter(MIN_PROOF_LENGTH), CREATE_KEY_PARAMETER]
+
+
+@router.post(
+    "/{id}/fork", **documented("TakenSeat", *_ERRORS, status=201, security=TOKEN_OR_NONE, parameters=_HEADERS)
+)
+async def fork_game(id: GameId, form: ForkForm, deps: Deps, context: Context) -> Response:
+    """Makes a practice table that goes on from a moment of an ended game, with the same cards to come.
+
+    You get `seat` and its `token`, and bots get the others. A server with a create key asks for that, or
+    for a token of the ended game.
+    """
+    answer = await deps.forks.fork(id, context.caller(), form, partial(require_create_key, deps, context))
+    return json_response(view_json_with(answer.step, answer.viewer, {"token": answer.token}), 201)

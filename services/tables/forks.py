@@ -1,0 +1,166 @@
+"""Forking an ended game into a practice table."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import nullcontext
+from itertools import groupby
+from operator import itemgetter
+from typing import NamedTuple
+
+import structlog
+
+from domain.errors import Refusal, invalid
+from domain.table.commands import Fork
+from domain.table.decide import decide
+from domain.table.erasure import unnamed
+from domain.table.evolve import evolve_all, replay
+from domain.table.forking import inherited, require_moment
+from domain.table.forms import ForkForm, JoinForm
+from domain.table.state import Table
+from services.eventstore.claims import Claims
+from services.eventstore.entries import Entry, Private
+from services.eventstore.errors import AlreadyClaimed, NotFound
+from services.eventstore.keys import claim
+from services.eventstore.repository import CLAIM_MS, new_entry
+from services.eventstore.retries import RetryKey, new_proof, new_stamp, token_from
+from services.eventstore.store import Claim
+from services.eventstore.stream import VersionedState
+from services.limits.memory import StoreMemory
+from services.limits.storage import StorageQuota
+from services.limits.tables import TableLimits
+from services.process.clock import now_ms
+from services.process.pacing import time_slice
+from services.tables import tokens
+from services.tables.aggregate import NEWER_FORMAT, TABLE, TableRepository, TableStream, VersionedTable
+from services.tables.commands import BYTES_BESIDE_A_STREAM, MIN_PROOF_LENGTH, Answer, Caller, checked_key
+from services.tables.ids import new_game_id
+from services.tables.names import with_visible_name
+
+log = structlog.get_logger()
+
+# Forks of forks could otherwise grow a log without end.
+MAX_INHERITED_EVENTS = 100_000
+# Events to copy in about 2 ms.
+_SLICE_EVENTS = 150
+_LONG_GAME_EVENTS = 5000
+
+
+class _Copy(NamedTuple):
+    table: Table
+    entries: list[Entry]
+
+
+class ForkService:
+    def __init__(
+        self,
+        repository: TableRepository,
+        claims: Claims,
+        table_limits: TableLimits,
+        quota: StorageQuota,
+        memory: StoreMemory,
+    ) -> None:
+        self._repository = repository
+        self._claims = claims
+        self._table_limits = table_limits
+        self._quota = quota
+        self._memory = memory
+        # One at a time: each holds megabytes, and must see the room that the one before it took.
+        self._long_forks = asyncio.Lock()
+
+    async def fork(
+        self, game_id: str, caller: Caller, form: ForkForm, require_create_key: Callable[[], None]
+    ) -> Answer:
+        key = checked_key(caller, MIN_PROOF_LENGTH)
+        retry, proof = RetryKey.of("create", key, "fork", [game_id, form.model_dump()]), key or new_proof()
+        # First, since the old game may have been deleted since.
+        step = await self._earlier_answer(retry)
+        if step is None:
+            old = await self._repository.load(game_id)
+            tokens.viewer(old, caller.token_hash)
+            if caller.token_hash is None:
+                require_create_key()
+            step = await self._create(old, await _command(old, form), caller.address(), retry, proof)
+        return Answer(step, step.events[0]["seat"], token_from(proof, step.stamp))
+
+    async def _earlier_answer(self, retry: RetryKey | None) -> VersionedTable | None:
+        if retry is None or (game_id := await self._claims.holder(retry.key)) is None:
+            return None
+        stream = await self._repository.load(game_id)
+        if (step := stream.earlier_answer(retry)) is not None:
+            if step.events[0]["type"] != "table_forked":
+                # The key made a table, and an erasure has since removed the hash that would say so.
+                retry.require_same_request("")
+            tokens.require_not_revoked(stream, step.events[0])
+        return step
+
+    async def _create(
+        self, old: TableStream, command: Fork, address: str, retry: RetryKey | None, proof: str
+    ) -> VersionedTable:
+        game_id, store = new_game_id(), self._repository.store
+        made = store.key(game_id) if retry is None else claim(retry.key)
+        await self._table_limits.admit(address, made, await self._quota.of_address(address))
+        async with self._long_forks if command.moment > _LONG_GAME_EVENTS else nullcontext():
+            # A client that gave up waiting may have sent the same request again.
+            if earlier := await self._earlier_answer(retry):
+                return earlier
+            table, entries = await _copy(old, old.entry_at(command.moment).version, game_id, retry)
+            step = _fork_step(table, command._replace(at=now_ms()), retry, proof)
+            entries.append(step.entry)
+            size = sum(entry.size for entry in entries) + BYTES_BESIDE_A_STREAM
+            allowance = await self._quota.of_address(address)
+            allowance.require_room()
+            if not await self._memory.has_room(size):
+                raise Refusal(
+                    "store_full", "The store has no room for so long a game. Try later.", retry_after=30
+                )
+            try:
+                taken = None if retry is None else Claim(retry.key, CLAIM_MS)
+                await store.append(game_id, "", entries, self._repository.projection(step.state), taken)
+            except AlreadyClaimed:
+                if earlier := await self._earlier_answer(retry):
+                    return earlier
+                raise NotFound(TABLE.kind) from None
+            if allowance.is_metered:
+                await self._quota.charge(address, size)
+        self._repository.appends += 1
+        log.info("table forked", game_id=game_id, game=table.ruleset.name)
+        return step
+
+
+async def _command(old: TableStream, form: ForkForm) -> Fork:
+    """Refuses whatever the fork would be refused for, before it costs its caller or the server anything."""
+    require_moment(old.head.state, form.at)
+    if form.at > MAX_INHERITED_EVENTS:
+        raise invalid("at", f"a fork starts from one of a game's first {MAX_INHERITED_EVENTS} events.")
+    seats = ["human" if seat == form.seat else form.level for seat in range(len(old.head.state.seats))]
+    name = with_visible_name(JoinForm(name=form.name or unnamed(form.seat)), form.seat).name
+    command = Fork(now_ms(), form.at, seats, (form.seat, name))
+    async with time_slice():
+        decide(old.state_at(form.at).state, command)
+    return command
+
+
+async def _copy(old: TableStream, last: int, game_id: str, retry: RetryKey | None) -> _Copy:
+    """The steps up to version `last`, with fresh stamps and nothing of the old game's that is private."""
+    private: Private = {"format": NEWER_FORMAT}
+    if retry is not None:
+        # Deletion and import find a stream's claim in its first step. A retry finds the later one.
+        private["key"] = retry.key
+    table, version, entries = None, 0, []
+    while version < last:
+        async with time_slice():
+            end = old.entry_at(min(version + _SLICE_EVENTS, last)).version
+            events = inherited(old.events(version, end - version), len(old.head.state.seats))
+            table = replay(game_id, events) if table is None else evolve_all(table, events)
+            for _, step in groupby(events, itemgetter("step")):
+                entries.append(Entry.of(list(step), new_stamp(), private))
+                private = {}
+            version = end
+    assert table is not None
+    return _Copy(table, entries)
+
+
+def _fork_step(table: Table, command: Fork, retry: RetryKey | None, proof: str) -> VersionedTable:
+    events = decide(table, command)
+    entry, _ = new_entry(events, {}, retry, proof)
+    return VersionedState(evolve_all(table, events), events, entry)

@@ -1,0 +1,36 @@
+"""The table behind `tablee.fork`. Internal."""
+
+from collections.abc import Sequence
+from hashlib import sha256
+
+import orjson
+from pydantic import TypeAdapter
+
+from domain.instants import to_ms
+from domain.log.model import Log
+from domain.log.verifying import verify
+from domain.ruleset import Counting
+from domain.table import clocks
+from domain.table.commands import CountVotes, Fork
+from domain.table.evolve import replay
+from domain.table.forking import inherited, require_moment
+from domain.table.forms import SeatKind
+from domain.wire import read
+from tablee.offline import OfflineTable
+
+_SEATS = TypeAdapter(list[SeatKind])
+
+
+def forked_table(log: Log, moment: int, seats: Sequence[str] | None) -> OfflineTable:
+    # Playing on from a state that the rules cannot reach could fail anywhere.
+    ended = verify(log)
+    require_moment(ended, moment)
+    kinds = ["human"] * len(ended.seats) if seats is None else read(_SEATS, seats, "seats")
+    events = inherited(log.events[: log.events[moment - 1]["step"]], len(ended.seats))
+    game_id = sha256(orjson.dumps([events, moment, kinds])).hexdigest()[:16]
+    offline = OfflineTable.resumed(replay(game_id, events), events)
+    now = to_ms(offline.table.at)
+    offline.run(Fork(now, moment, kinds))
+    if isinstance(clocks.prompt(offline.table), Counting):
+        offline.run(CountVotes(now))
+    return offline

@@ -10,6 +10,10 @@ class Refusal(Exception):
         self.detail = detail
         self.facts = facts
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """Lets it pass between processes. One that cannot be unpickled hangs a `multiprocessing.Pool`."""
+        return type(self), (self.code, self.detail), self.__dict__
+
 
 class Unreadable(Exception):
     """Stored events that this release cannot rebuild a game from."""

@@ -1,15 +1,37 @@
 """Tablée: an online table for Nambarz and Mazad.
 
-These names play and replay games in this process, with no server: see docs/python.md. Every other module
-is internal.
+These names play and replay games in this process (docs/python.md), or on a server (docs/client.md). Every
+other module is internal.
 """
 
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__all__ = ["Game", "Position", "Refusal", "Unreadable", "fork", "replay", "sample", "start", "suggest"]
+__all__ = [
+    "Game",
+    "Position",
+    "Refusal",
+    "Seat",
+    "Server",
+    "Table",
+    "Unavailable",
+    "Unreadable",
+    "connect",
+    "fork",
+    "replay",
+    "resume",
+    "sample",
+    "start",
+    "suggest",
+]
+# Where a name is, if not in `library`.
+_MODULES = {
+    **dict.fromkeys(("Seat", "Server", "Table", "Unavailable", "connect", "resume"), "client"),
+    **dict.fromkeys(("sample", "suggest"), "search"),
+}
 
 if TYPE_CHECKING:
+    from tablee.client import Seat, Server, Table, Unavailable, connect, resume
     from tablee.library import Game, Position, Refusal, Unreadable, fork, replay, start
     from tablee.search import sample, suggest
 else:
@@ -22,9 +44,7 @@ else:
         from tablee.shadowing import require_own
 
         require_own("domain")
-        from tablee import library, search
-
-        return getattr(search if name in ("sample", "suggest") else library, name)
+        return getattr(import_module(f"tablee.{_MODULES.get(name, 'library')}"), name)
 
     def __dir__() -> list[str]:
         return __all__

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from tablee.cli import erase, events, listing, replay, running, simulate, status, transfer, verify
+from tablee.cli import erase, events, listing, play, replay, running, simulate, status, transfer, verify
 from tablee.cli.errors import errors_in_one_line
 
 app = typer.Typer(
@@ -28,6 +28,7 @@ app.command("import")(transfer.import_)
 app.command()(erase.erase)
 app.command()(transfer.delete)
 app.command()(simulate.simulate)
+app.command()(play.play)
 
 
 def _print_version(is_asked: bool) -> None:

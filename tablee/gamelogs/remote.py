@@ -1,26 +1,22 @@
 """A game on a server, read as any spectator may read it."""
 
 import io
-import json
-import re
-from http.client import HTTPException
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
-from urllib.error import HTTPError, URLError
-from urllib.parse import quote, urlsplit
-from urllib.request import HTTPRedirectHandler, build_opener
 
-from domain.errors import Unreadable
-from domain.log.model import MISFITS, Log
+from domain.errors import Refusal, Unreadable
+from domain.log.model import Log
 from domain.log.text import quoted
 from domain.ruleset import Json
-from domain.table.state import GAME_ID
+from tablee.client.connection import Connection
+from tablee.client.errors import HttpRefusal, Redirected, Unavailable, cause_of
+from tablee.client.links import read_link
+from tablee.client.tables import Table
 from tablee.gamelogs.files import parse_log
-from tablee.gamelogs.lines import MAX_LOG_BYTES
 
 _TIMEOUT_SECONDS = 30
-_GAME_PATH = re.compile(rf"(?P<root>.*)/v1/games/(?P<id>{GAME_ID.pattern})(/(log|events|stream))?/?")
-_PAGE_ROUTE = re.compile(rf"/games/(?P<id>{GAME_ID.pattern})")
-_NOT_TABLEE = "the server's answer is not one that Tablée gives"
+_MAX_REDIRECTS = 10
 
 
 class StillRunning(Unreadable):
@@ -28,92 +24,65 @@ class StillRunning(Unreadable):
 
 
 class RemoteGame(NamedTuple):
-    url: str
+    root: str
     id: str
 
     def view(self, at: int | None) -> Json:
-        return _json(_get(self.url if at is None else f"{self.url}?at={at}"))
+        with _as_unreadable():
+            return _Downloads(self.root).get(f"/v1/games/{self.id}{'' if at is None else f'?at={at}'}")
 
     def spectators_events(self) -> Log:
-        """Up to the version that the first page names, so that a busy game does not keep this going."""
-        events: list[Json] = []
-        version, size = None, 0
-        try:
-            while version is None or len(events) < version:
-                size += len(body := _get(f"{self.url}/events?after={len(events)}&limit=1000"))
-                page = _json(body)
-                if size > MAX_LOG_BYTES or not page["events"]:
-                    raise Unreadable(_NOT_TABLEE)
-                version = version or page["version"]
-                events += page["events"]
-            if [event["version"] for event in events] != list(range(1, len(events) + 1)):
-                raise Unreadable(_NOT_TABLEE)
-            return Log(self.id, events[:version])
-        except MISFITS:
-            raise Unreadable(_NOT_TABLEE) from None
+        with _as_unreadable():
+            return Log(self.id, Table(_Downloads(self.root), self.id).events())
 
 
 def game_at(url: str) -> RemoteGame | None:
     """The game that an address of the API or of the web table names, if it is one."""
-    try:
-        parts = urlsplit(url)
-    except ValueError as error:
-        raise Unreadable(f"not a usable address: {error}") from None
-    if found := _GAME_PATH.fullmatch(parts.path):
-        root = found["root"]
-    elif found := _PAGE_ROUTE.match(parts.fragment):
-        root = parts.path.rpartition("/")[0]
-    else:
-        return None
-    return RemoteGame(f"{parts.scheme}://{parts.netloc}{root}/v1/games/{found['id']}", found["id"])
+    with _as_unreadable():
+        root, game_id, _ = read_link(url, "not a usable address")
+    return None if game_id is None else RemoteGame(root, game_id)
 
 
 def fetch_log(url: str) -> Log:
     game = game_at(url)
-    log = parse_log(io.BytesIO(_get(f"{game.url}/log" if game else url)))
+    with _as_unreadable():
+        body = _download(f"{game.root}/v1/games/{game.id}/log" if game else url)
+    log = parse_log(io.BytesIO(body))
     if game and log.id != game.id:
         raise Unreadable(f"line 1: the server sent the log of game {log.id}")
     return log
 
 
-class _WebRedirects(HTTPRedirectHandler):
-    """Follows redirects to the web only: the standard handler would also go to FTP."""
+class _Downloads(Connection):
+    def __init__(self, root: str) -> None:
+        super().__init__(root, patience=0)
 
-    def redirect_request(self, req, fp, code, msg, headers, newurl):  # type: ignore[no-untyped-def]
-        is_web = urlsplit(newurl).scheme in ("http", "https")
-        return super().redirect_request(req, fp, code, msg, headers, newurl) if is_web else None
+    def download(self, path: str, token: str | None = None) -> bytes:
+        return _download(self.root + path)
 
 
-def _get(url: str) -> bytes:
+def _download(url: str, redirects: int = _MAX_REDIRECTS) -> bytes:
+    """One try, since someone waits at a terminal. With no token to give away, it follows redirects."""
     try:
-        try:
-            address = quote(url, safe="%/:?#[]@!$&'()*+,;=")
-            with build_opener(_WebRedirects).open(address, timeout=_TIMEOUT_SECONDS) as response:
-                return bytes(response.read(MAX_LOG_BYTES + 1))
-        except HTTPError as error:
-            with error:
-                raise _refusal(error.code, error.read(4096)) from None
-    except (OSError, HTTPException, ValueError, OverflowError) as error:
-        reason = error.reason if isinstance(error, URLError) else error
-        raise Unreadable(f"cannot be fetched: {getattr(reason, 'strerror', None) or reason}") from None
+        return Connection(url, patience=0, timeout=_TIMEOUT_SECONDS).download("")
+    except Redirected as redirect:
+        if not redirects or not redirect.location.startswith(("http://", "https://")):
+            raise
+        return _download(redirect.location, redirects - 1)
 
 
-def _refusal(status: int, body: bytes) -> Unreadable:
+@contextmanager
+def _as_unreadable() -> Iterator[None]:
     try:
-        problem = _json(body)
-    except Unreadable:
-        problem = {}
-    if problem.get("code") == "not_finished":
-        return StillRunning("the game has not ended, and until then the server keeps its log secret")
-    detail = f": {quoted(problem['detail'], 200)}" if isinstance(problem.get("detail"), str) else ""
-    return Unreadable(f"the server answered {status}{detail}")
-
-
-def _json(body: bytes) -> Json:
-    try:
-        value = json.loads(body)
-    except (ValueError, RecursionError):
-        value = None
-    if not isinstance(value, dict):
-        raise Unreadable(_NOT_TABLEE)
-    return value
+        yield
+    except HttpRefusal as refusal:
+        if refusal.code == "not_finished":
+            raise StillRunning(
+                "the game has not ended, and until then the server keeps its log secret"
+            ) from None
+        detail = "" if refusal.code == f"http_{refusal.status}" else f": {quoted(refusal.detail, 200)}"
+        raise Unreadable(f"the server answered {refusal.status}{detail}") from None
+    except Refusal as refusal:
+        raise Unreadable(refusal.detail) from None
+    except Unavailable as error:
+        raise Unreadable(cause_of(error)) from None

@@ -1,6 +1,5 @@
 """An author's own `file.py:function`: loading it, calling it, and saying where it went wrong."""
 
-import inspect
 import sys
 import traceback
 from collections.abc import Callable
@@ -12,6 +11,7 @@ from types import ModuleType
 from typing import NamedTuple
 
 from domain.ruleset import Json
+from tablee.bot_functions import takes_events
 
 
 class BotFailure(Exception):
@@ -46,7 +46,7 @@ def load_author(entry: str) -> Author:
         raise BotFailure(f"{file} does not load: {describe(error, path)}.") from None
     if not callable(function):
         raise NoSuchFunction(f"seats: {file} has no function {name}.")
-    return Author(function, path, _takes_events(function))
+    return Author(function, path, takes_events(function))
 
 
 def describe(error: BaseException, path: Path) -> str:
@@ -68,10 +68,3 @@ def _module(path: Path) -> ModuleType:
     module = sys.modules[name] = module_from_spec(spec)
     loader.exec_module(module)
     return module
-
-
-def _takes_events(function: Callable[..., object]) -> bool:
-    try:
-        return "events" in inspect.signature(function).parameters
-    except ValueError:
-        return False

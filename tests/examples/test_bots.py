@@ -1,13 +1,13 @@
 """The path of docs/bots.md: one function in the docs, on the bench and at a live table."""
 
 import json
-import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
-from tests.support.servers import PATIENCE, Serve, run_tablee
+import tablee
+from tests.support.servers import Process, Serve, run_tablee, wait_until
 
 ROOT = Path(__file__).parents[2]
 BOTS = [("nambarz", "examples/my_bot.py:choose"), ("mazad", "examples/watchful_bot.py:choose")]
@@ -17,6 +17,11 @@ BOTS = [("nambarz", "examples/my_bot.py:choose"), ("mazad", "examples/watchful_b
 def server():
     with Serve() as running:
         yield running
+
+
+@pytest.fixture(autouse=True)
+def _no_proxy(monkeypatch):
+    monkeypatch.setenv("no_proxy", "*")
 
 
 def test_the_docs_show_the_example_as_it_is():
@@ -29,11 +34,18 @@ def test_the_same_function_plays_on_the_bench_and_at_a_live_table(game, bot, ser
     bench = json.loads(run_tablee(*words.split(), cwd=ROOT).stdout)
     table = {"game": game, "seats": ["human", "normal", "normal"], "seed": "docs/1", "bot_delay_ms": 0}
     url = f"{server.url}/v1/games/{server.http.post('/v1/games', json=table).json()['id']}"
-    command = [sys.executable, "-I", "-S", "examples/sit_at_table.py", url, bot]
-    live = subprocess.run(command, cwd=ROOT, capture_output=True, timeout=3 * PATIENCE, env={"no_proxy": "*"})
-    assert live.returncode == 0, live.stderr
-    assert json.loads(live.stdout)["status"] == "finished"
-    assert server.http.get(url).json()["seats"][0]["player"] == "external"
+    live = run_tablee("play", url, "--bot", bot, cwd=ROOT)
+    assert (live.returncode, live.stderr) == (0, "")
+    view = server.http.get(url).json()
+    assert (view["status"], view["seats"][0]["player"]) == ("finished", "external")
     # In a live vote the ballots can come in another order, and the game can then go another way.
     if game == "nambarz":
-        assert json.loads(live.stdout)["result"]["scores"] == bench["mean_score"]
+        assert view["result"]["scores"] == bench["mean_score"]
+
+
+def test_the_example_opens_a_table_and_plays_whoever_sits_down(server):
+    with Process([sys.executable, ROOT / "examples/sit_at_table.py", server.url]) as example:
+        link = wait_until(lambda: example.output.partition("\n")[1] and example.output).split()[-1]
+        result = tablee.connect(server.url).table(link).join("Ada").play(lambda view: view["legal"][0])
+        assert example.popen.wait() == 0
+        assert example.output.splitlines()[-1] == str(result)

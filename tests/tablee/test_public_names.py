@@ -47,7 +47,8 @@ def wreck(value):
 
 
 def test_the_names_and_their_signatures():
-    names = "Game Position Refusal Unreadable fork replay sample start suggest"
+    names = "Game Position Refusal Seat Server Table Unavailable Unreadable"
+    names += " connect fork replay resume sample start suggest"
     assert dir(tablee) == tablee.__all__ == names.split()
     assert parameters(tablee.sample) == "(view, events, *, seed=None)"
     assert parameters(tablee.suggest) == "(view, events, level)"

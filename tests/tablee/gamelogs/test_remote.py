@@ -77,6 +77,17 @@ def test_a_log_file_on_any_web_server_is_read(foreign_server):
     assert tablee("verify", f"{foreign_server.url}/partie d'été.jsonl").exit_code == 0
 
 
+def test_redirects_are_followed_on_the_web_only(foreign_server):
+    foreign_server.answers = {
+        "/old": (301, "", ("Location", "/new")),
+        "/new": (200, recorded_text("auto")),
+        "/file": (302, "", ("Location", "file:///no-such-log.jsonl")),
+    }
+    assert tablee("verify", f"{foreign_server.url}/old").exit_code == 0
+    refused = tablee("verify", f"{foreign_server.url}/file")
+    assert refused.exit_code == 1 and is_one_line(refused.stderr) and "answered 302" in refused.stderr
+
+
 RUNNING = (409, '{"code": "not_finished"}')
 
 

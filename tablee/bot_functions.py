@@ -1,0 +1,11 @@
+"""How an author's function is called, on the bench and at a live table."""
+
+import inspect
+from collections.abc import Callable
+
+
+def takes_events(function: Callable[..., object]) -> bool:
+    try:
+        return "events" in inspect.signature(function).parameters
+    except ValueError:
+        return False

@@ -7,6 +7,7 @@ from typing import Any, Generic, Literal, NamedTuple, TypeVar
 from typing_extensions import TypedDict
 
 from domain.chance import Chance, Dice
+from domain.counts import Mark
 
 State = TypeVar("State")
 Action = TypeVar("Action")
@@ -120,6 +121,8 @@ class Ruleset(Generic[State, Action, Fact]):
     legal: Callable[[State, int], Legal]
     # For each seat, at the end or as the game stands.
     ranks: Callable[[State], list[int]]
+    # For a game of calculations: makes a function that is given each event in turn, with the state before it.
+    marker: Callable[[], Callable[[State, Json], Mark | None]] | None = None
     # Types of fact that hold no secret. Every other goes through `show`.
     public: frozenset[str]
     show: Callable[[Fact, Viewer], Any]

@@ -35,6 +35,13 @@ from services.monitoring.processes import ProcessRegistry
 from services.monitoring.traffic import Traffic
 from services.monitoring.work import WorkMeter
 from services.process.tasks import in_background
+from services.rooms.aggregate import CHANNEL, ROOM, RoomRepository
+from services.rooms.clearing import Clearer
+from services.rooms.codes import RoomCodes
+from services.rooms.commands import RoomService
+from services.rooms.reconciler import Reconciler
+from services.rooms.seats import RoomSeats
+from services.rooms.tables import RoomTables
 from services.settings import Settings
 from services.tables.aggregate import TABLE, TableAggregate, TableRepository, has_ended
 from services.tables.commands import TableService
@@ -80,6 +87,17 @@ class Backend:
             self.repository, self.tables, Claims(client), self.presence, self.seekers
         )
 
+        self.rooms: RoomRepository = Repository(
+            EventStore(client, ROOM.kind, channel=CHANNEL), ROOM, cache_bytes
+        )
+        self.room_codes = codes = RoomCodes(self.rooms, Claims(client))
+        room_tables = RoomTables(self.rooms, self.repository)
+        clearer = Clearer(self.rooms, Rewriter(client, self.rooms), codes, self.repository, self.rewriter)
+        self.reconciler = Reconciler(self.rooms, room_tables, clearer, self.memory)
+        self.room_service = RoomService(
+            self.rooms, codes, room_tables, clearer, self.reconciler, limits, self.quota
+        )
+
         self.processes = ProcessRegistry(client)
         self.work = WorkMeter(client)
         self.figures = FigureReader(client, store.clock, self.processes, self.work)
@@ -110,6 +128,7 @@ class Backend:
 def api_dependencies(settings: Settings, connections: ConnectionFactory) -> Dependencies:
     backend = Backend(settings, connections)
     backend.repository.observer = subscriptions = Subscriptions(backend.repository, connections)
+    backend.rooms.observer = room_subscriptions = Subscriptions(backend.rooms, connections)
 
     @asynccontextmanager
     async def lifespan() -> AsyncIterator[None]:
@@ -119,13 +138,18 @@ def api_dependencies(settings: Settings, connections: ConnectionFactory) -> Depe
             with suppress(StoreUnavailable):
                 await backend.heartbeat.beat()
             reports = backend.heartbeat.keep_beating(), backend.processes.keep_reporting_api()
-            async with in_background(*reports, backend.seekers.keep_reporting()), subscriptions.running():
+            async with (
+                in_background(*reports, backend.seekers.keep_reporting()),
+                subscriptions.running(),
+                room_subscriptions.running(),
+            ):
                 yield
 
     def drain() -> None:
         # Nobody can move through this process any more, so it no longer vouches for deadlines.
         backend.heartbeat.stop()
         subscriptions.close()
+        room_subscriptions.close()
 
     return Dependencies(
         settings,
@@ -136,6 +160,10 @@ def api_dependencies(settings: Settings, connections: ConnectionFactory) -> Depe
         backend.seekers,
         backend.feed,
         subscriptions,
+        backend.rooms,
+        backend.room_service,
+        RoomSeats(backend.rooms, backend.repository),
+        room_subscriptions,
         backend.figures,
         Traffic(logs_requests=settings.log_level == "debug"),
         Watchers(settings.streams_per_address, open_file_limit()),

@@ -9,6 +9,7 @@ from domain.instants import DAY_MS
 from services.eventstore.store import EventStore
 from services.process.clock import now_ms
 from services.tables.deletion import ended_before, expire_game
+from services.tables.due_sets import REPORTS
 
 log = structlog.get_logger()
 
@@ -30,10 +31,13 @@ class Retention:
     async def sweep(self) -> None:
         self._next_sweep = time.monotonic() + _SWEEP_SECONDS
         expired = await ended_before(self._store, int(max(0, now_ms() - self._kept_ms)), _BATCH)
-        await asyncio.gather(*map(self._delete, expired))
-        if len(expired) >= _BATCH:
+        if any(await asyncio.gather(*map(self._delete, expired))) and len(expired) >= _BATCH:
             self._next_sweep = 0
 
-    async def _delete(self, game_id: str) -> None:
+    async def _delete(self, game_id: str) -> bool:
+        """False if it must wait, until its room has its result."""
+        if await self._store.is_due(REPORTS.name, game_id):
+            return False
         if await expire_game(self._store, game_id):
             log.info("game deleted after its retention", game_id=game_id)
+        return True

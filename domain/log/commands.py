@@ -13,6 +13,7 @@ from domain.table import clocks
 from domain.table.commands import (
     Abandon,
     Act,
+    ClaimSeat,
     Command,
     CountVotes,
     Create,
@@ -21,6 +22,7 @@ from domain.table.commands import (
     Host,
     Join,
     Leave,
+    ReleaseSeat,
     Return,
     Start,
     TimeOut,
@@ -91,6 +93,10 @@ def _request(table: Table, event: Json, at: int) -> Command:
             return Leave(at, _token_holder(table, event))
         case "seat_returned":
             return Return(at, _token_holder(table, event))
+        case "seat_claimed":
+            return ClaimSeat(at, event["seat"], event["holder"])
+        case "seat_released":
+            return ReleaseSeat(at, event["seat"])
         case "table_forked":
             holder = (event["seat"], _join_form(table, name=event["name"]).name) if "seat" in event else None
             return Fork(at, event["forked_at"], event["seats"], holder)

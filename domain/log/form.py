@@ -35,7 +35,7 @@ def first_malformed(log: Log) -> BadEvent | None:
             if version == 1:
                 ruleset = _check_creation(event)
             else:
-                _check_succession(events[version - 2], event)
+                check_succession(events[version - 2], event)
                 _check_fact(ruleset, len(events[0]["seats"]), event)
                 if event["type"] == "table_forked":
                     _check_fork(events, event)
@@ -43,7 +43,7 @@ def first_malformed(log: Log) -> BadEvent | None:
         return BadEvent(log, version, str(error))
     except Refusal as refusal:
         return BadEvent(log, version, refusal.detail)
-    return _wrong_end(log)
+    return wrong_end(log)
 
 
 def table_form(created: Json) -> FirstTableForm:
@@ -55,7 +55,7 @@ def table_form(created: Json) -> FirstTableForm:
         raise explain(error.errors()) from None
 
 
-def _wrong_end(log: Log) -> BadEvent | None:
+def wrong_end(log: Log) -> BadEvent | None:
     count = len(log.events)
     if log.version is not None and count > log.version:
         return BadEvent(log, log.version + 1, f"the header says that the export ends at event {log.version}")
@@ -73,24 +73,24 @@ def _wrong_end(log: Log) -> BadEvent | None:
 def _check_envelope(event: Json, version: int) -> None:
     if "format" in event and "version" not in event:
         raise Unreadable("another log's header stands here: keep one game in each file")
-    _check_type(Envelope, {name: event[name] for name in _ENVELOPE if name in event})
+    check_type(Envelope, {name: event[name] for name in _ENVELOPE if name in event})
     if event["version"] != version:
         mishap = "missing or out of order" if event["version"] > version else "repeated or out of order"
         raise Unreadable(f"event {event['version']} stands in its place: an event is {mishap}")
     if event["step"] < version:
         raise Unreadable(f"step is {event['step']}, but a step cannot end before its own event")
-    if not _is_instant(event["at"]):
+    if not is_instant(event["at"]):
         raise Unreadable(f"at is {quoted(event['at'])}, not a time like 2026-01-05T10:00:31.250Z")
 
 
-def _is_instant(text: str) -> bool:
+def is_instant(text: str) -> bool:
     try:
         return bool(_INSTANT.fullmatch(text)) and to_ms(text) >= 0
     except ValueError:
         return False
 
 
-def _check_succession(before: Json, event: Json) -> None:
+def check_succession(before: Json, event: Json) -> None:
     if before["type"] in LAST_EVENTS:
         raise Unreadable(f"the game ended at event {before['version']}, and nothing may follow")
     if before["step"] > before["version"] and event["step"] != before["step"]:
@@ -105,7 +105,7 @@ def _check_creation(event: Json) -> AnyRuleset:
     # A later revision may have other fields, and is the likelier cause of them.
     if isinstance(event.get("game"), str) and type(event.get("rules")) is int:
         find_ruleset(event["game"][:60], event["rules"])
-    _check_type(rules_of(event).created, _fact(event))
+    check_type(rules_of(event).created, _fact(event))
     ruleset, form = find_ruleset(event["game"], event["rules"]), table_form(event)
     if len(form.seats) not in ruleset.seats:
         raise Unreadable(f"{ruleset.title} takes {ruleset.seats[0]} to {ruleset.seats[-1]} seats")
@@ -126,8 +126,8 @@ def _check_fact(ruleset: AnyRuleset, seats: int, event: Json) -> None:
     fact = _fact(event)
     if "hinted" in fact and "seat" in fact and kind not in TABLE_FACTS and fact.pop("hinted") is not True:
         raise Unreadable("hinted is either true or left out")
-    _check_type(shapes[kind], fact)
-    if kind == "deadline_extended" and not _is_instant(event["until"]):
+    check_type(shapes[kind], fact)
+    if kind == "deadline_extended" and not is_instant(event["until"]):
         raise Unreadable(f"until is {quoted(event['until'])}, which is not a time")
     if event.get("seat", 0) not in range(seats):
         raise Unreadable(f"seat is {event['seat']}, but the table has the seats 0 to {seats - 1}")
@@ -147,7 +147,7 @@ def _fact(event: Json) -> Json:
     return {name: value for name, value in event.items() if name not in _ENVELOPE}
 
 
-def _check_type(shape: Any, value: Json) -> None:
+def check_type(shape: Any, value: Json) -> None:
     try:
         standard = _adapter(shape).validate_python(value, strict=True, extra="forbid")
     except ValidationError as error:

@@ -20,6 +20,11 @@ class Log(NamedTuple):
     version: int | None = None
     # In an export: what the store keeps beside each step, by the step's version.
     private: Mapping[int, object] | None = None
+    is_room: bool = False
+
+    @property
+    def noun(self) -> str:
+        return "room" if self.is_room else "game"
 
 
 class BadEvent(Unreadable):

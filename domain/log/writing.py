@@ -27,7 +27,8 @@ def export_text(game_id: str, events: Sequence[Json], private: Mapping[int, obje
 
 
 def _header(game_id: str, events: Sequence[Json]) -> Json:
-    return {"format": FORMAT, "id": game_id, "game": events[0]["game"]}
+    about = {"room": True} if events[0].get("type") == "room_created" else {"game": events[0]["game"]}
+    return {"format": FORMAT, "id": game_id, **about}
 
 
 def _text(header: Json, events: Iterable[Json]) -> str:

@@ -6,6 +6,7 @@ from domain.nambarz.decide import action_of, decide, proceed, prompt, start
 from domain.nambarz.events import Fact, PublicFact, ShownFact
 from domain.nambarz.evolve import evolve
 from domain.nambarz.legal import legal
+from domain.nambarz.marking import Marker
 from domain.nambarz.options import NambarzOptions, settle_options
 from domain.nambarz.ranks import ranks
 from domain.nambarz.sampling import determinize
@@ -32,6 +33,7 @@ NAMBARZ: Ruleset[State, Action, Fact] = Ruleset(
     view=view,
     legal=legal,
     ranks=ranks,
+    marker=Marker,
     public=frozenset(members(PublicFact)),
     show=show,
     bots=BOTS,

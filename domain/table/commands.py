@@ -66,6 +66,17 @@ class Fork(NamedTuple):
     holder: tuple[int, str] | None = None
 
 
+class ClaimSeat(NamedTuple):
+    at: int
+    seat: int
+    holder: int
+
+
+class ReleaseSeat(NamedTuple):
+    at: int
+    seat: int
+
+
 class TimeOut(NamedTuple):
     at: int
     # The stand-in's actions that finish the turn; none when a poll runs out.
@@ -86,4 +97,18 @@ class Abandon(NamedTuple):
     at: int
 
 
-Command = Join | Start | Leave | Return | Act | Host | Fork | TimeOut | Extend | CountVotes | Abandon
+Command = (
+    Join
+    | Start
+    | Leave
+    | Return
+    | Act
+    | Host
+    | Fork
+    | ClaimSeat
+    | ReleaseSeat
+    | TimeOut
+    | Extend
+    | CountVotes
+    | Abandon
+)

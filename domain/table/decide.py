@@ -6,9 +6,11 @@ from domain.instants import to_instant, to_ms
 from domain.registry import RULESETS, find_ruleset
 from domain.ruleset import Counting, Json, Poll, Turn
 from domain.table import clocks
+from domain.table.claiming import decide_claim, require_no_room
 from domain.table.commands import (
     Abandon,
     Act,
+    ClaimSeat,
     Command,
     CountVotes,
     Create,
@@ -17,6 +19,7 @@ from domain.table.commands import (
     Host,
     Join,
     Leave,
+    ReleaseSeat,
     Return,
     Start,
     TimeOut,
@@ -61,11 +64,16 @@ def decide(table: Table, command: Command) -> list[Json]:
     """No events means that things are already as the command wants them."""
     step = Step(table, command.at)
     match command:
+        case Act() if not table.has_ended:
+            _act(step, command)
         case Join():
             _join(step, command)
         case Host():
             decider = decide_for_operator if command.by_operator else decide_for_host
             if (fact := decider(table, command.action)) is not None:
+                step.add("player", fact)
+        case ClaimSeat() | ReleaseSeat():
+            if (fact := decide_claim(table, command)) is not None:
                 step.add("player", fact)
         case Fork():
             step.add("player", decide_fork(table, command))
@@ -73,8 +81,6 @@ def decide(table: Table, command: Command) -> list[Json]:
             raise Refusal("already_started", "This game has already started. Read its view to go on.")
         case _ if table.has_ended:
             raise game_over()
-        case Act():
-            _act(step, command)
         case Start():
             _start(step, "player")
         case Leave():
@@ -97,6 +103,7 @@ def _join(step: Step, command: Join) -> None:
     if table.settings["rematch"] and command.seat is None:
         raise Refusal("not_allowed", "This rematch is kept for the players of the game before it.")
     if table.state is not None:
+        require_no_room(table, "join")
         raise Refusal("table_full", "This game has begun and no seat is free. You can still watch it.")
     if table.has_ended:
         raise game_over()

@@ -36,9 +36,7 @@ class _FirstSettings(TypedDict):
     commitment: str
 
 
-class TableCreatedShown(_FirstSettings):
-    """The table's settings. Always the first event. The optional ones come together, if any is in use."""
-
+class _SecondSettings(_FirstSettings):
     table_rules: NotRequired[int]
     title: NotRequired[str | None]
     moderated: NotRequired[bool]
@@ -46,8 +44,19 @@ class TableCreatedShown(_FirstSettings):
     hints: NotRequired[bool]
 
 
+class TableCreatedShown(_SecondSettings):
+    """The table's settings. Always the first event. The optional ones come together, but for `room`."""
+
+    room: NotRequired[str | None]
+
+
 class FirstTableCreated(_FirstSettings):
     secret: str
+
+
+class SecondTableCreated(_SecondSettings):
+    secret: str
+    tag: NotRequired[str | None]
 
 
 class TableCreated(TableCreatedShown):
@@ -159,6 +168,24 @@ class SettingsChanged(_ByHost):
     hints: bool
 
 
+class SeatClaimed(TypedDict):
+    """A room's member asked for its seat, which ends the seat's earlier token.
+
+    `holder` is the version of the room at which that member took its name.
+    """
+
+    type: Literal["seat_claimed"]
+    seat: int
+    holder: int
+
+
+class SeatReleased(TypedDict):
+    """The room's host freed the member's name, which ends the seat's token."""
+
+    type: Literal["seat_released"]
+    seat: int
+
+
 class TableForked(TypedDict):
     """A new table goes on from the step that holds event `forked_at` of another game, with these `seats`.
 
@@ -189,6 +216,8 @@ PublicFact = (
     | DeadlineMissed
     | DeadlineExtended
     | Said
+    | SeatClaimed
+    | SeatReleased
     | TableForked
     | GameFinished
     | GameAbandoned

@@ -101,6 +101,10 @@ def _evolve_table(table: Table, event: Json) -> Table:
             return table._replace(decision=table.decision._replace(extended_to=fact["until"]))
         case "said":
             return _change_seat(table, fact["seat"], messages=table.seats[fact["seat"]].messages + 1)
+        case "seat_claimed":
+            return _with_new_token(table, fact["seat"], fact["holder"])
+        case "seat_released":
+            return _with_new_token(table, fact["seat"])
         case "table_forked":
             return _forked(table, fact)
         case "game_finished":
@@ -121,13 +125,21 @@ def _evolve_for_host(table: Table, fact: HostFact) -> Table:
     if fact["type"] == "game_paused" or fact["type"] == "game_resumed":
         return _paused_or_not(table._replace(paused_by_host=fact["type"] == "game_paused"))
     index = fact["seat"]
-    table = table._replace(revoked=table.revoked | {table.seats[index].joined})
+    table = _with_new_token(table, index)
     if fact["type"] == "token_reissued":
-        return _change_seat(table, index, joined=table.version)
+        return table
     if table.status == "waiting":
         return _freed(table, index)
     bot = _bot(index, "normal")._replace(answered=table.seats[index].answered)
     return _paused_or_not(table._replace(seats=put(table.seats, index, bot)))
+
+
+def _with_new_token(table: Table, index: int, holder: int = 0) -> Table:
+    """The seat's token is now the one that this step gave out, if it gave any."""
+    seat = table.seats[index]
+    claims = seat.claims + 1 if holder and holder == seat.holder else min(holder, 1)
+    table = table._replace(revoked=table.revoked | {seat.joined})
+    return _change_seat(table, index, joined=table.version, holder=holder, claims=claims)
 
 
 def _paused_or_not(table: Table) -> Table:

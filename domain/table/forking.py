@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from domain.errors import Refusal, invalid
 from domain.ruleset import Json
+from domain.table.claiming import require_no_room
 from domain.table.commands import Fork
 from domain.table.erasure import Erasure
 from domain.table.events import TableForked
@@ -12,6 +13,7 @@ from domain.table.state import Table
 
 def require_moment(ended: Table, moment: object) -> None:
     """Refuses a game that is still running, whose fork would show its secrets, and an event that it lacks."""
+    require_no_room(ended, "fork")
     if not ended.has_ended:
         raise Refusal("not_finished", "A fork holds every secret of its game. Fork it once it has ended.")
     if type(moment) is not int or not 1 <= moment <= ended.version:
@@ -26,6 +28,7 @@ def inherited(events: Sequence[Json], seats: int) -> list[Json]:
 
 def decide_fork(table: Table, command: Fork) -> TableForked:
     """`table` stands after the step that holds the command's moment."""
+    require_no_room(table, "fork")
     count = len(table.seats)
     if table.state is None:
         raise invalid("at", f"the game had not started at event {command.moment}. Choose a moment of play.")

@@ -53,6 +53,12 @@ class TableForm(FirstTableForm):
     hints: Flag = Field(True, description="Whether the page offers hints.")
 
 
+class RoomTableForm(TableForm):
+    """A table that a room makes. No route takes this form."""
+
+    room: str | None = Field(None, pattern=r"^[A-Za-z0-9_-]{1,64}$")
+
+
 class RematchForm(Form):
     """A request for one's seat at a rematch."""
 

@@ -9,8 +9,8 @@ from typing import Any
 from domain.errors import Unreadable
 from domain.instants import DAY_MS
 from domain.ruleset import Json
-from domain.table.events import FirstTableCreated, TableCreated
-from domain.table.forms import FirstTableForm, JoinForm, Say, TableForm
+from domain.table.events import FirstTableCreated, SecondTableCreated, TableCreated
+from domain.table.forms import FirstTableForm, JoinForm, RoomTableForm, Say, TableForm
 from domain.wire import Form
 
 
@@ -48,10 +48,13 @@ FIRST = TableRules(
 )
 
 # Adds `title`, `tag`, `moderated`, `chat` and `hints`.
-SECOND = replace(FIRST, revision=2, table_form=TableForm, created=TableCreated)
+SECOND = replace(FIRST, revision=2, table_form=TableForm, created=SecondTableCreated)
+
+# Adds `room`.
+THIRD = replace(FIRST, revision=3, table_form=RoomTableForm, created=TableCreated)
 
 # Oldest first.
-REVISIONS = [FIRST, SECOND]
+REVISIONS = [FIRST, SECOND, THIRD]
 
 
 def rules_for(form: FirstTableForm) -> TableRules:

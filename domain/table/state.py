@@ -29,6 +29,9 @@ class Seat(NamedTuple):
     leaves: int = 0
     # The version of its latest answer in a poll.
     answered: int = 0
+    # At a room's table: the `holder` of the claim that gave out its token, and that holder's claims so far.
+    holder: int = 0
+    claims: int = 0
 
     @property
     def is_free(self) -> bool:
@@ -85,6 +88,10 @@ class Table(NamedTuple):
     @property
     def is_moderated(self) -> bool:
         return self.settings.get("moderated", False)
+
+    @property
+    def room(self) -> str | None:
+        return self.settings.get("room")
 
     @property
     def has_people(self) -> bool:

@@ -60,6 +60,7 @@ class View(TypedDict):
     paused: bool
     paused_by_host: bool
     forked_at: int | None
+    room: str | None
     you: int | None
     legal: list[Any]
     legal_truncated: bool
@@ -101,6 +102,7 @@ def common_view(table: Table) -> Json:
         "paused": table.paused,
         "paused_by_host": table.paused_by_host,
         "forked_at": table.forked_at,
+        "room": settings.get("room"),
     }
 
 

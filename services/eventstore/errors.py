@@ -37,5 +37,9 @@ class Mistimed(Exception):
     """A step was decided at a time that no longer holds, and was not stored."""
 
 
+class Superseded(Exception):
+    """A step was decided on another stream's state, which has changed since. It was not stored."""
+
+
 class StillLoading(Exception):
     """A load stopped at its limit. The next goes on from there."""

@@ -12,7 +12,7 @@ HEARTBEAT = "tablee:heartbeat"
 PROBE = "tablee:probe"
 # Stream: the latest records of what has happened to any stream, in the order of storing.
 FEED = "tablee:feed"
-# Channel: "<stream id> <origin>" for each change to a stream.
+# Channel: "<stream id> <origin>" for each change to a game. Another kind may have its own channel.
 CHANGES = "tablee:changes"
 
 

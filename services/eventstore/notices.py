@@ -6,7 +6,6 @@ from typing import NoReturn
 
 import structlog
 
-from services.eventstore import keys
 from services.eventstore.errors import StoreUnavailable
 from services.eventstore.redis.adapter import subscribe
 from services.eventstore.redis.connections import ConnectionFactory
@@ -38,7 +37,7 @@ async def listen(
 
     while True:
         try:
-            await subscribe(pool, keys.CHANGES, connections.timeout, on_subscribed, on_message)
+            await subscribe(pool, store.channel, connections.timeout, on_subscribed, on_message)
         except StoreUnavailable as error:
             if was_connected:
                 log.warning("live updates lost Redis, and will reconnect", reason=str(error))

@@ -15,7 +15,7 @@ from services.eventstore.entries import Entry, Private
 from services.eventstore.errors import AlreadyClaimed, Mistimed, NotFound, StoreUnavailable
 from services.eventstore.loader import Loader
 from services.eventstore.retries import RetryKey, fingerprint, new_stamp, token_from
-from services.eventstore.store import Claim, EventStore, Projection, Timing
+from services.eventstore.store import Claim, EventStore, Guard, Projection, Timing
 from services.eventstore.stream import LoadedStream, VersionedState, replay
 from services.process.clock import now_ms
 from services.process.logging import request_id
@@ -99,11 +99,13 @@ class Repository(Generic[State, Command]):
         *,
         loaded: LoadedStream[State] | None = None,
         is_deadline: bool = False,
+        guard: Guard | None = None,
     ) -> Outcome[State]:
         """Decides and appends one step. With `proof`, the step gives out the token that follows from it.
 
         `plan` chooses the command, or None for nothing. It is asked again after a lost race.
         `loaded` spares a load that the caller has just made. A deadline is not stored across an outage.
+        With `guard`, raises `Superseded` rather than store a step once that other stream has moved on.
         """
         # Only an append proves the cache right. Any other outcome is decided again on a fresh load.
         stream, is_fresh = (self.cached(stream_id), False) if loaded is None else (loaded, True)
@@ -125,7 +127,7 @@ class Repository(Generic[State, Command]):
                     raise
                 events = []
             if events:
-                if step := await self._append(stream, events, retry, proof, timing):
+                if step := await self._append(stream, events, retry, proof, timing, guard):
                     return Outcome(stream, step, appended=True)
                 races += 1
                 await self._back_off(races)
@@ -144,6 +146,10 @@ class Repository(Generic[State, Command]):
         stored = await self.store.summaries(stream_ids)
         found = [each or await self._summarize(id_) for id_, each in zip(stream_ids, stored, strict=True)]
         return [each for each in found if each is not None]
+
+    def guard(self, stream_id: str, step: VersionedState[State]) -> Guard:
+        """For a write to another stream that was decided on this state."""
+        return Guard(self.store.key(stream_id), step.stamp)
 
     def due(self, step: VersionedState[State]) -> Mapping[str, int]:
         if step.due is None:
@@ -194,6 +200,7 @@ class Repository(Generic[State, Command]):
         retry: RetryKey | None,
         proof: str | None,
         timing: Timing | None,
+        guard: Guard | None,
     ) -> VersionedState[State] | None:
         entry, private = new_entry(events, {}, retry, proof)
         before, step = stream.head, stream.after(events, entry)
@@ -201,7 +208,9 @@ class Repository(Generic[State, Command]):
         appending = self._appending[stream.id] = asyncio.get_running_loop().create_future()
         failure = None
         try:
-            if not await self.store.append(stream.id, before.stamp, [entry], projection, timing=timing):
+            if not await self.store.append(
+                stream.id, before.stamp, [entry], projection, timing=timing, guard=guard
+            ):
                 return None
         except Mistimed:
             # If this fails, so will the load that comes next.

@@ -32,7 +32,7 @@ class Rewrite(NamedTuple):
     edit: Callable[[Entry], Entry]
     # What the stream is marked with afterwards, unless it has a later format.
     format: int
-    feed_record: bytes
+    feed_record: bytes = b""
     retry: RetryKey | None = None
 
 
@@ -43,7 +43,9 @@ class _Reply(IntEnum):
 
 
 class Rewriter(Generic[State]):
-    def __init__(self, client: PipelinedClient, repository: Repository[State, Any], packer: Packer) -> None:
+    def __init__(
+        self, client: PipelinedClient, repository: Repository[State, Any], packer: Packer | None = None
+    ) -> None:
         self._client = client
         self._repository = repository
         self._packer = packer
@@ -55,9 +57,9 @@ class Rewriter(Generic[State]):
             stream = await self._repository.load(stream_id)
             if await self._was_served(stream, rewrite.retry) or not await _changes(stream, rewrite.edit):
                 return False
-            was_packed = not await self._packer.unpacked([stream_id])
+            was_packed = self._packer is not None and not await self._packer.unpacked([stream_id])
             if await self._replace(stream, rewrite, give_up):
-                if was_packed:
+                if self._packer is not None and was_packed:
                     await self._packer.pack(stream_id)
                 return True
             if time.monotonic() > give_up:
@@ -112,7 +114,7 @@ class Rewriter(Generic[State]):
             draft_stamp,
             DRAFT_MS,
             "yes" if entries[-1].version == head.version else "",
-            keys.CHANGES,
+            store.channel,
             # No origin: this process's own subscribers must hear of it too.
             f"{stream_id} ",
             rewrite.feed_record,

@@ -12,7 +12,7 @@ from services.eventstore import keys
 from services.eventstore.aggregate import IndexEntry
 from services.eventstore.clock import StoreClock
 from services.eventstore.entries import Entry, with_generation
-from services.eventstore.errors import AlreadyClaimed, CommandRefused, Mistimed, StoreUnavailable
+from services.eventstore.errors import AlreadyClaimed, CommandRefused, Mistimed, StoreUnavailable, Superseded
 from services.eventstore.packed import PAGE_STEPS, unpack_page
 from services.eventstore.redis.client import Argument, PipelinedClient, Script
 
@@ -51,6 +51,13 @@ class Timing(NamedTuple):
     resumed: int | None = None
 
 
+class Guard(NamedTuple):
+    """Another stream, which must still end at this stamp."""
+
+    key: str
+    stamp: str
+
+
 class Position(NamedTuple):
     """A place in an index. With no member, it comes before all that have this score."""
 
@@ -63,9 +70,12 @@ class Position(NamedTuple):
 
 
 class EventStore:
-    def __init__(self, client: PipelinedClient, kind: str, feed_records: int = 100_000) -> None:
+    def __init__(
+        self, client: PipelinedClient, kind: str, feed_records: int = 100_000, channel: str = keys.CHANGES
+    ) -> None:
         self._client = client
         self.kind = kind
+        self.channel = channel
         self.feed_records = feed_records
         self.clock = StoreClock(client)
         # Marks this process's notices, so that it need not read back what it has just written.
@@ -99,6 +109,7 @@ class EventStore:
         *,
         timing: Timing | None = None,
         replaces: bool = False,
+        guard: Guard | None = None,
     ) -> bool:
         """Writes all, or returns False if the stream does not end at this stamp (empty for a new one).
 
@@ -108,12 +119,13 @@ class EventStore:
             *self._own_keys(stream_id, claim.key_hash if claim else None),
             keys.HEARTBEAT,
             keys.FEED,
+            self.key(stream_id) if guard is None else guard.key,
         ]
         arguments: list[Argument] = [
             stream_id,
             expected_stamp,
             claim.lifetime_ms if claim else "",
-            keys.CHANGES,
+            self.channel,
             f"{stream_id} {self.origin}",
             projection.summary,
             "yes" if replaces else "",
@@ -121,6 +133,7 @@ class EventStore:
             "" if timing is None or timing.resumed is None else timing.resumed,
             projection.feed_record or "",
             self.feed_records,
+            "" if guard is None else guard.stamp,
         ]
         for name, time in projection.due.items():
             script_keys.append(keys.due(name))
@@ -139,10 +152,8 @@ class EventStore:
             raise
         if isinstance(reply, bytes):
             raise AlreadyClaimed(reply.decode())
-        if reply == -2:
-            raise Unreadable(_NOT_A_STREAM)
         if reply < 0:
-            raise Mistimed
+            raise {-1: Mistimed(), -2: Unreadable(_NOT_A_STREAM), -3: Superseded()}[reply]
         return bool(reply)
 
     async def delete(
@@ -159,7 +170,7 @@ class EventStore:
         script_keys = [*self._own_keys(stream_id, claim_hash), keys.draft(self.kind, stream_id), keys.FEED]
         script_keys += (key for key, _ in members)
         # No origin in the notice: this process's own subscribers must hear of it too.
-        arguments: list[Argument] = [stream_id, keys.CHANGES, f"{stream_id} ", feed_record, self.feed_records]
+        arguments: list[Argument] = [stream_id, self.channel, f"{stream_id} ", feed_record, self.feed_records]
         arguments += (member for _, member in members)
         return bool(await self._client.run(_DELETE, script_keys, arguments))
 
@@ -201,6 +212,9 @@ class EventStore:
         )
         pairs = zip(reply[::2], reply[1::2], strict=True)
         return [Position(int(float(score)), member.decode(errors="replace")) for member, score in pairs]
+
+    async def is_due(self, due_set: str, stream_id: str) -> bool:
+        return await self._client.call("ZSCORE", keys.due(due_set), stream_id) is not None
 
     async def members_like(self, index: str, pattern: str) -> list[str]:
         """Scans the whole index."""

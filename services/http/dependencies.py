@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from starlette.types import Scope
 
+from domain.room.state import Room
 from domain.table.state import Table
 from services.eventstore.feed import Feed
 from services.eventstore.subscriptions import Subscriptions
@@ -15,8 +16,11 @@ from services.limits.rates import Rate
 from services.limits.watchers import Watchers
 from services.monitoring.figures import FigureReader
 from services.monitoring.traffic import Traffic
+from services.rooms.aggregate import RoomRepository
+from services.rooms.commands import RoomService
+from services.rooms.seats import RoomSeats
 from services.settings import Settings
-from services.tables.aggregate import TableRepository
+from services.tables.aggregate import TableRepository, TableStream
 from services.tables.commands import TableService
 from services.tables.forks import ForkService
 from services.tables.seekers import SeekerTracker
@@ -33,6 +37,10 @@ class Dependencies:
     seekers: SeekerTracker
     feed: Feed
     subscriptions: Subscriptions[Table]
+    rooms: RoomRepository
+    room_service: RoomService
+    room_seats: RoomSeats
+    room_subscriptions: Subscriptions[Room]
     figures: FigureReader
     traffic: Traffic
     watchers: Watchers
@@ -46,3 +54,9 @@ class Dependencies:
 
     def address_of(self, scope: Scope) -> str:
         return client_address(scope, self.settings.trusted_proxies)
+
+    async def load_game(self, game_id: str, token_hash: str | None) -> TableStream:
+        """For whoever holds this token, unless the game's room has ended it."""
+        stream = await self.repository.load(game_id)
+        await self.room_seats.require_unreleased(stream, token_hash)
+        return stream

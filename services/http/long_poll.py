@@ -26,7 +26,7 @@ async def next_view(
     """The view once the version has passed `after` or the history has changed, or when the time is up."""
     token_hash = context.caller().token_hash
     stream = _cached_at(deps, game_id, after, token_hash) if seconds and seat is None else None
-    stream = stream or await deps.repository.load(game_id)
+    stream = stream or await deps.load_game(game_id, token_hash)
     chosen_viewer(stream, token_hash, seat)
     deps.seekers.note_read(stream, token_hash)
     seen = stream.head

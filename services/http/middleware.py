@@ -11,6 +11,7 @@ from services.http.dependencies import Dependencies
 from services.http.long_poll import next_view
 from services.http.many_games import send_many_games
 from services.http.problems import problem_for
+from services.http.room_watching import send_room_views
 from services.http.streams import send_events
 from services.process.logging import request_id
 from services.tables import tokens
@@ -18,6 +19,9 @@ from services.tables.views import view_and_events_json
 
 _HOT_PATH = re.compile(r"/v1/games/([^/]+)/(actions|stream)")
 _MANY_PATH = "/v1/stream"
+# These take lists of games or of members.
+_LIST_PATH = re.compile(r"/v1/(stream|rooms(/[^/]+/host)?)")
+_ROOM_STREAM_PATH = re.compile(r"/v1/rooms/([^/]+)/stream")
 _VIEW_PATH = re.compile(r"/v1/games/([^/]+)")
 # A long poll as clients usually spell it. FastAPI reads any other spelling.
 _POLL_QUERY = re.compile(rb"after=(\d{1,15})&wait=(\d{1,5})|wait=(\d{1,5})&after=(\d{1,15})")
@@ -35,7 +39,7 @@ class Middleware:
         context = RequestContext(scope, receive, send, self._deps)
         request_id.set(context.id)
         try:
-            await context.read_body(MAX_LIST_BYTES if scope["path"] == _MANY_PATH else MAX_BODY_BYTES)
+            await context.read_body(MAX_LIST_BYTES if _LIST_PATH.fullmatch(scope["path"]) else MAX_BODY_BYTES)
             await self._route(context)
         except ClientGone:
             pass
@@ -56,11 +60,18 @@ class Middleware:
         elif context.scope["path"] == _MANY_PATH and context.scope["method"] == "POST":
             context.route = "POST /v1/stream"
             await send_many_games(self._deps, context)
+        elif context.scope["method"] == "GET" and (
+            room := _ROOM_STREAM_PATH.fullmatch(context.scope["path"])
+        ):
+            context.route = "GET /v1/rooms/{id}/stream"
+            await send_room_views(self._deps, context, room[1])
         elif poll := _plain_long_poll(context):
             context.route = "GET /v1/games/{id}"
             await context.reply(200, [JSON], await next_view(self._deps, context, *poll))
         else:
-            if context.scope["method"] == "HEAD" and not hot:
+            if context.scope["method"] == "HEAD" and not context.scope["path"].endswith(
+                ("/actions", "/stream")
+            ):
                 # A copy, so that uvicorn still knows to leave the body out.
                 context.scope = {**context.scope, "method": "GET"}
             await self._api(_tidied(context), _replaying(context), context.send)

@@ -18,7 +18,7 @@ MEDIA_TYPE = "application/problem+json"
 CODES = {
     401: ("bad_token",),
     403: ("not_allowed", "key_required"),
-    404: ("no_such_game", "no_such_route"),
+    404: ("no_such_game", "no_such_room", "no_such_route"),
     405: ("method_not_allowed",),
     409: (
         "not_your_turn",
@@ -31,6 +31,9 @@ CODES = {
         "not_finished",
         "seat_away",
         "paused",
+        "member_taken",
+        "not_seated",
+        "round_running",
     ),
     410: ("cursor_expired",),
     413: ("too_large",),
@@ -100,8 +103,9 @@ def _as_refusal(error: Exception, path: str) -> Refusal:
                 retry_after=1,
             )
         case Unreadable():
-            log.error("a game cannot be read", reason=str(error), **game_in(path))
-            return Refusal("game_unreadable", "This server cannot read this game. Tell its operator.")
+            what = "room" if path.startswith(("/v1/rooms", "/v1/codes")) else "game"
+            log.error(f"a {what} cannot be read", reason=str(error), **game_in(path))
+            return Refusal("game_unreadable", f"This server cannot read this {what}. Tell its operator.")
     log.error("a request failed", exc_info=error, **game_in(path))
     return Refusal(
         "internal_error", "The server failed. Send the request again, with the same Idempotency-Key."

@@ -96,7 +96,7 @@ def documented(answer: str | Json, *codes: str, status: int = 200, **operation: 
     Schemas go by name, so none is built until the document is read.
     """
     responses: dict[int | str, Json] = {
-        status: {"content": content_of(answer) if isinstance(answer, str) else answer}
+        status: {"content": content_of(answer) if isinstance(answer, str) else answer} if answer else {}
     }
     for refusal in sorted({STATUS_OF[code] for code in codes}):
         responses[refusal] = {

@@ -9,6 +9,9 @@ from typing_extensions import TypeAliasType, TypedDict
 
 from domain.nambarz.classroom import Solutions, Verdict
 from domain.registry import RULESETS
+from domain.room.forms import RoomAction
+from domain.room.progress import Progress
+from domain.room.views import OpenRoomView, RoomView
 from domain.ruleset import AnyRuleset
 from domain.table.events import Envelope, ShownTableFact
 from domain.table.forms import Say
@@ -20,6 +23,7 @@ from services.http.many_games import FollowForm
 from services.http.problems import Problem
 from services.http.routes.games import Rulesets
 from services.http.routes.health import Health
+from services.tables.counts import GameCounts
 from services.tables.feed import FeedPage
 from services.tables.lobby import LobbyPage
 from services.tables.search import FoundGames
@@ -86,6 +90,18 @@ def named_shapes() -> list[Any]:
             id=str | None,
             status=Status | None,
         ),
+        _by_type("RoomAction", list(members(RoomAction).items())),
+        _shape(
+            "CreatedRoom", "A new room's view, with its only key.", **RoomView.__annotations__, host_token=str
+        ),
+        _shape("JoinedRoom", "A member's view, with its token.", **RoomView.__annotations__, token=str),
+        _shape(
+            "RoomMessage",
+            "A room's latest view. `reset`: its history has changed.",
+            view=RoomView,
+            reset=NotRequired[bool],
+        ),
+        *(GameCounts, OpenRoomView, Progress, RoomView),
         *(FeedPage, FollowForm, FoundGames, Health, LobbyPage, Problem, Rulesets, Solutions, Verdict),
     ]
 

@@ -12,7 +12,7 @@ from services.tables import tokens
 
 async def send_events(deps: Dependencies, context: RequestContext, game_id: str) -> None:
     resume_after, token_hash = _last_event_id(context), context.caller().token_hash
-    stream = await deps.repository.load(game_id)
+    stream = await deps.load_game(game_id, token_hash)
     viewer = tokens.viewer(stream, token_hash)
     with watching(deps, context, stream, "stream") as subscription:
         response = SseResponse(context)

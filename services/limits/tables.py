@@ -16,7 +16,9 @@ class TableLimits:
         self._client = client
         self._per_minute = per_minute
 
-    async def admit(self, address: str, made: str, allowance: Allowance, ticket: str | None = None) -> None:
+    async def admit(
+        self, address: str, made: str, allowance: Allowance, ticket: str | None = None, count: int = 1
+    ) -> None:
         """Refuses, or counts the table. A request that has made its table, and so the key `made`, passes.
 
         Where that key serves for one table after another, `ticket` tells their requests apart.
@@ -31,7 +33,7 @@ class TableLimits:
         wait_ms = await self._client.run(
             _ADMIT,
             [f"tablee:creates:{fingerprint(address)}", made],
-            [now_ms(), _MINUTE_MS, self._per_minute, fingerprint(ticket or made)],
+            [now_ms(), _MINUTE_MS, self._per_minute, fingerprint(ticket or made), count],
         )
         if wait_ms:
             raise too_many("new tables", self._per_minute, wait_ms / 1000)

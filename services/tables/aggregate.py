@@ -18,7 +18,7 @@ from services.eventstore.entries import Entry
 from services.eventstore.repository import Repository
 from services.eventstore.stream import LoadedStream, VersionedState
 from services.tables import keys
-from services.tables.due_sets import DUE_SETS, due_with_background
+from services.tables.due_sets import DUE_SETS, REPORTS, due_with_background
 from services.tables.feed import status_record
 from services.tables.summaries import summary_of
 
@@ -32,7 +32,7 @@ NEWER_FORMAT = 2
 
 class TableAggregate:
     kind = keys.KIND
-    due_sets: Collection[str] = DUE_SETS.keys()
+    due_sets: Collection[str] = (*DUE_SETS, REPORTS.name)
     formats: Collection[int] = (1, NEWER_FORMAT)
 
     initial = staticmethod(new_table)
@@ -46,7 +46,9 @@ class TableAggregate:
         self._due: Callable[[Table], Mapping[Any, int]] = due_with_background if for_worker else clocks.due
 
     def due(self, table: Table, /) -> Mapping[Any, int]:
-        return self._due(table)
+        due = self._due(table)
+        # No event can follow the end, so this one is removed by the worker that has done it.
+        return due if due or table.room is None or not table.has_ended else {REPORTS.name: to_ms(table.at)}
 
     def format(self, table: Table, /) -> int:
         """Release 0.1.0 skips settings that it does not know, and would take a fork for its old table."""

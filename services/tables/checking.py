@@ -21,11 +21,15 @@ def check_log(log: Log, commitment: str | None = None) -> Table:
     if not GAME_ID.fullmatch(log.id):
         raise Unreadable(f"{quoted(log.id)} is not a game's id")
     table = verify(log, commitment)
+    check_private_fields(log)
+    return table
+
+
+def check_private_fields(log: Log) -> None:
     if log.private is not None:
         for event in log.events:
             if event["version"] == event["step"]:
                 _check_private(log, event["version"], log.private.get(event["version"]))
-    return table
 
 
 def first_difference(one: Log, other: Log) -> int | None:

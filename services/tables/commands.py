@@ -8,6 +8,7 @@ import structlog
 
 from domain.errors import Refusal, invalid
 from domain.ruleset import Viewer
+from domain.table.claiming import require_no_room
 from domain.table.commands import Act, Command, Create, Host, Join, Leave, Return, Start
 from domain.table.decide import create
 from domain.table.forms import JoinForm, TableForm, read_action
@@ -225,6 +226,7 @@ class TableService:
     ) -> TableStream:
         stream = await self._repository.load(game_id)
         check_token(stream, caller.token_hash)
+        require_no_room(stream.head.state, "rematch")
         require_ended(stream.head.state, "Ask for a rematch")
         return stream
 

@@ -26,9 +26,15 @@ DUE_SETS = {
     for each in (DEADLINES, DueSet("votes"), DueSet("bots"), DueSet("votes", True), DueSet("bots", True))
 }
 SEEKERS = DueSet("timers", own_name="seekers")
+# Games that have ended, and whose rooms have not heard. And rooms.
+REPORTS = DueSet("timers", own_name="reports")
+ROOMS = DueSet("timers", own_name="rooms")
 # All that workers serve, in the same order.
 WORK_SETS = {
-    each.name: each for each in sorted([*DUE_SETS.values(), SEEKERS], key=attrgetter("is_background"))
+    each.name: each
+    for each in sorted(
+        [DEADLINES, ROOMS, REPORTS, *DUE_SETS.values(), SEEKERS], key=attrgetter("is_background")
+    )
 }
 
 

@@ -4,17 +4,18 @@ import orjson
 
 from domain.errors import Refusal, invalid
 from domain.log.model import Log
+from domain.ruleset import Json
 from domain.table.erasure import TYPES_WITH_WORDS, Erasure, erasure_between
 from domain.table.state import Table
 from services.eventstore.entries import Entry
 from services.eventstore.retries import RetryKey
 from services.eventstore.rewriting import Rewrite, Rewriter
-from services.tables.aggregate import TableStream
+from services.tables.aggregate import NEWER_FORMAT, TableStream
 from services.tables.feed import removal_record
 
 _MARKS = tuple(map(orjson.dumps, TYPES_WITH_WORDS))
 # Release 0.1.0 would take an erased game's new stamps for its salts, and give out wrong tokens.
-_FORMAT = 2
+_FORMAT = NEWER_FORMAT
 
 
 def erasure_of(table: Table, seat: int, *, title: bool) -> Erasure:
@@ -51,9 +52,13 @@ def erased_like(log: Log, other: Log) -> Log:
     except (LookupError, TypeError):
         # One of them is damaged, which its own check reports.
         return log
+    return with_erased_events(log, events)
+
+
+def with_erased_events(log: Log, events: list[Json]) -> Log:
     changed = {new.get("step") for old, new in zip(log.events, events, strict=True) if old != new}
     private = log.private and {
-        step: _without_body(each) if step in changed and isinstance(each, dict) else each
+        step: without_body(each) if step in changed and isinstance(each, dict) else each
         for step, each in log.private.items()
     }
     return log._replace(events=events, private=private)
@@ -65,10 +70,10 @@ def _erased_entry(entry: Entry, erasure: Erasure) -> Entry:
     events = orjson.loads(entry.events)
     if (erased := erasure.apply(events)) == events:
         return entry
-    private = _without_body(orjson.loads(entry.private))
+    private = without_body(orjson.loads(entry.private))
     return entry._replace(events=orjson.dumps(erased), private=orjson.dumps(private))
 
 
-def _without_body(private: dict[str, object]) -> dict[str, object]:
+def without_body(private: dict[str, object]) -> dict[str, object]:
     """The hash of a request would confirm a guess at its words."""
     return {name: value for name, value in private.items() if name != "body"}

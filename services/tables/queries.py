@@ -12,6 +12,11 @@ def require_ended(table: Table, wish: str) -> None:
         raise Refusal("not_finished", f"{wish} once the game has ended.")
 
 
+def require_whole_game(table: Table, viewer: Viewer) -> None:
+    if table.room is not None and viewer is not None:
+        raise Refusal("not_allowed", "At a room's table, only the host sees the log or another seat's play.")
+
+
 def chosen_viewer(stream: TableStream, token_hash: str | None, seat: int | None) -> Viewer:
     """The token's seat, or the seat that is asked for once the game has ended."""
     own, table = tokens.viewer(stream, token_hash), stream.head.state
@@ -19,5 +24,7 @@ def chosen_viewer(stream: TableStream, token_hash: str | None, seat: int | None)
         return own
     if seat >= len(table.seats):
         raise invalid("seat", f"this table has seats 0 to {len(table.seats) - 1}.")
+    if seat != own:
+        require_whole_game(table, own)
     require_ended(table, "Look through a seat's eyes")
     return seat

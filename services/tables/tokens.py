@@ -24,6 +24,8 @@ def first_holder(stream: TableStream, token_hash: str | None) -> Viewer:
 def require_not_revoked(stream: TableStream, grant: Json) -> None:
     """Once the host has ended a token, not even a retry shows its holder anything."""
     if grant["version"] in stream.head.state.revoked:
+        if stream.head.state.room is not None:
+            raise Refusal("bad_token", "This token has ended. Ask the room for your seat again.")
         raise Refusal("bad_token", "The host has ended this token. Ask the host for your seat.")
 
 
@@ -33,8 +35,8 @@ def require_host(stream: TableStream, token_hash: str | None) -> None:
 
 
 def viewer(stream: TableStream, token_hash: str | None) -> Viewer:
-    """For reads, which need no token."""
-    return None if token_hash is None else holder(stream, token_hash)
+    """For reads, which need no token, except at a room's table."""
+    return None if token_hash is None and stream.head.state.room is None else holder(stream, token_hash)
 
 
 def seat_of(stream: TableStream, token_hash: str | None) -> int:

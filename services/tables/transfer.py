@@ -1,11 +1,12 @@
-"""Whole games out of the store and into it."""
+"""Whole games out of the store and into it. A room goes the same way, as another `Kind`."""
 
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from enum import Enum
 from itertools import groupby
 from operator import itemgetter
-from typing import NamedTuple, cast
+from typing import Any, Generic, NamedTuple, cast
 
 import orjson
 
@@ -14,15 +15,16 @@ from domain.instants import to_ms
 from domain.log.model import Log
 from domain.ruleset import Json
 from domain.table.state import GAME_ID, Table
+from services.eventstore.aggregate import Aggregate, IndexEntry, State
 from services.eventstore.entries import Entry, new_generation, salt_of, with_generation
 from services.eventstore.errors import AlreadyClaimed
-from services.eventstore.repository import CLAIM_MS
+from services.eventstore.repository import CLAIM_MS, Repository
 from services.eventstore.retries import new_stamp
 from services.eventstore.store import Claim, EventStore
 from services.eventstore.stream import LoadedStream, require_known_format
-from services.tables.aggregate import TABLE, TableRepository, TableStream
+from services.tables.aggregate import TABLE, TableStream
 from services.tables.checking import Conflict, check_log, first_difference
-from services.tables.deletion import delete_game, traces_of
+from services.tables.deletion import traces_of
 from services.tables.erasure import erased_like
 from services.tables.tokens import holder
 
@@ -49,24 +51,56 @@ class NoRoom(Exception):
     """The game would take memory that is kept for running games."""
 
 
-async def read_game(store: EventStore, game_id: str) -> Log | None:
+@dataclass(frozen=True)
+class Kind(Generic[State]):
+    """What export and import need to know of games, or of rooms."""
+
+    aggregate: Aggregate[State, Any]
+    # Gives the state at the end, or raises `Unreadable`.
+    check: Callable[[Log], State]
+    # Gives the first log without what the second has had erased.
+    erased_like: Callable[[Log, Log], Log]
+    # For a stored one that is replaced: its index entries, and what the operator should know.
+    stale_entries: Callable[[EventStore, str], Awaitable[list[IndexEntry]]]
+    warnings: Callable[[LoadedStream[State], LoadedStream[State]], list[str]]
+
+
+async def _stale_entries(store: EventStore, game_id: str) -> list[IndexEntry]:
+    return (await traces_of(store, game_id)).indexes
+
+
+def _warnings(old: TableStream, new: TableStream) -> list[str]:
+    warnings = []
+    if old.head.state.has_ended and not new.head.state.has_ended:
+        warnings.append("had ended, and is reopened: its log was public, so its hidden cards may be known")
+    for token, grant in old.grants.items():
+        if is_valid(holder, new, token) and not is_valid(holder, old, token):
+            warnings.append(f"revives a token of seat {grant['seat']} that had ended: it works again")
+    return warnings
+
+
+GAMES: Kind[Table] = Kind(TABLE, check_log, erased_like, _stale_entries, _warnings)
+
+
+async def read_game(store: EventStore, game_id: str, kind: Kind[Any] = GAMES) -> Log | None:
     """A game as one moment saw it, private fields included. Its rules need not be known."""
     if not GAME_ID.fullmatch(game_id) or not (entries := await store.read(game_id)):
         return None
-    return _as_log(game_id, entries)
+    return _as_log(kind, game_id, entries)
 
 
 async def import_game(
-    repository: TableRepository,
+    repository: Repository[Any, Any],
     log: Log,
     now: int,
     *,
     replace: bool = False,
     has_room: Callable[[int], Awaitable[bool]] | None = None,
+    kind: Kind[Any] = GAMES,
 ) -> Imported:
     """Stores a game that passes `verify`, in one write: all of it, or nothing."""
-    table, store = check_log(log), repository.store
-    claim = _claim(log, to_ms(table.created_at), now)
+    state, store = kind.check(log), repository.store
+    claim = _claim(log, to_ms(state.created_at), now)
     while True:
         try:
             stored = await store.read(log.id)
@@ -74,17 +108,19 @@ async def import_game(
             if not replace:
                 raise _damaged(log, error) from None
             # With no stamp to expect, it takes a write of its own.
-            await delete_game(store, log.id)
+            await store.delete(log.id, kind.aggregate.due_sets, await kind.stale_entries(store, log.id), None)
             continue
         if stored:
-            log, table = _keeping_erasures(log, table, stored)
-            if result := _reason_to_keep(stored, log, replace):
+            with suppress(Unreadable):
+                if (erased := kind.erased_like(log, _as_log(kind, log.id, stored))).events != log.events:
+                    log, state = erased, kind.check(erased)
+            if result := _reason_to_keep(kind, stored, log, replace):
                 return Imported(result)
-        entries, projection = _as_entries(log, TABLE.format(table)), repository.projection(table)
+        entries, projection = _as_entries(log, kind.aggregate.format(state)), repository.projection(state)
         growth = _size(entries) - _size(stored)
         if has_room and growth > 0 and not await has_room(growth):
             raise NoRoom
-        stale = (await traces_of(store, log.id)).indexes if stored else []
+        stale = await kind.stale_entries(store, log.id) if stored else []
         # The game started or ended before, and followers of the feed must not count that twice.
         changes = projection._replace(indexes=[*stale, *projection.indexes], feed_record=None)
         try:
@@ -96,10 +132,15 @@ async def import_game(
             claim = None
     if not stored:
         return Imported(ImportResult.IMPORTED)
-    return Imported(ImportResult.REPLACED, _warnings(log.id, stored, entries))
+    try:
+        old = LoadedStream(kind.aggregate, log.id, stored)
+    except Unreadable:
+        unknown = "could not be read in the store, so what it had beyond this file is unknown"
+        return Imported(ImportResult.REPLACED, [unknown])
+    return Imported(ImportResult.REPLACED, kind.warnings(old, LoadedStream(kind.aggregate, log.id, entries)))
 
 
-def _as_log(game_id: str, entries: Sequence[Entry]) -> Log:
+def _as_log(kind: Kind[Any], game_id: str, entries: Sequence[Entry]) -> Log:
     try:
         events = [event for entry in entries for event in orjson.loads(entry.events)]
         private = {
@@ -109,10 +150,11 @@ def _as_log(game_id: str, entries: Sequence[Entry]) -> Log:
         is_whole = [event["version"] for event in events] == list(range(1, entries[-1].version + 1))
     except _DAMAGE:
         raise Unreadable("a stored event is damaged") from None
-    require_known_format(TABLE, stored_format)
-    if not is_whole or not events or "game" not in events[0]:
+    require_known_format(kind.aggregate, stored_format)
+    is_room, first = kind is not GAMES, events[0] if events else {}
+    if not is_whole or not (first.get("type") == "room_created" if is_room else "game" in first):
         raise Unreadable("its stream has lost events")
-    return Log(game_id, events, version=len(events), private=private)
+    return Log(game_id, events, version=len(events), private=private, is_room=is_room)
 
 
 def _as_entries(log: Log, stream_format: int) -> list[Entry]:
@@ -132,13 +174,6 @@ def _size(entries: Sequence[Entry]) -> int:
     return sum(len(entry.stamp) + len(entry.events) + len(entry.private) for entry in entries)
 
 
-def _keeping_erasures(log: Log, table: Table, stored: Sequence[Entry]) -> tuple[Log, Table]:
-    with suppress(Unreadable):
-        if (erased := erased_like(log, _as_log(log.id, stored))).events != log.events:
-            return erased, check_log(erased)
-    return log, table
-
-
 def _claim(log: Log, created_at: int, now: int) -> Claim | None:
     """What is left of the day for which a create's key is kept."""
     first = cast(Json, log.private[log.events[0]["step"]]) if log.private else {}
@@ -146,9 +181,9 @@ def _claim(log: Log, created_at: int, now: int) -> Claim | None:
     return Claim(key, left) if key is not None and left > 0 else None
 
 
-def _reason_to_keep(stored: Sequence[Entry], log: Log, replace: bool) -> ImportResult | None:
+def _reason_to_keep(kind: Kind[Any], stored: Sequence[Entry], log: Log, replace: bool) -> ImportResult | None:
     try:
-        result = _compare(_as_log(log.id, stored), log)
+        result = _compare(_as_log(kind, log.id, stored), log)
     except (Conflict, Unreadable) as error:
         if replace:
             return None
@@ -157,39 +192,25 @@ def _reason_to_keep(stored: Sequence[Entry], log: Log, replace: bool) -> ImportR
 
 
 def _damaged(log: Log, error: Unreadable) -> Conflict:
-    return Conflict(f"the store's game {log.id} cannot be read ({error}): give --replace to restore it")
+    return Conflict(f"the store's {log.noun} {log.id} cannot be read ({error}): give --replace to restore it")
 
 
 def _compare(stored: Log, log: Log) -> ImportResult:
     if (version := first_difference(stored, log)) is not None:
-        raise Conflict(f"the store's game {log.id} differs at event {version}, and is kept")
+        raise Conflict(f"the store's {log.noun} {log.id} differs at event {version}, and is kept")
     if len(stored.events) < len(log.events):
         raise Conflict(
-            f"the store holds game {log.id} at version {len(stored.events)}, and this is {len(log.events)}: "
-            "delete it first to replace it, or give --replace"
+            f"the store holds {log.noun} {log.id} at version {len(stored.events)}, "
+            f"and this is {len(log.events)}: delete it first to replace it, or give --replace"
         )
     if log.private and any((stored.private or {}).get(step) != each for step, each in log.private.items()):
         return ImportResult.OTHER_TOKENS
     return ImportResult.PRESENT if len(stored.events) == len(log.events) else ImportResult.PLAYED_ON
 
 
-def _warnings(game_id: str, stored: Sequence[Entry], entries: Sequence[Entry]) -> list[str]:
+def is_valid(holder_of: Callable[[Any, str], object], stream: LoadedStream[Any], token_hash: str) -> bool:
     try:
-        old = LoadedStream(TABLE, game_id, stored)
-    except Unreadable:
-        return ["could not be read in the store, so what it had beyond this file is unknown"]
-    new, warnings = LoadedStream(TABLE, game_id, entries), []
-    if old.head.state.has_ended and not new.head.state.has_ended:
-        warnings.append("had ended, and is reopened: its log was public, so its hidden cards may be known")
-    for token, grant in old.grants.items():
-        if _is_valid(new, token) and not _is_valid(old, token):
-            warnings.append(f"revives a token of seat {grant['seat']} that had ended: it works again")
-    return warnings
-
-
-def _is_valid(stream: TableStream, token_hash: str) -> bool:
-    try:
-        holder(stream, token_hash)
+        holder_of(stream, token_hash)
     except Refusal:
         return False
     return True

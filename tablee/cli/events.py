@@ -9,7 +9,7 @@ import typer
 from domain.errors import Unreadable
 from domain.log.text import json_line
 from tablee.cli import filters
-from tablee.cli.reading import complaint, files_at, read_file, write_json_lines
+from tablee.cli.reading import complaint, files_at, is_room_export, read_file, write_json_lines
 from tablee.connecting import Data, with_backend
 from tablee.failure import warn, wrong_call
 
@@ -60,7 +60,7 @@ def _from_files(paths: list[str], search: "Search", failures: list[str]) -> None
     from domain.log.replaying import replay_log
 
     written = set()
-    for file in dict.fromkeys(file for path in paths for file in files_at(path)):
+    for file in dict.fromkeys(file for path in paths for file in files_at(path) if not is_room_export(file)):
         with _noting_failure(file, failures):
             table = replay_log(log := read_file(file))
             # The same game may be there as a log and as an export. Simulations with one seed share their ids.

@@ -31,7 +31,7 @@ def is_url(source: str) -> bool:
     return source.lower().startswith(("http://", "https://"))
 
 
-def read_source(source: str, data: Path | None) -> "Log":
+def read_source(source: str, data: Path | None, *, or_room: bool = False) -> "Log":
     from domain.table.state import GAME_ID
 
     if is_url(source):
@@ -40,17 +40,17 @@ def read_source(source: str, data: Path | None) -> "Log":
         return fetch_log(source.strip())
     if source != STANDARD_INPUT and GAME_ID.fullmatch(source) and not Path(source).exists():
         return _read_stored(source, data)
-    return read_file(source)
+    return read_file(source, or_room=or_room)
 
 
-def read_file(source: str) -> "Log":
+def read_file(source: str, *, or_room: bool = False) -> "Log":
     from tablee.gamelogs.files import parse_log, read_log
 
     if source != STANDARD_INPUT:
-        return read_log(source)
+        return read_log(source, or_room=or_room)
     if sys.stdin is None:
         raise Unreadable("it is closed")
-    return parse_log(sys.stdin.buffer)
+    return parse_log(sys.stdin.buffer, or_room=or_room)
 
 
 def is_folder(source: str) -> bool:
@@ -66,6 +66,16 @@ def files_at(path: str) -> list[str]:
         if not found:
             raise Unreadable(f"this folder has no {SUFFIX} file")
     return found
+
+
+def is_room_export(file: str) -> bool:
+    from tablee.gamelogs.files import read_header
+
+    try:
+        return Path(file).is_file() and "game" not in read_header(Path(file))
+    except (Unreadable, OSError):
+        # Reading it whole will say why.
+        return False
 
 
 def complaint(source: str, error: Exception) -> str:

@@ -10,11 +10,12 @@ import typer
 from domain.errors import Unreadable
 from tablee.cli import filters
 from tablee.cli.batch import batch
-from tablee.cli.reading import STANDARD_INPUT, files_at, read_file, reading, show
+from tablee.cli.reading import STANDARD_INPUT, files_at, is_room_export, read_file, reading, show
 from tablee.connecting import Data, with_backend
 from tablee.failure import fail, warn, wrong_call
 
 if TYPE_CHECKING:
+    from domain.log.model import Log
     from services.tables.search import Search
     from services.wiring import Backend
     from tablee.gamelogs.exports import ExportFolder
@@ -26,8 +27,12 @@ _NO_FILE_WILL_FIT = (errno.ENOSPC, errno.EDQUOT, errno.EROFS)
 
 def export(
     to: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the files. Made if it is missing.")],
-    ids: Annotated[list[str] | None, typer.Argument(metavar="[ID]...", help="The games to export.")] = None,
-    everything: Annotated[bool, typer.Option("--all", help="Exports every game in the store.")] = False,
+    ids: Annotated[
+        list[str] | None, typer.Argument(metavar="[ID]...", help="The games or rooms to export.")
+    ] = None,
+    everything: Annotated[
+        bool, typer.Option("--all", help="Exports every game and room in the store.")
+    ] = False,
     replace: Annotated[
         bool, typer.Option("--replace", help="Overwrites a good file with a shorter or different game too.")
     ] = False,
@@ -52,12 +57,14 @@ def export(
     if force and not prune:
         wrong_call("--force goes with --prune. To overwrite a file, give --replace.")
 
+    from services.rooms.transfer import ROOMS
     from services.tables.transfer import read_game
     from tablee.gamelogs.atomic import remove_drafts
     from tablee.gamelogs.exports import open_folder
 
     async def export_one(backend: "Backend", folder: "ExportFolder", game_id: str) -> str:
-        if (log := await read_game(backend.store, game_id)) is None:
+        log = await read_game(backend.store, game_id) or await read_game(backend.rooms.store, game_id, ROOMS)
+        if log is None:
             if not ids:
                 return "deleted meanwhile"
             raise Unreadable(_NO_SUCH_GAME)
@@ -76,7 +83,7 @@ def export(
                 await _lock(folder)
                 remove_drafts(to)
             wanted = list(dict.fromkeys(ids)) if ids else await _ids_of(backend, search)
-            gone = _to_prune(folder, set(await backend.store.stream_ids()), force) if prune else []
+            gone = _to_prune(folder, set(await _every_id(backend)), force) if prune else []
             with batch("Exporting", len(gone) + len(wanted)) as items:
                 for game_id in gone:
                     with items.attempt(game_id) as item:
@@ -94,7 +101,12 @@ def export(
 async def _ids_of(backend: "Backend", search: "Search") -> list[str]:
     if search.is_narrowed:
         return [found["id"] async for found in filters.found_games(backend, search)]
-    return await backend.store.stream_ids()
+    return await _every_id(backend)
+
+
+async def _every_id(backend: "Backend") -> list[str]:
+    """Rooms are written first, so that none has a result that its game's file does not bear out."""
+    return [*await backend.rooms.store.stream_ids(), *await backend.store.stream_ids()]
 
 
 async def _lock(folder: "ExportFolder") -> None:
@@ -131,26 +143,36 @@ def import_(
 ) -> None:
     """Add games from exports or logs to the store. Only --replace overwrites a game."""
     from services.process.clock import now_ms
-    from services.tables.transfer import NoRoom, import_game
+    from services.rooms.transfer import kind_of
+    from services.tables.transfer import Imported, NoRoom, import_game
 
     files = list(dict.fromkeys(file for path in paths for file in files_at(path)))
+    # Rooms last: a worker takes a room's table that is not there for deleted.
+    files.sort(key=is_room_export)
     with reading(STANDARD_INPUT):
         # Before the event loop starts, which would hold Ctrl-C back until the input ends.
-        piped = read_file(STANDARD_INPUT) if files == [STANDARD_INPUT] else None
+        piped = read_file(STANDARD_INPUT, or_room=True) if files == [STANDARD_INPUT] else None
+
+    async def import_one(backend: "Backend", log: "Log") -> Imported:
+        repository = backend.rooms if log.is_room else backend.repository
+        has_room = None if force else backend.memory.has_room
+        imported = await import_game(
+            repository, log, now_ms(), replace=replace, has_room=has_room, kind=kind_of(log)
+        )
+        if log.is_room:
+            await backend.room_codes.restore(log.id)
+        return imported
 
     async def import_all(backend: "Backend") -> None:
-        has_room = None if force else backend.memory.has_room
         with batch("Importing", len(files)) as items:
             for file in files:
                 try:
                     with items.attempt(file) as item:
-                        log = piped or read_file(file)
-                        result, warnings = await import_game(
-                            backend.repository, log, now_ms(), replace=replace, has_room=has_room
-                        )
+                        log = piped or read_file(file, or_room=True)
+                        result, warnings = await import_one(backend, log)
                         for warning in warnings:
-                            warn(f"Warning: game {log.id} {warning}.")
-                        item.outcome = f"game {log.id} {result.value}"
+                            warn(f"Warning: {log.noun} {log.id} {warning}.")
+                        item.outcome = f"{log.noun} {log.id} {result.value}"
                 except NoRoom:
                     fail(
                         f"Stopped with {len(files) - items.done} of {len(files)} left: the store is full. "
@@ -162,7 +184,9 @@ def import_(
 
 
 def delete(
-    ids: Annotated[list[str], typer.Argument(metavar="ID...", help="The games to remove.")],
+    ids: Annotated[
+        list[str], typer.Argument(metavar="ID...", help="The games to remove, or rooms with all their games.")
+    ],
     data: Data = None,
 ) -> None:
     """Remove games whole, names and chat included."""
@@ -172,8 +196,11 @@ def delete(
         with batch("Deleting", len(set(ids))) as items:
             for game_id in dict.fromkeys(ids):
                 with items.attempt(game_id) as item:
-                    if not await delete_game(backend.store, game_id):
+                    if await delete_game(backend.store, game_id):
+                        item.outcome = "deleted"
+                    elif await backend.room_service.delete_as_operator(game_id):
+                        item.outcome = "room deleted, with its games"
+                    else:
                         raise Unreadable(_NO_SUCH_GAME)
-                    item.outcome = "deleted"
 
     with_backend(data, delete_all)

@@ -13,6 +13,7 @@ from tablee.connecting import Data
 from tablee.failure import wrong_call
 
 if TYPE_CHECKING:
+    from domain.log.model import Log
     from domain.table.state import Table
 
 
@@ -47,7 +48,10 @@ def _verify_game(source: str, noted: str | None, data: Path | None) -> None:
     from services.tables.checking import check_log
 
     with reading(source):
-        table = check_log(read_source(source, data), noted)
+        if (log := read_source(source, data, or_room=noted is None)).is_room:
+            show([f"Room {log.id} {_checked(log)}: events 1 to {len(log.events)} are well formed."])
+            return
+        table = check_log(log, noted)
 
     rules = f"the rules of {table.ruleset.title}, revision {table.ruleset.revision}"
     advice = ", and is the one that you noted" if noted else ". Give --commitment to compare it with yours"
@@ -64,25 +68,34 @@ def _verify_game(source: str, noted: str | None, data: Path | None) -> None:
 
 def _verify_folder(folder: str) -> None:
     """Fails wherever an import of the folder into an empty store would."""
-    from services.tables.checking import check_log, first_difference
-    from services.tables.erasure import erased_like
+    from services.rooms.transfer import kind_of
+    from services.tables.checking import first_difference
 
-    first_files: dict[str, str] = {}
+    first_files: dict[tuple[str, str], str] = {}
 
     def verify_file(file: str) -> str:
-        table = check_log(log := read_file(file))
-        if (first := first_files.setdefault(log.id, file)) != file:
-            imported = read_file(first)
-            differs = first_difference(imported, erased_like(log, imported)) is not None
+        verdict = _checked(log := read_file(file, or_room=True))
+        if (first := first_files.setdefault((log.noun, log.id), file)) != file:
+            imported = read_file(first, or_room=True)
+            differs = first_difference(imported, kind_of(log).erased_like(log, imported)) is not None
             if differs or len(imported.events) < len(log.events):
-                raise Unreadable(f"{first} has another history of game {log.id}, and import takes that one")
-        return f"game {log.id} {_verdict(table)}"
+                raise Unreadable(
+                    f"{first} has another history of {log.noun} {log.id}, and import takes that one"
+                )
+        return f"{log.noun} {log.id} {verdict}"
 
     with batch("Verifying", len(files := files_at(folder))) as items:
         for file in files:
             with items.attempt(file) as item:
                 item.outcome = verify_file(file)
     show([f"{len(files)} of {len(files)} passed."])
+
+
+def _checked(log: "Log") -> str:
+    from services.rooms.transfer import kind_of
+
+    state = kind_of(log).check(log)
+    return "passes" if log.is_room else _verdict(state)
 
 
 def _verdict(table: "Table") -> str:

@@ -10,8 +10,8 @@ from pathlib import Path
 from domain.errors import Unreadable
 from domain.log.model import Log
 from domain.log.writing import export_text
-from services.tables.checking import Conflict, check_log, first_difference, token_hashes
-from services.tables.erasure import erased_like
+from services.rooms.transfer import kind_of
+from services.tables.checking import Conflict, first_difference, token_hashes
 from tablee.gamelogs.atomic import write_atomically
 from tablee.gamelogs.files import SUFFIX, logs_in, parse_log, read_header, read_log
 
@@ -40,10 +40,12 @@ class ExportFolder:
         path, data = self.file_of(log.id), export_text(log.id, log.events, log.private or {}).encode()
         try:
             # The bytes themselves, so that the reader's limits count too.
-            check_log(parse_log(io.BytesIO(data))._replace(lines=()))
+            kind_of(log).check(parse_log(io.BytesIO(data), or_room=True)._replace(lines=()))
         except Unreadable as error:
             if path.exists():
-                raise Unreadable(f"{path} is kept, since the store's game fails verify: {error}") from None
+                raise Unreadable(
+                    f"{path} is kept, since the store's {log.noun} fails verify: {error}"
+                ) from None
             # It may be mended by hand, or read by a later release.
             write_atomically(path, data)
             raise Unreadable(f"written to {path}, but import would refuse it: {error}") from None
@@ -80,23 +82,23 @@ def open_folder(path: Path) -> Iterator[ExportFolder]:
 def _loss(path: Path, new: Log) -> str | None:
     """What a good file holds that this game does not. A damaged file has nothing to lose."""
     try:
-        old = read_log(path)
+        old = read_log(path, or_room=True)
         if loss := _missing_from(new, old):
-            check_log(old)
+            kind_of(old).check(old)
     except (FileNotFoundError, Unreadable):
         return None
     return loss
 
 
 def _missing_from(new: Log, old: Log) -> str | None:
-    if old.id != new.id:
-        return f"it holds game {old.id}"
-    if (version := first_difference(erased_like(old, new), new)) is not None:
-        return f"the store's game differs from it at event {version}"
+    if (old.id, old.is_room) != (new.id, new.is_room):
+        return f"it holds {old.noun} {old.id}"
+    if (version := first_difference(kind_of(old).erased_like(old, new), new)) is not None:
+        return f"the store's {new.noun} differs from it at event {version}"
     if len(old.events) > len(new.events):
-        return f"it has {len(old.events)} events, and the store's game only {len(new.events)}"
+        return f"it has {len(old.events)} events, and the store's {new.noun} only {len(new.events)}"
     if not token_hashes(old) <= token_hashes(new):
-        return "it has tokens that the store's game lacks"
+        return f"it has tokens that the store's {new.noun} lacks"
     return None
 
 

@@ -20,10 +20,10 @@ def logs_in(directory: Path) -> list[Path]:
     return sorted(path for path in found if path.suffix.lower() == SUFFIX)
 
 
-def read_log(path: Path | str) -> Log:
+def read_log(path: Path | str, *, or_room: bool = False) -> Log:
     """Gives a file's `id` and `events`. Raises `Unreadable` with the line and the cause, or `OSError`."""
     with Path(path).open("rb") as stream:
-        return parse_log(stream)
+        return parse_log(stream, or_room=or_room)
 
 
 def read_header(path: Path) -> Json:
@@ -31,23 +31,26 @@ def read_header(path: Path) -> Json:
         return _take_header(json_lines(stream))[1]
 
 
-def parse_log(stream: IO[bytes]) -> Log:
+def parse_log(stream: IO[bytes], *, or_room: bool = False) -> Log:
     lines = json_lines(stream)
     first, header = _take_header(lines)
+    if (is_room := "game" not in header) and not or_room:
+        raise bad_line(first, "this is the export of a room, not of a game: `verify` and `import` take it")
     numbers, events = [], []
     for number, event in lines:
         numbers.append(number)
         events.append(event)
     if not events:
         raise bad_line(first + 1, "the log is cut short: no event follows the header")
-    if events[0].get("type") == "table_created" and events[0].get("game") != header["game"]:
+    if events[0].get("type") == "table_created" and events[0].get("game") != header.get("game"):
         raise bad_line(
-            first, f"the header names {quoted(header['game'])}, but event 1 {quoted(events[0].get('game'))}"
+            first,
+            f"the header names {quoted(header.get('game'))}, but event 1 {quoted(events[0].get('game'))}",
         )
     if "export" not in header:
         return Log(header["id"], events, numbers)
     private = {version: each.pop("private") for version, each in enumerate(events, 1) if "private" in each}
-    return Log(header["id"], events, numbers, header["version"], private)
+    return Log(header["id"], events, numbers, header["version"], private, is_room)
 
 
 def _take_header(lines: Iterator[tuple[int, Json]]) -> tuple[int, Json]:
@@ -62,7 +65,8 @@ def _check_header(number: int, header: Json) -> None:
     found = header.get("format")
     if type(found) is int and found > FORMAT:
         raise bad_line(number, f"format {found} is newer than this release reads ({FORMAT}): upgrade Tablée")
-    if not {"format", "id", "game"} <= header.keys():
+    needed = {"format", "id", "export"} if header.get("room") is True else {"format", "id", "game"}
+    if not needed <= header.keys():
         raise bad_line(number, 'not a Tablée log, which starts with a header of "format", "id" and "game"')
     if type(found) is not int or found != FORMAT:
         raise bad_line(number, f"unknown format {quoted(found)}: this release reads format {FORMAT}")

@@ -11,7 +11,7 @@ from domain.errors import Unreadable
 from domain.log.text import quoted
 from domain.ruleset import Json
 
-MAX_LINE_CHARACTERS = 65_536
+MAX_LINE_CHARACTERS = 300_000
 MAX_LOG_BYTES = 64 << 20
 MAX_LINES = 500_000
 # Empty arrays take 25 times more memory than file.

@@ -94,17 +94,17 @@ class Batch:
                     return
 
     @contextmanager
-    def contained(self, game_id: str) -> Iterator[None]:
+    def contained(self, stream_id: str, kind: str = "game") -> Iterator[None]:
         """One game's failure harms no other. Its lease runs out, and it is tried again."""
-        about = {"game_id": game_id, "queue": self.label}
+        about = {f"{kind}_id": stream_id, "queue": self.label}
         try:
             yield
         except NotFound:
-            log.debug("a game was deleted during its job", **about)
+            log.debug(f"a {kind} was deleted during its job", **about)
         except StoreUnavailable as error:
             log.warning("the store is unavailable", **about, reason=str(error))
         except Unreadable as error:
-            log.error("a game cannot be read", **about, reason=str(error))
+            log.error(f"a {kind} cannot be read", **about, reason=str(error))
         except Refusal as refusal:
             # Its detail could name a hidden card.
             log.error("a due command was refused", **about, code=refusal.code, rule=refusal.facts.get("rule"))

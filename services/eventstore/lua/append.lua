@@ -1,16 +1,17 @@
 -- The only script that adds to a stream: it writes steps with all that follows from them, or nothing.
 -- With no steps, it sets the due entries again, which ends a lease.
 -- KEYS: the stream, its summary, the attempts hash, a create's claim (or the stream again), the heartbeat,
---       the feed, then sorted sets.
--- ARGV: the eleven named below, where '' stands for none;
+--       the feed, a guard's stream (or the stream again), then sorted sets.
+-- ARGV: the twelve named below, where '' stands for none;
 --       then a member and a score ('' removes it) for each sorted set;
 --       then an entry id, a stamp, events and private fields for each step.
 -- Returns 1 when written, 0 when the stream has moved on, -1 when the step's time no longer holds,
--- -2 when the key holds something else, or the id of the stream that holds the claim.
-local stream, summary_key, attempts, claim, heartbeat, feed = unpack(KEYS, 1, 6)
+-- -2 when the key holds something else, -3 when the guard's stream has moved on,
+-- or the id of the stream that holds the claim.
+local stream, summary_key, attempts, claim, heartbeat, feed, guard = unpack(KEYS, 1, 7)
 local id, expected, claim_ms, channel, notice, summary, replaces, decided_at, resumed = unpack(ARGV, 1, 9)
-local record, feed_records = ARGV[10], ARGV[11]
-local first_step = 12 + 2 * (#KEYS - 6)
+local record, feed_records, guard_stamp = unpack(ARGV, 10, 12)
+local first_step = 13 + 2 * (#KEYS - 7)
 
 -- Every check comes before the first write: Redis does not roll a script back.
 if claim_ms ~= '' then
@@ -21,6 +22,7 @@ end
 -- key in that history: if the stamp still stands, so does that check.
 local found = last_stamp(stream)
 if found ~= expected then return found and 0 or -2 end
+if guard ~= stream and last_stamp(guard) ~= guard_stamp then return -3 end
 if decided_at ~= '' then
   local clock, at = read_clock(heartbeat), tonumber(decided_at)
   -- A step with an old time would shorten the next turn, unless an outage is about to make up for that.
@@ -41,8 +43,8 @@ for i = first_step, #ARGV, 4 do
     redis.call('XADD', stream, ARGV[i], 'stamp', stamp, 'events', events, 'private', private)
   end
 end
-for i = 7, #KEYS do
-  local member, score = ARGV[2 * i - 2], ARGV[2 * i - 1]
+for i = 8, #KEYS do
+  local member, score = ARGV[2 * i - 3], ARGV[2 * i - 2]
   if score == '' then redis.call('ZREM', KEYS[i], member) else redis.call('ZADD', KEYS[i], score, member) end
 end
 redis.call('HDEL', attempts, id)

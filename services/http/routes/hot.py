@@ -2,9 +2,11 @@
 
 from domain.ruleset import Json
 from services.http.routes.playing import AS_HOLDER, HOLDER_ERRORS
+from services.http.routes.rooms import ROOM_ERRORS, RoomId
 from services.http.routing import (
     BODY_ERRORS,
     READ_ERRORS,
+    TOKEN,
     TOKEN_OR_NONE,
     GameId,
     content_of,
@@ -75,4 +77,16 @@ def stream_many() -> None:
     """Server-Sent Events for up to 500 games. Each message's `data` is a `GameMessage`.
 
     A game that is refused gets one message with its `error`. The stream closes when no game is left.
+    """
+
+
+@router.get(
+    "/rooms/{id}/stream",
+    tags=["Rooms"],
+    **documented(_messages("RoomMessage", "id"), *ROOM_ERRORS, "rate_limited", security=TOKEN),
+)
+def stream_room(id: RoomId) -> None:
+    """Server-Sent Events. Each message's `data` is a `RoomMessage`, with the latest view.
+
+    The first comes at once. The stream closes when its token ends or the room is deleted.
     """

@@ -39,7 +39,7 @@ _JOIN_ERRORS = (
     "rate_limited",
     "bad_token",
 )
-_ASKED_ERRORS = (*READ_ERRORS, "bad_token", "not_finished")
+_ASKED_ERRORS = (*READ_ERRORS, "bad_token", "not_allowed", "not_finished")
 _REMATCH_ERRORS = (*HOLDER_ERRORS, "not_finished", "table_full", "game_over", "rate_limited")
 _HOST_ERRORS = (*HOLDER_ERRORS, "not_started", "game_over", "illegal_action", "rate_limited")
 _HOST_ACTION = {"required": True, "content": content_of("HostAction")}

@@ -5,6 +5,7 @@ from typing import Annotated
 from fastapi import Query, Response
 from fastapi.responses import StreamingResponse
 
+from domain.counts import named
 from domain.errors import invalid
 from domain.table.forms import GameName
 from domain.table.state import STATUSES
@@ -25,9 +26,10 @@ from services.http.routing import (
 )
 from services.process.pacing import time_slice
 from services.tables import tokens
+from services.tables.counts import counts_of
 from services.tables.lobby import lobby_page
 from services.tables.log_download import log_pages
-from services.tables.queries import chosen_viewer, require_ended
+from services.tables.queries import chosen_viewer, require_ended, require_whole_game
 from services.tables.views import view_json
 
 router = new_router(prefix="/v1/games", tags=["Reading"])
@@ -35,7 +37,8 @@ router = new_router(prefix="/v1/games", tags=["Reading"])
 MAX_EVENTS = 1000
 MAX_LISTED = 100
 
-_ERRORS = (*READ_ERRORS, "bad_token", "not_finished")
+_ENDED_ERRORS = (*READ_ERRORS, "bad_token", "not_finished")
+_ERRORS = (*_ENDED_ERRORS, "not_allowed")
 _LOG_TYPE = "application/x-ndjson"
 _Eyes = Annotated[
     int | None, Query(ge=0, description="See through this seat's eyes, once the game has ended.")
@@ -73,7 +76,7 @@ async def get_view(
     """The table as your token's seat sees it, or as a spectator does."""
     if after is not None and at is None:
         return json_response(await next_view(deps, context, id, after, wait, seat))
-    stream, token_hash = await deps.repository.load(id), context.caller().token_hash
+    stream = await deps.load_game(id, token_hash := context.caller().token_hash)
     viewer = chosen_viewer(stream, token_hash, seat)
     deps.seekers.note_read(stream, token_hash)
     if at is None:
@@ -96,7 +99,7 @@ async def get_events(
     seat: _Eyes = None,
 ) -> Response:
     """The game's events as this viewer may see them, and the game's present version."""
-    stream = await deps.repository.load(id)
+    stream = await deps.load_game(id, context.caller().token_hash)
     deps.seekers.note_read(stream, context.caller().token_hash)
     async with time_slice():
         table, viewer = stream.head.state, chosen_viewer(stream, context.caller().token_hash, seat)
@@ -108,8 +111,8 @@ async def get_events(
 @also_plain_text
 async def get_log(id: GameId, deps: Deps, context: Context) -> Response:
     """An ended game's whole log, secrets included, as JSON Lines: a header, then every event."""
-    stream = await deps.repository.load(id)
-    tokens.viewer(stream, context.caller().token_hash)
+    stream = await deps.load_game(id, context.caller().token_hash)
+    require_whole_game(stream.head.state, tokens.viewer(stream, context.caller().token_hash))
     require_ended(stream.head.state, "The log holds every secret: ask for it")
     saved_as = f'attachment; filename="{stream.head.state.ruleset.name}-{id}.jsonl"'
     headers, pages = (
@@ -119,3 +122,15 @@ async def get_log(id: GameId, deps: Deps, context: Context) -> Response:
     if stream.head.version <= MAX_EVENTS:
         return Response(b"".join([page async for page in pages]), headers=headers, media_type=_LOG_TYPE)
     return StreamingResponse(pages, headers=headers, media_type=_LOG_TYPE)
+
+
+@router.get("/{id}/counts", **documented("GameCounts", *_ENDED_ERRORS, security=TOKEN_OR_NONE))
+async def get_counts(id: GameId, deps: Deps, context: Context) -> Response:
+    """Each seat's calculations in an ended game. At a room's table, a seat gets only its own."""
+    stream = await deps.load_game(id, token_hash := context.caller().token_hash)
+    table, viewer = stream.head.state, tokens.viewer(stream, token_hash)
+    require_ended(table, "Ask for the counts")
+    seats = [{"seat": seat, **named(flat)} for seat, flat in enumerate(await counts_of(stream))]
+    return json_response(
+        {"seats": [each for each in seats if not table.room or viewer in (None, each["seat"])]}
+    )

@@ -74,6 +74,8 @@ class Narrator:
             yield f'Its title is "{plain(event["title"])}".'
         if event.get("tag") is not None:
             yield f'Its tag is "{plain(event["tag"])}".'
+        if event.get("room") is not None:
+            yield f"It belongs to the room {event['room']}."
         if event.get("moderated"):
             yield "Its host moderates it."
         if not (event.get("chat", True) and event.get("hints", True)):
@@ -125,6 +127,12 @@ class Narrator:
 
     def on_token_reissued(self, event: Json) -> Lines:
         yield f"The host gets a new token for the seat of {self.name(event['seat'])}."
+
+    def on_seat_claimed(self, event: Json) -> Lines:
+        yield f"{self.name(event['seat'])} comes to the table."
+
+    def on_seat_released(self, event: Json) -> Lines:
+        yield f"The room's host frees the name of {self.name(event['seat'])}, for another device."
 
     def on_settings_changed(self, event: Json) -> Lines:
         yield f"The {_host(event)} sets {_switches(event)}."

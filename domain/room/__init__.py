@@ -1,0 +1,1 @@
+"""A room: a lasting group whose members play rounds of many tables."""

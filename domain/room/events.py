@@ -1,0 +1,217 @@
+"""A room's events. Nobody is ever shown them. Each also has a `version`, a `step` and a time `at`."""
+
+from typing import Literal
+
+from typing_extensions import TypedDict
+
+from domain.ruleset import Json
+
+
+class Envelope(TypedDict):
+    version: int
+    step: int
+    at: str
+
+
+class Listed(TypedDict):
+    name: str
+    level: int
+
+
+class Planned(TypedDict):
+    """A table that is still to be made. `members` is by seat, with None for a bot."""
+
+    id: str
+    members: list[int | None]
+    level: int
+
+
+class RoomCreated(TypedDict):
+    type: Literal["room_created"]
+    name: str
+    members: list[Listed]
+    guests: bool
+    standings_shown: bool
+    keep_days: float
+
+
+class SettingsChanged(TypedDict):
+    type: Literal["settings_changed"]
+    name: str
+    guests: bool
+    standings_shown: bool
+
+
+class CodeOpened(TypedDict):
+    type: Literal["code_opened"]
+    code: str
+    release: bool
+
+
+class CodeClosed(TypedDict):
+    type: Literal["code_closed"]
+
+
+class MembersAdded(TypedDict):
+    """They take the next ids, from `first`."""
+
+    type: Literal["members_added"]
+    first: int
+    members: list[Listed]
+
+
+class MemberEdited(Listed):
+    type: Literal["member_edited"]
+    member: int
+
+
+class MemberJoined(TypedDict):
+    """Its step gives out the member's token."""
+
+    type: Literal["member_joined"]
+    member: int
+
+
+class GuestJoined(TypedDict):
+    """The same for a new member."""
+
+    type: Literal["guest_joined"]
+    member: int
+    name: str
+
+
+class MemberReleased(TypedDict):
+    type: Literal["member_released"]
+    member: int
+
+
+class MemberErased(TypedDict):
+    type: Literal["member_erased"]
+    member: int
+
+
+class RoundSettings(TypedDict):
+    game: str
+    size: int
+    seating: str
+    options: Json
+    options_by_level: dict[str, Json]
+    turn_seconds: float | None
+    minutes: float | None
+    repeat: bool
+    chat: bool
+    hints: bool
+
+
+class RoundStarted(RoundSettings):
+    type: Literal["round_started"]
+    tables: list[Planned]
+
+
+class TablePlanned(TypedDict):
+    """For a latecomer."""
+
+    type: Literal["table_planned"]
+    table: Planned
+
+
+class TablesMade(TypedDict):
+    """Planned tables that now exist, and those that never will."""
+
+    type: Literal["tables_made"]
+    made: list[str]
+    dropped: list[str]
+
+
+class ResultRecorded(TypedDict):
+    """The lists are by seat. A game that was deleted before it could be read has none.
+
+    A rating is its mean, its deviation and the figure that is shown. `next` is the table's next deal.
+    """
+
+    type: Literal["result_recorded"]
+    id: str
+    status: Literal["finished", "abandoned"]
+    members: list[int | None]
+    ranks: list[int]
+    counts: list[list[int] | None]
+    ratings: list[list[float] | None]
+    next: Planned | None
+
+
+class RoundPaused(TypedDict):
+    type: Literal["round_paused"]
+
+
+class RoundResumed(TypedDict):
+    type: Literal["round_resumed"]
+
+
+class RoundStopped(TypedDict):
+    """No more is dealt, and its running games are to end."""
+
+    type: Literal["round_stopped"]
+
+
+class RoundEnded(TypedDict):
+    """Every result is in."""
+
+    type: Literal["round_ended"]
+
+
+class StandingsReset(TypedDict):
+    type: Literal["standings_reset"]
+
+
+class TablesAligned(TypedDict):
+    """The running tables have been told of every pause, stop, release and erasure so far."""
+
+    type: Literal["tables_aligned"]
+
+
+class RoomClosed(TypedDict):
+    """Nobody can read it any more. It goes once its games have."""
+
+    type: Literal["room_closed"]
+
+
+class GamesCleared(TypedDict):
+    """The member is erased from the games that were planned up to event `through`.
+
+    With no member, those games are deleted.
+    """
+
+    type: Literal["games_cleared"]
+    member: int | None
+    through: int
+
+
+MemberFact = MembersAdded | MemberEdited | MemberJoined | GuestJoined | MemberReleased | MemberErased
+RoundFact = (
+    TablePlanned | TablesMade | ResultRecorded | RoundPaused | RoundResumed | RoundStopped | RoundEnded
+)
+RoomFact = (
+    RoomCreated
+    | SettingsChanged
+    | CodeOpened
+    | CodeClosed
+    | MemberFact
+    | RoundStarted
+    | RoundFact
+    | StandingsReset
+    | TablesAligned
+    | RoomClosed
+    | GamesCleared
+)
+
+
+def planned_in(event: Json) -> list[Planned]:
+    """The tables that an event plans."""
+    match event["type"]:
+        case "round_started":
+            return list(event["tables"])
+        case "table_planned":
+            return [event["table"]]
+        case "result_recorded" if event["next"] is not None:
+            return [event["next"]]
+    return []

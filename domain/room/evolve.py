@@ -1,0 +1,172 @@
+"""A room's reducer: it applies what happened, and never asks whether it was allowed."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, cast
+
+from domain.errors import Unreadable, unknown_event
+from domain.instants import to_ms
+from domain.room import codes
+from domain.room.clocks import REDEAL_MS
+from domain.room.events import Listed, MemberFact, Planned, ResultRecorded, RoomFact, RoundFact, RoundStarted
+from domain.room.forms import TOP_LEVEL
+from domain.room.standings import points_for
+from domain.room.state import Clearing, Member, Room, RoomTable, Round
+from domain.ruleset import Json
+from domain.wire import members
+
+_MEMBER_FACTS = frozenset(members(MemberFact))
+_ROUND_FACTS = frozenset(members(RoundFact))
+
+
+def new_room(room_id: str, event: Json) -> Room:
+    if event.get("type") != "room_created" or event.get("version") != 1:
+        raise Unreadable("the first event must be room_created, at version 1")
+    settings = {name: event[name] for name in ("name", "guests", "standings_shown", "keep_days")}
+    return _with_listed(Room(room_id, 1, event["at"], event["at"], **settings), event["members"])
+
+
+def evolve(room: Room, event: Json) -> Room:
+    if event["version"] != room.version + 1:
+        raise Unreadable(f"event {event['version']!r} follows event {room.version}")
+    room = room._replace(version=event["version"], at=event["at"])
+    if event["type"] in _ROUND_FACTS:
+        assert room.round is not None
+        return _evolve_round(room, room.round, cast(RoundFact, event))
+    if event["type"] in _MEMBER_FACTS:
+        return _evolve_members(room, cast(MemberFact, event))
+    return _evolve_room(room, cast(RoomFact, event))
+
+
+def _evolve_room(room: Room, fact: RoomFact) -> Room:
+    match fact["type"]:
+        case "settings_changed":
+            return room._replace(
+                name=fact["name"], guests=fact["guests"], standings_shown=fact["standings_shown"]
+            )
+        case "code_opened":
+            room = room._replace(code=fact["code"], code_until=to_ms(room.at) + codes.LIFETIME_MS)
+            return _to_align(_change_all(room, joined=0)) if fact["release"] else room
+        case "code_closed":
+            return room._replace(code=None)
+        case "round_started":
+            return room._replace(round=_new_round(room, fact), unaligned=0, is_pause_unaligned=False)
+        case "standings_reset":
+            return _change_all(room, points=0, games=0, met={})
+        case "tables_aligned":
+            return room._replace(unaligned=0, is_pause_unaligned=False)
+        case "room_closed":
+            return room._replace(is_closed=True, code=None, clearing={None: Clearing(0, room.version)})
+        case "games_cleared":
+            clearing = dict(room.clearing)
+            if fact["through"] < (until := clearing.pop(fact["member"]).until):
+                clearing[fact["member"]] = Clearing(fact["through"], until)
+            return room._replace(clearing=clearing)
+    raise unknown_event(fact["type"])
+
+
+def _evolve_members(room: Room, fact: MemberFact) -> Room:
+    match fact["type"]:
+        case "members_added":
+            return _with_listed(room, fact["members"])
+        case "member_edited":
+            return _change(room, fact["member"], name=fact["name"], level=fact["level"])
+        case "member_joined":
+            return _change(room, fact["member"], joined=room.version)
+        case "guest_joined":
+            room = _with_listed(room, [{"name": fact["name"], "level": TOP_LEVEL}])
+            return _change(room, fact["member"], joined=room.version)
+        case "member_released":
+            return _to_align(_change(room, fact["member"], joined=0))
+        case "member_erased":
+            left = {each: member for each, member in room.members.items() if each != fact["member"]}
+            clearing = {**room.clearing, fact["member"]: Clearing(0, room.version)}
+            return _to_align(room._replace(members=left, clearing=clearing))
+
+
+def _evolve_round(room: Room, round_: Round, fact: RoundFact) -> Room:
+    match fact["type"]:
+        case "result_recorded":
+            return room._replace(members=_scored(room.members, fact), round=_with_result(room, round_, fact))
+        case "tables_made":
+            planned, tables = dict(round_.planned), dict(round_.tables)
+            for table in map(planned.pop, fact["made"]):
+                tables[table.place] = table
+            for table_id in fact["dropped"]:
+                del planned[table_id]
+            room = room._replace(round=round_._replace(planned=planned, tables=tables))
+            is_paused = round_.paused_at is not None
+            return _to_align(room, is_pause=is_paused) if is_paused or round_.stopped_at else room
+        case "table_planned":
+            round_ = _with_planned(round_, fact["table"], round_.places, to_ms(room.at))
+            return room._replace(round=round_._replace(places=round_.places + 1))
+        case "round_paused":
+            return _to_align(room._replace(round=round_._replace(paused_at=to_ms(room.at))), is_pause=True)
+        case "round_resumed":
+            assert round_.paused_at is not None
+            ends_at = round_.ends_at and round_.ends_at + to_ms(room.at) - round_.paused_at
+            round_ = round_._replace(paused_at=None, ends_at=ends_at)
+            return _to_align(room._replace(round=round_), is_pause=True)
+        case "round_stopped":
+            return _to_align(room._replace(round=round_._replace(stopped_at=to_ms(room.at))))
+        case "round_ended":
+            return room._replace(round=round_._replace(is_over=True), unaligned=0, is_pause_unaligned=False)
+
+
+def _new_round(room: Room, fact: RoundStarted) -> Round:
+    at, minutes = to_ms(room.at), fact["minutes"]
+    planned = {
+        table["id"]: RoomTable(table["id"], place, table["members"], table["level"], at)
+        for place, table in enumerate(fact["tables"])
+    }
+    number = 1 if room.round is None else room.round.number + 1
+    return Round(
+        number, fact, planned, {}, len(planned), None if minutes is None else at + round(minutes * 60_000)
+    )
+
+
+def _with_planned(round_: Round, table: Planned, place: int, at: int) -> Round:
+    planned = RoomTable(table["id"], place, table["members"], table["level"], at)
+    return round_._replace(planned={**round_.planned, planned.id: planned})
+
+
+def _with_result(room: Room, round_: Round, fact: ResultRecorded) -> Round:
+    [table] = [each for each in round_.tables.values() if each.id == fact["id"]]
+    round_ = round_._replace(tables={**round_.tables, table.place: table._replace(status=fact["status"])})
+    if fact["next"] is None:
+        return round_
+    return _with_planned(round_, fact["next"], table.place, to_ms(room.at) + REDEAL_MS)
+
+
+def _scored(before: Mapping[int, Member], fact: ResultRecorded) -> Mapping[int, Member]:
+    after, people = dict(before), [each for each in fact["members"] if each is not None]
+    for seat, each in enumerate(fact["members"]):
+        if each is not None:
+            member, met = before[each], dict(before[each].met)
+            for rival in people:
+                if rival != each:
+                    met[rival] = met.get(rival, 0) + 1
+            points = member.points + points_for(fact["ranks"], seat)
+            rating = fact["ratings"][seat] or member.rating
+            after[each] = Member(
+                member.name, member.level, member.joined, rating, points, member.games + 1, met
+            )
+    return after
+
+
+def _to_align(room: Room, *, is_pause: bool = False) -> Room:
+    if room.open_round is None:
+        return room
+    return room._replace(unaligned=room.version, is_pause_unaligned=room.is_pause_unaligned or is_pause)
+
+
+def _with_listed(room: Room, listed: Iterable[Listed]) -> Room:
+    added = {each: Member(one["name"], one["level"]) for each, one in enumerate(listed, room.next_member)}
+    return room._replace(members={**room.members, **added}, next_member=room.next_member + len(added))
+
+
+def _change(room: Room, member: int, **changes: Any) -> Room:
+    return room._replace(members={**room.members, member: room.members[member]._replace(**changes)})
+
+
+def _change_all(room: Room, **changes: Any) -> Room:
+    return room._replace(members={each: member._replace(**changes) for each, member in room.members.items()})

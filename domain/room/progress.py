@@ -1,0 +1,70 @@
+"""Each member's calculations, in all and by week. It is added up from the room's results when asked for."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from datetime import date, timedelta
+from functools import lru_cache
+from operator import add
+
+from typing_extensions import TypedDict
+
+from domain.counts import SIZE, Counts, named
+from domain.ruleset import Json
+
+
+class WeekProgress(Counts):
+    """`week` is its Monday, in UTC. `games` counts those of every kind."""
+
+    week: str
+    games: int
+
+
+class MemberProgress(Counts):
+    """`weeks` has those in which the member played, oldest first."""
+
+    member: int
+    games: int
+    weeks: list[WeekProgress]
+
+
+class Progress(TypedDict):
+    """Every member for the host. A member gets its own, since it took its name."""
+
+    members: list[MemberProgress]
+
+
+_NOTHING = [0] * SIZE
+
+
+class ProgressCounter:
+    def __init__(self, members: Iterable[int]) -> None:
+        # For each week, the counts and then the games.
+        self._weeks: dict[int, dict[str, list[int]]] = {
+            each: defaultdict(lambda: [*_NOTHING, 0]) for each in members
+        }
+
+    def take(self, events: Iterable[Json]) -> None:
+        for event in events:
+            if event["type"] == "result_recorded":
+                week, counts = _monday_of(event["at"][:10]), event["counts"]
+                for seat, member in enumerate(event["members"]):
+                    if (weeks := self._weeks.get(member)) is not None:
+                        weeks[week] = list(
+                            map(add, weeks[week], [*((counts and counts[seat]) or _NOTHING), 1])
+                        )
+
+    def of(self, member: int) -> MemberProgress:
+        weeks = self._weeks[member]
+        total = list(map(sum, zip([*_NOTHING, 0], *weeks.values(), strict=True)))
+        return {
+            "member": member,
+            "games": total[-1],
+            **named(total),
+            "weeks": [{"week": week, "games": flat[-1], **named(flat)} for week, flat in weeks.items()],
+        }
+
+
+@lru_cache(maxsize=64)
+def _monday_of(day: str) -> str:
+    when = date.fromisoformat(day)
+    return (when - timedelta(when.weekday())).isoformat()

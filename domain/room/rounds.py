@@ -1,0 +1,131 @@
+"""Deciding a room's rounds: which tables there are to be, and what their results count for."""
+
+from base64 import b32encode
+from collections.abc import Sequence
+from hashlib import sha256
+from math import ceil
+from typing import cast
+
+from domain.chance import Dice
+from domain.errors import Refusal, illegal, invalid
+from domain.registry import RULESETS
+from domain.room.commands import GameResult
+from domain.room.events import Planned, RoundSettings, RoundStarted
+from domain.room.forms import StartRound
+from domain.room.ratings import rated
+from domain.room.seating import seat
+from domain.room.state import Room, RoomTable, Round
+from domain.room.step import Step
+from domain.ruleset import Json
+
+
+def options_at(settings: RoundSettings, level: int) -> Json:
+    return settings["options"] | settings["options_by_level"].get(str(level), {})
+
+
+def tables_needed(room: Room, form: StartRound) -> int:
+    """Or refuses the round."""
+    ruleset, present = RULESETS[form.game], sum(map(room.is_present, room.members))
+    if form.size not in ruleset.seats:
+        raise invalid("size", f"{ruleset.title} takes {ruleset.seats[0]} to {ruleset.seats[-1]} seats.")
+    count = ceil(present / form.size)
+    fewest, most = (present // count, ceil(present / count)) if count else (form.size, form.size)
+    # Next deals and latecomers' tables can be smaller.
+    fewest = ruleset.seats[0] if form.repeat else max(fewest, ruleset.seats[0])
+    _check_options(_settings(form), range(fewest, max(most, fewest) + 1))
+    if room.open_round is not None:
+        raise Refusal("round_running", "A round is running. End it, and wait until it is over.")
+    if not count:
+        raise illegal("nobody_present", "Nobody has taken a name yet. Open the room, and show its code.")
+    return count
+
+
+def start_round(step: Step, form: StartRound, entropy: str) -> None:
+    room, settings = step.room, _settings(form)
+    groups = seat(room.members, form.seating, tables_needed(room, form), Dice(entropy.encode()))
+    tables = [_planned(room, settings, group, f"{entropy} {place}") for place, group in enumerate(groups)]
+    step.add(cast(RoundStarted, {"type": "round_started", **settings, "tables": tables}))
+
+
+def seat_latecomer(step: Step, member: int, entropy: str) -> None:
+    round_ = step.room.open_round
+    if round_ is None or not round_.deals_again:
+        return
+    if all(member not in table.members for table in (*round_.running, *round_.planned.values())):
+        step.add({"type": "table_planned", "table": _planned(step.room, round_.settings, [member], entropy)})
+
+
+def require_round(room: Room) -> Round:
+    if (round_ := room.open_round) is None:
+        raise illegal("no_round", "No round is running.")
+    return round_
+
+
+def record_result(step: Step, result: GameResult, entropy: str) -> None:
+    """A result that the room has already, or does not know, changes nothing."""
+    room = step.room
+    if (round_ := room.open_round) is None:
+        return
+    if (table := next((each for each in round_.running if each.id == result.id), None)) is None:
+        return
+    members = [each if each in room.members else None for each in table.members] if result.ranks else []
+    people = {index: each for index, each in enumerate(members) if each is not None}
+    ratings = {}
+    if len(people) > 1:
+        before = [room.members[each].rating for each in people.values()]
+        ratings = dict(zip(people, rated(before, [result.ranks[index] for index in people]), strict=True))
+    step.add(
+        {
+            "type": "result_recorded",
+            "id": table.id,
+            "status": result.status,
+            "members": members,
+            "ranks": result.ranks,
+            "counts": [counts if index in people else None for index, counts in enumerate(result.counts)],
+            "ratings": [ratings.get(index) for index in range(len(members))],
+            "next": None if result.was_idle else _next_deal(room, round_, table, entropy),
+        }
+    )
+
+
+def end_if_complete(step: Step) -> None:
+    round_ = step.room.open_round
+    if round_ is not None and not (round_.deals_again or round_.planned or round_.running):
+        step.add({"type": "round_ended"})
+
+
+def _settings(form: StartRound) -> RoundSettings:
+    return cast(RoundSettings, form.model_dump(exclude={"type"}))
+
+
+def _next_deal(room: Room, round_: Round, table: RoomTable, entropy: str) -> Planned | None:
+    present = [each for each in table.members if each is not None and room.is_present(each)]
+    if not present or not round_.deals_again or room.is_full:
+        return None
+    return _planned(room, round_.settings, present, f"{entropy} {table.id}")
+
+
+def _planned(room: Room, settings: RoundSettings, members: Sequence[int], entropy: str) -> Planned:
+    bots = [None] * (RULESETS[settings["game"]].seats[0] - len(members))
+    return {
+        "id": b32encode(sha256(f"table {entropy}".encode()).digest()[:15]).decode().lower(),
+        "members": [*members, *bots],
+        "level": min(room.members[each].level for each in members),
+    }
+
+
+def _check_options(settings: RoundSettings, sizes: range) -> None:
+    """Now, since a worker makes the tables, and could tell nobody."""
+    for level in (0, *map(int, settings["options_by_level"])):
+        for seats in sizes:
+            try:
+                RULESETS[settings["game"]].settle_options(
+                    options_at(settings, level), seats, settings["turn_seconds"]
+                )
+            except Refusal as refusal:
+                field, _, detail = refusal.detail.partition(": ")
+                raise (
+                    invalid(field.replace("options", f"options_by_level.{level}", 1), detail)
+                    if level
+                    else refusal
+                ) from None

@@ -1,0 +1,105 @@
+"""A room as its events have left it. Its size does not grow with its history."""
+
+from collections.abc import Mapping, Sequence
+from typing import Literal, NamedTuple
+
+from domain.room.events import RoundSettings
+from domain.tuples import quick_to_copy
+
+# Fifteen years of a class. From there on a room can still be read, and its members erased.
+MAX_EVENTS = 100_000
+
+TableStatus = Literal["playing", "finished", "abandoned"]
+
+
+@quick_to_copy
+class Member(NamedTuple):
+    name: str
+    level: int
+    # The version that gave out its present token, or 0 while it has none.
+    joined: int = 0
+    rating: Sequence[float] | None = None
+    # These three are of the season. Points are in the units of standings.py.
+    points: int = 0
+    games: int = 0
+    # How many games it has played with each other member.
+    met: Mapping[int, int] = {}
+
+
+class RoomTable(NamedTuple):
+    id: str
+    # Its place in the round, which the next deal takes over.
+    place: int
+    members: Sequence[int | None]
+    level: int
+    # When it is to be made.
+    at: int
+    status: TableStatus = "playing"
+
+
+@quick_to_copy
+class Round(NamedTuple):
+    number: int
+    settings: RoundSettings
+    # By id, those that are still to be made; by place, the latest that exists.
+    planned: Mapping[str, RoomTable]
+    tables: Mapping[int, RoomTable]
+    places: int
+    # A pause moves it back by its own length, once that is known.
+    ends_at: int | None
+    paused_at: int | None = None
+    stopped_at: int | None = None
+    is_over: bool = False
+
+    @property
+    def running(self) -> list[RoomTable]:
+        """Those whose results are not in."""
+        return [table for table in self.tables.values() if table.status == "playing"]
+
+    @property
+    def deals_again(self) -> bool:
+        return self.settings["repeat"] and self.stopped_at is None and not self.is_over
+
+
+class Clearing(NamedTuple):
+    """The games that were planned by the events after one version, up to another, are still to be done."""
+
+    after: int
+    until: int
+
+
+@quick_to_copy
+class Room(NamedTuple):
+    id: str
+    version: int
+    at: str
+    created_at: str
+    name: str
+    guests: bool
+    standings_shown: bool
+    keep_days: float
+    members: Mapping[int, Member] = {}
+    next_member: int = 0
+    code: str | None = None
+    code_until: int = 0
+    round: Round | None = None
+    is_closed: bool = False
+    # The latest event that the running tables have not been told of, or 0; and whether a pause is among them.
+    unaligned: int = 0
+    is_pause_unaligned: bool = False
+    # For each member that is being erased from its games. None stands for deleting all games.
+    clearing: Mapping[int | None, Clearing] = {}
+
+    @property
+    def open_round(self) -> Round | None:
+        return None if self.round is None or self.round.is_over else self.round
+
+    @property
+    def is_full(self) -> bool:
+        return self.version >= MAX_EVENTS
+
+    def code_at(self, now: int) -> str | None:
+        return self.code if now < self.code_until else None
+
+    def is_present(self, member: int | None) -> bool:
+        return member is not None and member in self.members and self.members[member].joined > 0

@@ -1,0 +1,21 @@
+"""Counting each seat's calculations from a game's events, a few at a time."""
+
+from collections.abc import Iterable
+
+from domain.counts import SIZE, add_mark
+from domain.ruleset import Json
+from domain.table.evolve import evolve, new_table
+
+
+class GameCounter:
+    def __init__(self, first: Json) -> None:
+        self.table = table = new_table("", first)
+        self._marker = None if table.ruleset.marker is None else table.ruleset.marker()
+        # A flat list for each seat, or nothing for a game that has no calculations.
+        self.seats = [] if self._marker is None else [[0] * SIZE for _ in table.seats]
+
+    def take(self, events: Iterable[Json]) -> None:
+        for event in events:
+            if self._marker is not None and (mark := self._marker(self.table.state, event)) is not None:
+                add_mark(self.seats[mark.seat], mark)
+            self.table = evolve(self.table, event)

@@ -1,0 +1,1 @@
+"""A room as an aggregate: its commands, tokens and views, and keeping its tables in step with it."""

@@ -1,0 +1,53 @@
+"""A room as the event store sees it."""
+
+from collections.abc import Collection, Mapping
+
+from domain.room import clocks
+from domain.room.commands import RoomCommand
+from domain.room.decide import decide
+from domain.room.evolve import evolve, new_room
+from domain.room.state import Room
+from services.eventstore.aggregate import IndexEntry
+from services.eventstore.repository import Repository
+from services.eventstore.stream import LoadedStream, VersionedState
+from services.tables.due_sets import ROOMS
+
+RoomRepository = Repository[Room, RoomCommand]
+RoomStream = LoadedStream[Room]
+VersionedRoom = VersionedState[Room]
+
+# Apart from that of games, so that rooms' readers need not hear of every move.
+CHANNEL = "tablee:changes:room"
+
+
+class RoomAggregate:
+    """No list shows rooms, and the feed is of games."""
+
+    kind = "room"
+    due_sets: Collection[str] = (ROOMS.name,)
+    formats: Collection[int] = (1,)
+
+    initial = staticmethod(new_room)
+    decide = staticmethod(decide)
+    evolve = staticmethod(evolve)
+
+    def due(self, room: Room, /) -> Mapping[str, int]:
+        return {ROOMS.name: clocks.due(room)}
+
+    def format(self, room: Room, /) -> int:
+        return 1
+
+    def status(self, room: Room, /) -> str:
+        return "closed" if room.is_closed else "open"
+
+    def indexes(self, room: Room, /) -> list[IndexEntry]:
+        return []
+
+    def summary(self, room: Room, /) -> bytes:
+        return b""
+
+    def feed_record(self, room: Room, /) -> None:
+        return None
+
+
+ROOM = RoomAggregate()

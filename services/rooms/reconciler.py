@@ -1,0 +1,102 @@
+"""Doing what a room's state calls for. Every part can be repeated, by any number of processes at once."""
+
+import secrets
+import time
+from collections.abc import Collection
+from contextlib import suppress
+
+from domain.room import clocks
+from domain.room.commands import NoteAligned, NoteTables, RecordResults, RoomCommand, Tick
+from services.eventstore.errors import Superseded
+from services.eventstore.store import Projection
+from services.limits.memory import StoreMemory
+from services.process.clock import now_ms
+from services.rooms.aggregate import RoomRepository, RoomStream
+from services.rooms.clearing import Clearer
+from services.rooms.tables import RoomTables, all_of
+from services.tables.due_sets import ROOMS
+
+# While the store is too full for a next deal, a room looks again this often.
+_FULL_MS = 5000
+
+
+class Reconciler:
+    def __init__(
+        self, rooms: RoomRepository, tables: RoomTables, clearer: Clearer, memory: StoreMemory
+    ) -> None:
+        self._rooms = rooms
+        self._tables = tables
+        self._clearer = clearer
+        self._memory = memory
+
+    async def reconcile(self, room_id: str, seconds: float) -> None:
+        """Leaves the room due if this long is not enough. Raises `NotFound` once the room has gone."""
+        give_up = time.monotonic() + seconds
+        while True:
+            stream = await self._rooms.load(room_id)
+            head = stream.head
+            with suppress(Superseded):
+                if not await self._do_one_thing(stream):
+                    now = now_ms()
+                    due = clocks.due(head.state, inspected_at=now)
+                    if due <= now and not await self._memory.has_room():
+                        due = now + _FULL_MS
+                    # Ends the lease, unless a newer step has set what is due.
+                    await self._rooms.store.append(room_id, head.stamp, [], Projection({ROOMS.name: due}))
+                    return
+            if time.monotonic() > give_up:
+                await self._rooms.release(room_id, (await self._rooms.load(room_id)).head)
+                return
+
+    async def record_results(self, stream: RoomStream, game_ids: Collection[str] | None = None) -> bool:
+        """Of those among the round's running tables that have ended: all, or these."""
+        round_ = stream.head.state.open_round
+        running = [] if round_ is None or stream.head.state.is_closed else round_.running
+        wanted = (each.id for each in running if game_ids is None or each.id in game_ids)
+        results = [each for each in await all_of(map(self._tables.result_of, wanted)) if each is not None]
+        return bool(results) and await self._commit(
+            stream, RecordResults(now_ms(), results, secrets.token_hex(16))
+        )
+
+    async def _do_one_thing(self, stream: RoomStream) -> bool:
+        """The most urgent first. False if there was nothing."""
+        head = stream.head
+        if head.state.is_closed:
+            await self._clearer.clear_some(stream)
+            return True
+        if await self._commit(stream, Tick(now_ms())) or await self._make_tables(stream):
+            return True
+        if head.state.unaligned:
+            await self._tables.align(head)
+            await self._commit(stream, NoteAligned(now_ms(), head.version))
+            return True
+        if await self.record_results(stream):
+            return True
+        if head.state.clearing:
+            await self._clearer.clear_some(stream)
+        return bool(head.state.clearing) or stream.head is not head
+
+    async def _make_tables(self, stream: RoomStream) -> bool:
+        head, now = stream.head, now_ms()
+        if (round_ := head.state.open_round) is None or head.state.is_closed:
+            return False
+        is_stopped = round_.stopped_at is not None
+        if not (due := [each for each in round_.planned.values() if each.at <= now or is_stopped]):
+            return False
+        # A round's first tables were admitted when it started. Later deals wait for room.
+        is_admitted = not round_.tables and len(round_.planned) == round_.places
+        has_room = is_admitted or await self._memory.has_room()
+        if not has_room and not is_stopped:
+            return False
+        exist = await all_of(self._tables.make(stream, head, each, has_room=has_room) for each in due)
+        made = [each.id for each, exists in zip(due, exist, strict=True) if exists]
+        await self._commit(
+            stream, NoteTables(now_ms(), made, [each.id for each in due if each.id not in made])
+        )
+        return True
+
+    async def _commit(self, stream: RoomStream, command: RoomCommand) -> bool:
+        def plan(latest: RoomStream) -> RoomCommand | None:
+            return None if latest.head.state.is_closed else command
+
+        return (await self._rooms.commit(stream.id, plan, loaded=stream)).appended

@@ -1,0 +1,60 @@
+"""A member's seat at its table. The seat's token lasts only as long as the member's own."""
+
+from domain.errors import Refusal
+from domain.table.claiming import not_seated
+from domain.table.commands import ClaimSeat
+from services.eventstore.errors import NotFound, StoreUnavailable, Superseded
+from services.eventstore.retries import RetryKey, token_from
+from services.process.clock import now_ms
+from services.rooms import tokens
+from services.rooms.aggregate import RoomRepository
+from services.tables.aggregate import TableRepository, TableStream
+from services.tables.commands import Answer, Caller, checked_key
+
+_MAX_RACES = 50
+
+
+class RoomSeats:
+    def __init__(self, rooms: RoomRepository, tables: TableRepository) -> None:
+        self._rooms = rooms
+        self._tables = tables
+
+    async def claim(self, room_id: str, caller: Caller) -> Answer:
+        for _ in range(_MAX_RACES):
+            try:
+                return await self._claim(room_id, caller)
+            except Superseded:
+                continue
+        raise StoreUnavailable("too many requests are changing this room at once")
+
+    async def require_unreleased(self, game: TableStream, token_hash: str | None) -> None:
+        """An ended game takes no event that could end a token, so its room is asked."""
+        holder, room_id = game.grants.get(token_hash or "", {}).get("holder"), game.head.state.room
+        if holder is None or room_id is None:
+            return
+        try:
+            members = list((await self._rooms.load(room_id)).head.state.members.values())
+        except NotFound:
+            members = []
+        if all(member.joined != holder for member in members):
+            raise Refusal("bad_token", "The host has freed your name. Join the room again, with its code.")
+
+    async def _claim(self, room_id: str, caller: Caller) -> Answer:
+        stream = await self._rooms.load(room_id)
+        head, member = stream.head, tokens.holder(stream, caller.token_hash)
+        if member is None or caller.token is None:
+            raise Refusal("not_allowed", "The host_token holds no seat. Send a member's token.")
+        round_ = head.state.open_round
+        table = next((each for each in round_.running if member in each.members), None) if round_ else None
+        if table is None:
+            raise not_seated("You have no table now.")
+        seat, holder = table.members.index(member), head.state.members[member].joined
+        retry = RetryKey.of(str(caller.token_hash), checked_key(caller), "seat")
+        guard = self._rooms.guard(room_id, head)
+        try:
+            _, step, _ = await self._tables.commit(
+                table.id, lambda _: ClaimSeat(now_ms(), seat, holder), retry, caller.token, guard=guard
+            )
+        except NotFound:
+            raise not_seated("Your game has been deleted.") from None
+        return Answer(step, seat, token_from(caller.token, step.stamp))

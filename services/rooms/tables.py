@@ -1,0 +1,105 @@
+"""Making a room's tables, telling them what has changed, and reading their results.
+
+Each write is guarded by the room's stamp, so a process that stalls cannot act on a room that has moved on.
+"""
+
+import asyncio
+import secrets
+from collections.abc import Awaitable, Iterable
+from contextlib import suppress
+from itertools import groupby
+from operator import itemgetter
+from typing import TypeVar
+
+import structlog
+
+from domain.errors import Refusal, Unreadable
+from domain.room.commands import GameResult
+from domain.room.state import RoomTable
+from domain.room.tables import is_wanted, next_alignment, started_table
+from domain.table.commands import Command, Host
+from domain.table.views import ranks_of
+from services.eventstore.entries import Entry, Private
+from services.eventstore.errors import NotFound
+from services.eventstore.retries import new_stamp
+from services.process.clock import now_ms
+from services.process.pacing import time_slice
+from services.rooms import tokens
+from services.rooms.aggregate import RoomRepository, RoomStream, VersionedRoom
+from services.tables.aggregate import TABLE, TableRepository, TableStream
+from services.tables.counts import counts_of
+
+log = structlog.get_logger()
+
+T = TypeVar("T")
+
+
+class RoomTables:
+    def __init__(self, rooms: RoomRepository, tables: TableRepository) -> None:
+        self._rooms = rooms
+        self._tables = tables
+
+    async def make(
+        self, stream: RoomStream, head: VersionedRoom, planned: RoomTable, *, has_room: bool
+    ) -> bool:
+        """Whether the table now exists. It is stored already started, in one write."""
+        room, round_, store = head.state, head.state.round, self._tables.store
+        assert round_ is not None
+        if not has_room or not is_wanted(room, round_, planned):
+            # A process may have made it, and died before it could tell the room.
+            return bool(await store.read(planned.id, count=1))
+        async with time_slice():
+            game = started_table(room, round_, planned, now_ms(), secrets.token_hex(32))
+            first: Private = {"format": TABLE.format(game.table), "token": tokens.host_token_hash(stream)}
+            entries = [
+                Entry.of(list(step), new_stamp(), first if version == 1 else {})
+                for version, step in groupby(game.events, itemgetter("step"))
+            ]
+        guard = self._rooms.guard(room.id, head)
+        if await store.append(planned.id, "", entries, self._tables.projection(game.table), guard=guard):
+            log.info("table created", game_id=planned.id, game=game.table.ruleset.name, room_id=room.id)
+        return True
+
+    async def align(self, head: VersionedRoom) -> None:
+        """Tells the running tables of the room's pause, stop, releases and erasures."""
+        if (round_ := head.state.open_round) is not None:
+            await all_of(self._align(head, table) for table in round_.running)
+
+    async def result_of(self, game_id: str) -> GameResult | None:
+        """None while it runs."""
+        try:
+            stream = await self._tables.load(game_id)
+        except (NotFound, Unreadable):
+            # Otherwise its round could never end.
+            return GameResult(game_id, "abandoned", [], [])
+        table = stream.head.state
+        if table.status != "finished" and table.status != "abandoned":
+            return None
+        was_idle = stream.head.events[-1].get("reason") == "idle"
+        return GameResult(game_id, table.status, ranks_of(table) or [], await counts_of(stream), was_idle)
+
+    async def _align(self, head: VersionedRoom, own: RoomTable) -> None:
+        room, round_, guard = head.state, head.state.round, self._rooms.guard(head.state.id, head)
+        assert round_ is not None
+
+        def plan(stream: TableStream) -> Command | None:
+            return next_alignment(room, round_, own, stream.head.state, now_ms())
+
+        with suppress(NotFound, Unreadable):
+            try:
+                while (await self._tables.commit(own.id, plan, guard=guard)).appended:
+                    pass
+            except Refusal as refusal:
+                if refusal.facts.get("rule") != "host_limit":
+                    raise
+                # The table takes no more of its host's actions but this one.
+                await self._tables.commit(own.id, lambda _: Host(now_ms(), {"type": "end"}), guard=guard)
+
+
+async def all_of(work: Iterable[Awaitable[T]]) -> list[T]:
+    """Side by side. It raises only once all have ended, so that nothing goes on behind its caller's back."""
+    outcomes = await asyncio.gather(*work, return_exceptions=True)
+    for outcome in outcomes:
+        if isinstance(outcome, BaseException):
+            raise outcome
+    return [outcome for outcome in outcomes if not isinstance(outcome, BaseException)]

@@ -1,0 +1,48 @@
+"""What export and import need to know of rooms."""
+
+from typing import Any
+
+from domain.log.model import BadEvent, Log
+from domain.room.checking import check_room
+from domain.room.erasure import erased, erased_members
+from domain.room.state import Room
+from services.eventstore.aggregate import IndexEntry
+from services.eventstore.store import EventStore
+from services.rooms.aggregate import ROOM, RoomStream
+from services.rooms.tokens import holder
+from services.tables.checking import check_private_fields
+from services.tables.erasure import with_erased_events
+from services.tables.transfer import GAMES, Kind, is_valid
+
+
+def _check(log: Log) -> Room:
+    room = check_room(log)
+    check_private_fields(log)
+    if not isinstance(first := (log.private or {}).get(1), dict) or "token" not in first:
+        raise BadEvent(log, 1, "private.token is missing: nobody could open this room")
+    return room
+
+
+def _erased_like(log: Log, other: Log) -> Log:
+    try:
+        members = erased_members(other.events)
+        return with_erased_events(log, [erased(event, members) for event in log.events])
+    except (LookupError, TypeError):
+        # One of them is damaged, which its own check reports.
+        return log
+
+
+async def _no_entries(_store: EventStore, _room_id: str) -> list[IndexEntry]:
+    return []
+
+
+def _warnings(old: RoomStream, new: RoomStream) -> list[str]:
+    revived = sum(is_valid(holder, new, token) and not is_valid(holder, old, token) for token in old.grants)
+    return [f"revives {revived} of its tokens that had ended: they work again"] if revived else []
+
+
+ROOMS: Kind[Room] = Kind(ROOM, _check, _erased_like, _no_entries, _warnings)
+
+
+def kind_of(log: Log) -> Kind[Any]:
+    return ROOMS if log.is_room else GAMES

@@ -1,3 +1,4 @@
+import { keyQuestion } from "./core/creating.js";
 import { language } from "./core/language.js";
 import { recall } from "./core/memory.js";
 import { outcome, resumeSending } from "./core/outbox.js";
@@ -16,6 +17,7 @@ import { htm, render, useLayoutEffect, useSignal, useState } from "./ui/view.js"
 
 const Setup = lazy(() => import("./screens/setup.js"), "Setup", LoadingPage);
 const Table = lazy(() => import("./screens/table.js"), "Table", LoadingPage);
+const KeyDialog = lazy(() => import("./ui/key.js"), "KeyDialog", () => null);
 
 /** Takes a carried seat out of the address at once, so that it is never bookmarked or passed on. */
 function arrive() {
@@ -35,6 +37,7 @@ function Screen({ route }) {
 
 function App() {
   const [route, setRoute] = useState(arrive);
+  const question = useSignal(keyQuestion);
   useSignal(language);
   useLayoutEffect(() => {
     addEventListener("hashchange", () => {
@@ -42,7 +45,9 @@ function App() {
       scrollTo(0, 0);
     });
   }, []);
-  return htm`<${Screen} route=${route} /><${NetworkStatus} /><${Toast} />`;
+  return htm`
+    <${Screen} route=${route} /><${NetworkStatus} /><${Toast} />
+    ${question && htm`<${KeyDialog} ...${question} />`}`;
 }
 
 const root = document.getElementById("app");

@@ -95,9 +95,10 @@ export const readView = (id, query = "", options = {}) =>
 export const readLobby = (query) => whole(`games?${query}`, {}, jsonWith("games"));
 export const readRematch = (id, token) => whole(`games/${id}/rematch`, { token }, jsonWith("asked"));
 
-export function post({ path, body = {}, token = null, key }) {
-  const headers = { "Idempotency-Key": key, "Content-Type": "application/json" };
-  return whole(path, { method: "POST", token, headers, body: JSON.stringify(body) }, jsonWith("seats"));
+/** `field` is one that Tablée's answer is sure to have. */
+export function post({ path, body = {}, token = null, key, headers: more = {}, field = "seats" }) {
+  const headers = { ...more, "Idempotency-Key": key, "Content-Type": "application/json" };
+  return whole(path, { method: "POST", token, headers, body: JSON.stringify(body) }, jsonWith(field));
 }
 
 /** Waits, but no longer than until the network comes back. */

@@ -1,7 +1,8 @@
 // Making tables, and noting what this browser knows of them.
 
-import { insist, post, randomKey } from "./api.js";
-import { knownTables, recall, remember, tab } from "./memory.js";
+import { randomKey } from "./api.js";
+import { create } from "./creating.js";
+import { knownTables, recall, remember } from "./memory.js";
 import { namesOf } from "./names.js";
 import { send } from "./outbox.js";
 import { forgetTable, HOST, keepToken, myTables } from "./seats.js";
@@ -41,15 +42,9 @@ export const join = (id, name) => send(id, "join", { name, entropy: randomKey() 
 
 /** Creates a table, and sits at it if a name is given. */
 export async function createTable(form, name) {
-  // The key is kept until the answer comes, so that another tap finds the same table.
-  const asked = JSON.stringify(form);
-  const earlier = tab.get("creation");
-  const key = earlier?.asked === asked ? earlier.key : randomKey();
-  tab.set("creation", { asked, key });
-  const view = await insist(() => post({ path: "games", body: form, key }));
+  const view = await create({ path: "games", body: form });
   note(view);
   keepToken(view.id, view.host_token, HOST);
-  tab.set("creation", null);
   if (name) join(view.id, name);
   return view.id;
 }

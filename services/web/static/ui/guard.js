@@ -65,7 +65,7 @@ function isStray(event, noteInput) {
 
 /** A tap near this one strays if it lands on a control that was not there, or that said something else. */
 function noteTap(first) {
-  const reachable = (document.querySelector("dialog.modal") ?? document).querySelectorAll(CONTROLS);
+  const reachable = (first.target.closest("dialog.modal") ?? document).querySelectorAll(CONTROLS);
   const seen = new Map(
     [...reachable].map((each) => [each, { box: each.getBoundingClientRect(), words: each.textContent }]),
   );

@@ -44,8 +44,8 @@ const REFUSALS = texts({
     "Cette table a atteint sa limite d’actions de l’hôte.",
   ],
   key_required: [
-    "This server does not let visitors create tables.",
-    "Ce serveur ne laisse pas les visiteurs créer des tables.",
+    "This server needs its key for that. Ask whoever runs it.",
+    "Il faut la clé du serveur pour cela. Demande-la à la personne qui s’en occupe.",
   ],
   too_large: ["That is too long to send.", "C’est trop long pour être envoyé."],
   invalid_request: ["The server could not accept that.", "Le serveur n’a pas pu accepter cette demande."],

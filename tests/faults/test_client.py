@@ -12,7 +12,8 @@ from tests.support.servers import PATIENCE
 
 def test_no_move_is_lost_or_doubled_and_no_event_missed(monkeypatch):
     monkeypatch.setenv("no_proxy", "*")
-    with deployment(workers=0) as parts, ThreadPoolExecutor() as pool:
+    # The servers stop first, so that after a failure the threads give up.
+    with ThreadPoolExecutor() as pool, deployment(workers=0) as parts:
         [api], chosen, may_move = parts.apis, [], threading.Event()
         table = tablee.connect(api.url).create("nambarz", ["human"] * 2, seed="kills", turn_seconds=None)
         seats = [table.join(name) for name in ("Ada", "Bob")]
@@ -22,16 +23,23 @@ def test_no_move_is_lost_or_doubled_and_no_event_missed(monkeypatch):
             chosen.append((view["you"], view["version"]))
             return view["legal"][0]
 
-        followed = pool.submit(list, table.follow())
-        results = [pool.submit(seat.play, choose) for seat in seats]
-        # Stored and not answered; then never stored.
-        for withheld in ("answer", "append"):
-            opening = threading.Timer(0.1, may_move.set)
-            opening.start()
+        def kill_with(withheld):
+            """With an "answer" withheld, the write is stored. With an "append", it never is."""
+            threading.Timer(0.2, may_move.set).start()
             with api.proxy.withholding(withheld, then="cut"):
                 may_move.clear()
                 api.kill()
             api.start()
+
+        followed = pool.submit(list, table.follow())
+        # Chat has no `expected_version` to guard it, so only its key keeps it from being stored twice.
+        said = pool.submit(lambda: may_move.wait(PATIENCE) and seats[0].act({"type": "say", "text": "Once"}))
+        kill_with("answer")
+        assert said.result()["events"] == [event for event in table.events() if event["type"] == "said"]
+
+        results = [pool.submit(seat.play, choose) for seat in seats]
+        kill_with("answer")
+        kill_with("append")
         may_move.set()
         assert [each.result() for each in results] == [table.view()["result"]] * 2
 

@@ -9,9 +9,7 @@ from pydantic import TypeAdapter
 from domain.instants import to_ms
 from domain.log.model import Log
 from domain.log.verifying import verify
-from domain.ruleset import Counting
-from domain.table import clocks
-from domain.table.commands import CountVotes, Fork
+from domain.table.commands import Fork
 from domain.table.evolve import replay
 from domain.table.forking import inherited, require_moment
 from domain.table.forms import SeatKind
@@ -29,8 +27,6 @@ def forked_table(log: Log, moment: int, seats: Sequence[str] | None) -> OfflineT
     events = inherited(log.events[: log.events[moment - 1]["step"]], len(ended.seats))
     game_id = sha256(orjson.dumps([events, moment, kinds])).hexdigest()[:16]
     offline = OfflineTable.resumed(replay(game_id, events), events)
-    now = to_ms(offline.table.at)
-    offline.run(Fork(now, moment, kinds))
-    if isinstance(clocks.prompt(offline.table), Counting):
-        offline.run(CountVotes(now))
+    offline.run(Fork(to_ms(offline.table.at), moment, kinds))
+    offline.count_votes()
     return offline

@@ -55,8 +55,7 @@ def sample(view: dict[str, Any], events: Sequence[dict[str, Any]], *, seed: str 
     table, whole = sample_table(
         _read_view(view), _read_events(events), chance.key.hex(), chance.dice("hidden")
     )
-    offline = OfflineTable.__new__(OfflineTable)
-    offline.table, offline.events = table, whole
+    offline = OfflineTable.resumed(table, whole)
     offline.count_votes()
     return Game(offline)
 

@@ -60,6 +60,7 @@ class TableEnv(AECEnv[str, Any, Any]):
         self.action_spaces = {
             agent: spaces.Discrete(self._encoding.action_count) for agent in self.possible_agents
         }
+        self.reset()
 
     @property
     def game(self) -> Game:

@@ -1,5 +1,7 @@
 """The environments keep PettingZoo's contract, and the promises of docs/rl.md."""
 
+import copy
+import pickle
 import re
 import subprocess
 import sys
@@ -108,6 +110,19 @@ def test_a_seat_that_changes_its_ballot_lets_the_others_answer():
         order.append(env.agent_selection)
         env.step(*env.actions_for({"type": "vote", "choice": choice}))
     assert order[:3] == order[3:] and len(set(order)) == 3
+
+
+@pytest.mark.parametrize("game", ["nambarz", "mazad"])
+@pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
+def test_a_copy_plays_on_alone_as_vectorised_trainers_need(game, duplicate):
+    env = tablee.rl.env(game, 3)
+    env.reset(seed=1)
+    twin, before = duplicate(env), env.game.events()
+    for each in (twin, env):
+        assert each.game.events() == before
+        for _ in range(10):
+            each.step(allowed(each)[0])
+    assert twin.game.events() == env.game.events() != before
 
 
 def test_bad_input_is_named_and_changes_nothing():

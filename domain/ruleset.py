@@ -86,6 +86,10 @@ class Shapes(NamedTuple):
     shown_fact: Any
 
 
+def _unchanged(options: Json, state: State) -> tuple[Json, State]:
+    return options, state
+
+
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Ruleset(Generic[State, Action, Fact]):
     """One revision of one game's rules. A fact is an event before the table numbers and dates it."""
@@ -114,7 +118,7 @@ class Ruleset(Generic[State, Action, Fact]):
     answers: frozenset[str]
     prolonging: frozenset[str] = frozenset()
     # (options in full, state) -> the same at a table with no clock, as a fork is
-    untimed: Callable[[Json, State], tuple[Json, State]] = lambda options, state: (options, state)
+    untimed: Callable[[Json, State], tuple[Json, State]] = _unchanged
 
     view: Callable[[State, Viewer], Any]
     legal: Callable[[State, int], Legal]

@@ -14,7 +14,7 @@ from services.eventstore.redis.connections import at_url
 from services.settings import Settings
 from services.tables.commands import Caller
 from services.wiring import Backend
-from tests.support.servers import Api, Process, RedisServer, Worker
+from tests.support.servers import ADMIN_KEY, Api, Process, RedisServer, Worker
 
 Figures = dict[str, float]
 
@@ -32,14 +32,16 @@ class Seated(NamedTuple):
 class Testbed:
     """A Redis that syncs every write, on a Unix socket as `tablee serve` has it, and what is added to it."""
 
-    def __init__(self, stack: ExitStack) -> None:
+    def __init__(self, stack: ExitStack, durable: bool) -> None:
         self._stack = stack
-        self.redis = stack.enter_context(RedisServer("--unixsocket", "redis.sock", durable=True))
+        self.redis = stack.enter_context(RedisServer("--unixsocket", "redis.sock", durable=durable))
         self.url = f"unix://{self.redis.folder}/redis.sock"
         self.processes: list[Process] = [self.redis]
 
     def add_api(self) -> Api:
-        self.processes.append(api := self._stack.enter_context(Api(self.url, **UNLIMITED)))
+        self.processes.append(
+            api := self._stack.enter_context(Api(self.url, admin_key=ADMIN_KEY, **UNLIMITED))
+        )
         return api
 
     def add_worker(self) -> Worker:
@@ -71,9 +73,9 @@ class Testbed:
 
 
 @contextmanager
-def new_testbed() -> Iterator[Testbed]:
+def new_testbed(*, durable: bool = True) -> Iterator[Testbed]:
     with ExitStack() as stack:
-        yield Testbed(stack)
+        yield Testbed(stack, durable)
 
 
 async def seat_tables(backend: Backend, forms: Sequence[TableForm]) -> list[Seated]:

@@ -79,12 +79,12 @@ def _host(step: Step, command: HostRoom) -> None:
         case StartRound():
             rounds.start_round(step, action, command.entropy)
         case PauseRound():
-            round_ = rounds.require_round(room)
-            if round_.paused_at is None and round_.stopped_at is None:
+            # Even if it is paused: the host may have resumed one table alone.
+            if rounds.require_round(room).stopped_at is None:
                 step.add({"type": "round_paused"})
         case ResumeRound():
             round_ = rounds.require_round(room)
-            if round_.paused_at is not None and round_.stopped_at is None:
+            if round_.stopped_at is None and (round_.paused_at is not None or not room.is_full):
                 step.add({"type": "round_resumed"})
         case EndRound():
             # The last table may have ended a moment before the host's tap.

@@ -11,6 +11,11 @@ def erased_members(events: Iterable[Json]) -> set[int]:
     return {event["member"] for event in events if event["type"] == "member_erased"}
 
 
+def is_about(event: Json, members: Collection[int]) -> bool:
+    """Whether the request behind it may have held a name that the event does not."""
+    return event["type"] == "member_joined" and event["member"] in members
+
+
 def erased(event: Json, members: Collection[int]) -> Json:
     """The event itself is not changed. Ranks stay, since other members' points follow from them."""
     match event["type"]:

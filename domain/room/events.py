@@ -169,6 +169,13 @@ class TablesAligned(TypedDict):
     type: Literal["tables_aligned"]
 
 
+class GamesAdopted(TypedDict):
+    """Games of a history that an import has replaced. Erasure and deletion must still reach them."""
+
+    type: Literal["games_adopted"]
+    tables: list[Planned]
+
+
 class RoomClosed(TypedDict):
     """Nobody can read it any more. It goes once its games have."""
 
@@ -200,6 +207,7 @@ RoomFact = (
     | RoundFact
     | StandingsReset
     | TablesAligned
+    | GamesAdopted
     | RoomClosed
     | GamesCleared
 )
@@ -208,7 +216,7 @@ RoomFact = (
 def planned_in(event: Json) -> list[Planned]:
     """The tables that an event plans."""
     match event["type"]:
-        case "round_started":
+        case "round_started" | "games_adopted":
             return list(event["tables"])
         case "table_planned":
             return [event["table"]]

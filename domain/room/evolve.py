@@ -54,6 +54,8 @@ def _evolve_room(room: Room, fact: RoomFact) -> Room:
             return _change_all(room, points=0, games=0, met={})
         case "tables_aligned":
             return room._replace(unaligned=0, is_pause_unaligned=False)
+        case "games_adopted":
+            return room
         case "room_closed":
             return room._replace(is_closed=True, code=None, clearing={None: Clearing(0, room.version)})
         case "games_cleared":
@@ -100,10 +102,11 @@ def _evolve_round(room: Room, round_: Round, fact: RoundFact) -> Room:
             round_ = _with_planned(round_, fact["table"], round_.places, to_ms(room.at))
             return room._replace(round=round_._replace(places=round_.places + 1))
         case "round_paused":
-            return _to_align(room._replace(round=round_._replace(paused_at=to_ms(room.at))), is_pause=True)
+            round_ = round_._replace(paused_at=round_.paused_at or to_ms(room.at))
+            return _to_align(room._replace(round=round_), is_pause=True)
         case "round_resumed":
-            assert round_.paused_at is not None
-            ends_at = round_.ends_at and round_.ends_at + to_ms(room.at) - round_.paused_at
+            paused_ms = 0 if round_.paused_at is None else to_ms(room.at) - round_.paused_at
+            ends_at = round_.ends_at and round_.ends_at + paused_ms
             round_ = round_._replace(paused_at=None, ends_at=ends_at)
             return _to_align(room._replace(round=round_), is_pause=True)
         case "round_stopped":

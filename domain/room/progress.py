@@ -9,6 +9,7 @@ from operator import add
 from typing_extensions import TypedDict
 
 from domain.counts import SIZE, Counts, named
+from domain.room.events import planned_in
 from domain.ruleset import Json
 
 
@@ -37,7 +38,10 @@ _NOTHING = [0] * SIZE
 
 
 class ProgressCounter:
+    """Counts a game only if it has been given the event that planned it."""
+
     def __init__(self, members: Iterable[int]) -> None:
+        self._planned: set[str] = set()
         # For each week, the counts and then the games.
         self._weeks: dict[int, dict[str, list[int]]] = {
             each: defaultdict(lambda: [*_NOTHING, 0]) for each in members
@@ -45,7 +49,8 @@ class ProgressCounter:
 
     def take(self, events: Iterable[Json]) -> None:
         for event in events:
-            if event["type"] == "result_recorded":
+            self._planned.update([table["id"] for table in planned_in(event)])
+            if event["type"] == "result_recorded" and event["id"] in self._planned:
                 week, counts = _monday_of(event["at"][:10]), event["counts"]
                 for seat, member in enumerate(event["members"]):
                     if (weeks := self._weeks.get(member)) is not None:

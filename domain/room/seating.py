@@ -24,7 +24,10 @@ def seat(members: Mapping[int, Member], seating: str, count: int, dice: Dice) ->
         sizes = _least_mixed([members[each].level for each in order], sizes)
     else:
         order.sort(key=standings(members).__getitem__)
-    return [order[start:stop] for start, stop in pairwise([0, *accumulate(sizes)])]
+    # Members see every table, so the order must not tell their levels or their ranks.
+    return dice.shuffled(
+        dice.shuffled(order[start:stop]) for start, stop in pairwise([0, *accumulate(sizes)])
+    )
 
 
 def _least_mixed(levels: Sequence[int], sizes: Sequence[int]) -> list[int]:

@@ -125,9 +125,9 @@ def _evolve_for_host(table: Table, fact: HostFact) -> Table:
     if fact["type"] == "game_paused" or fact["type"] == "game_resumed":
         return _paused_or_not(table._replace(paused_by_host=fact["type"] == "game_paused"))
     index = fact["seat"]
-    table = _with_new_token(table, index)
     if fact["type"] == "token_reissued":
-        return table
+        return _with_new_token(table, index, table.seats[index].holder)
+    table = _with_new_token(table, index)
     if table.status == "waiting":
         return _freed(table, index)
     bot = _bot(index, "normal")._replace(answered=table.seats[index].answered)

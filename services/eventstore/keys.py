@@ -27,7 +27,7 @@ def summary(kind: str, stream_id: str) -> str:
 
 
 def draft(kind: str, stream_id: str) -> str:
-    """Stream, kept for seconds: the stream as it is being rewritten."""
+    """Stream, kept for seconds: the stream as it is being rewritten, or written in parts."""
     return f"tablee:draft:{kind}:{stream_id}"
 
 

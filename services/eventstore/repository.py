@@ -100,6 +100,7 @@ class Repository(Generic[State, Command]):
         loaded: LoadedStream[State] | None = None,
         is_deadline: bool = False,
         guard: Guard | None = None,
+        even_if_full: bool = False,
     ) -> Outcome[State]:
         """Decides and appends one step. With `proof`, the step gives out the token that follows from it.
 
@@ -127,7 +128,7 @@ class Repository(Generic[State, Command]):
                     raise
                 events = []
             if events:
-                if step := await self._append(stream, events, retry, proof, timing, guard):
+                if step := await self._append(stream, events, retry, proof, timing, guard, even_if_full):
                     return Outcome(stream, step, appended=True)
                 races += 1
                 await self._back_off(races)
@@ -201,6 +202,7 @@ class Repository(Generic[State, Command]):
         proof: str | None,
         timing: Timing | None,
         guard: Guard | None,
+        even_if_full: bool,
     ) -> VersionedState[State] | None:
         entry, private = new_entry(events, {}, retry, proof)
         before, step = stream.head, stream.after(events, entry)
@@ -209,7 +211,13 @@ class Repository(Generic[State, Command]):
         failure = None
         try:
             if not await self.store.append(
-                stream.id, before.stamp, [entry], projection, timing=timing, guard=guard
+                stream.id,
+                before.stamp,
+                [entry],
+                projection,
+                timing=timing,
+                guard=guard,
+                even_if_full=even_if_full,
             ):
                 return None
         except Mistimed:

@@ -17,6 +17,7 @@ from services.eventstore.packing import Packer
 from services.eventstore.redis.client import Argument, PipelinedClient, Script
 from services.eventstore.repository import CLAIM_MS, Repository
 from services.eventstore.retries import RetryKey
+from services.eventstore.store import step_arguments
 from services.eventstore.stream import LoadedStream
 from services.process.pacing import time_slice
 
@@ -122,8 +123,7 @@ class Rewriter(Generic[State]):
             retry.body if retry else "",
             CLAIM_MS,
         ]
-        for version, stamp, events, private in entries:
-            arguments += (f"{version}-0", stamp, events, private)
+        arguments += step_arguments(entries)
         return _Reply(await self._client.run(_REWRITE, script_keys, arguments))
 
 

@@ -16,13 +16,19 @@ from services.eventstore.errors import AlreadyClaimed, CommandRefused, Mistimed,
 from services.eventstore.packed import PAGE_STEPS, unpack_page
 from services.eventstore.redis.client import Argument, PipelinedClient, Script
 
-_APPEND = Script(__package__, "lua/stamps.lua", "lua/clock.lua", "lua/feed.lua", "lua/append.lua")
+_APPEND = Script(
+    __package__, "lua/stamps.lua", "lua/clock.lua", "lua/feed.lua", "lua/steps.lua", "lua/append.lua"
+)
+_ADD_TO_DRAFT = Script(__package__, "lua/stamps.lua", "lua/steps.lua", "lua/add_to_draft.lua")
 _DELETE = Script(__package__, "lua/feed.lua", "lua/delete.lua")
 _READ_INDEX = Script(__package__, "lua/read_index.lua")
 _READ_PACKED = Script(__package__, "lua/stamps.lua", "lua/read_packed.lua")
 _READ_SUMMARIES = Script(__package__, "lua/stamps.lua", "lua/read_summaries.lua")
 _SAVE_SUMMARY = Script(__package__, "lua/stamps.lua", "lua/save_summary.lua")
 _TRY_WRITE = Script(__package__, "lua/probe.lua", "lua/try_write.lua")
+# More at once would hold Redis up for over a few milliseconds.
+_STEPS_A_WRITE = 500
+_DRAFT_MS = 30_000
 _NOT_A_STREAM = "its key does not hold a stream"
 
 
@@ -110,11 +116,16 @@ class EventStore:
         timing: Timing | None = None,
         replaces: bool = False,
         guard: Guard | None = None,
+        even_if_full: bool = False,
     ) -> bool:
         """Writes all, or returns False if the stream does not end at this stamp (empty for a new one).
 
-        With `replaces`, the entries take the place of the stream's own.
+        With `replaces`, the entries take the place of the stream's own. `even_if_full` is for a small step
+        that leads to removing more.
         """
+        mode = "replacing" if replaces else "even if full" if even_if_full else ""
+        if len(entries) > _STEPS_A_WRITE and guard is None and (replaces or not expected_stamp):
+            guard, mode, entries = await self._draft(stream_id, entries[:-1]), "from the draft", entries[-1:]
         script_keys = [
             *self._own_keys(stream_id, claim.key_hash if claim else None),
             keys.HEARTBEAT,
@@ -128,7 +139,7 @@ class EventStore:
             self.channel,
             f"{stream_id} {self.origin}",
             projection.summary,
-            "yes" if replaces else "",
+            mode,
             "" if timing is None else timing.decided_at,
             "" if timing is None or timing.resumed is None else timing.resumed,
             projection.feed_record or "",
@@ -141,8 +152,7 @@ class EventStore:
         for key, member, score in projection.indexes:
             script_keys.append(key)
             arguments += (member, "" if score is None else score)
-        for version, stamp, events, private in entries:
-            arguments += (f"{version}-0", stamp, events, private)
+        arguments += step_arguments(entries)
         try:
             reply = await self._client.run(_APPEND, script_keys, arguments)
         except StoreUnavailable as error:
@@ -152,6 +162,8 @@ class EventStore:
             raise
         if isinstance(reply, bytes):
             raise AlreadyClaimed(reply.decode())
+        if reply == -3 and mode == "from the draft":
+            raise StoreUnavailable("a long write was too slow")
         if reply < 0:
             raise {-1: Mistimed(), -2: Unreadable(_NOT_A_STREAM), -3: Superseded()}[reply]
         return bool(reply)
@@ -224,6 +236,15 @@ class EventStore:
         """Fails as an append would, and stores nothing."""
         await self._client.run(_TRY_WRITE, [keys.PROBE], [])
 
+    async def _draft(self, stream_id: str, entries: Sequence[Entry]) -> Guard:
+        key, stamp = keys.draft(self.kind, f"{stream_id}:{secrets.token_hex(4)}"), ""
+        for start in range(0, len(entries), _STEPS_A_WRITE):
+            page = entries[start : start + _STEPS_A_WRITE]
+            # If it runs out meanwhile, the append finds that out.
+            await self._client.run(_ADD_TO_DRAFT, [key], [stamp, _DRAFT_MS, *step_arguments(page)])
+            stamp = page[-1].stamp
+        return Guard(key, stamp)
+
     async def _read_packed(self, stream_id: str, start: int, count: int | None) -> list[Entry] | None:
         """None if it is no longer packed."""
         # `start` may be the last step of its page.
@@ -248,6 +269,13 @@ class EventStore:
                 yield name.decode(errors="replace")
             if cursor == b"0":
                 return
+
+
+def step_arguments(entries: Iterable[Entry]) -> list[Argument]:
+    arguments: list[Argument] = []
+    for version, stamp, events, private in entries:
+        arguments += (f"{version}-0", stamp, events, private)
+    return arguments
 
 
 def _as_entry(entry_id: bytes, fields: list[bytes]) -> Entry:

@@ -7,7 +7,7 @@ import structlog
 
 from domain.errors import Unreadable
 from domain.room.commands import NoteCleared
-from domain.room.erasure import erased
+from domain.room.erasure import erased, is_about
 from domain.room.events import Planned, planned_in
 from domain.room.state import Room
 from domain.table.erasure import Erasure
@@ -66,7 +66,7 @@ class Clearer:
             if len(games) >= (_GAMES_TO_DELETE if member is None else _GAMES_TO_ERASE):
                 break
         await all_of(self._clear(game, member) for game in games)
-        await self._rooms.commit(room.id, lambda _: NoteCleared(now_ms(), member, through))
+        await self._rooms.commit(room.id, lambda _: NoteCleared(now_ms(), member, through), even_if_full=True)
 
     async def _clear(self, game: Planned, member: int | None) -> None:
         if member is None:
@@ -87,7 +87,8 @@ class Clearer:
 
 def _erased_entry(entry: Entry, member: int) -> Entry:
     events = orjson.loads(entry.events)
-    if (changed := [erased(event, (member,)) for event in events]) == events:
+    changed = [erased(event, (member,)) for event in events]
+    if changed == events and not is_about(events[0], (member,)):
         return entry
     private = without_body(orjson.loads(entry.private))
     return entry._replace(events=orjson.dumps(changed), private=orjson.dumps(private))

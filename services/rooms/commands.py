@@ -24,7 +24,7 @@ from domain.room.forms import (
 )
 from domain.room.rounds import tables_needed
 from domain.room.state import Room
-from services.eventstore.errors import NotFound, StoreUnavailable, Superseded
+from services.eventstore.errors import NotFound, StoreFull, StoreUnavailable, Superseded
 from services.eventstore.keys import claim
 from services.eventstore.repository import Outcome
 from services.eventstore.retries import RetryKey, new_proof, token_from
@@ -125,7 +125,8 @@ class RoomService:
             step = await self._act(stream, caller.address(), action, retry)
         if isinstance(action, EraseMember):
             await self._clearer.erase_from_history(room_id, action.member)
-        await self._hasten(room_id)
+        with suppress(StoreFull):
+            await self._hasten(room_id)
         return RoomAnswer(step, None)
 
     async def delete(self, room_id: str, caller: Caller) -> None:
@@ -133,7 +134,7 @@ class RoomService:
             tokens.require_host(stream, caller.token_hash)
             return CloseForGood(now_ms())
 
-        await self._rooms.commit(room_id, plan)
+        await self._rooms.commit(room_id, plan, even_if_full=True)
         with suppress(NotFound, StoreUnavailable):
             await self._reconciler.reconcile(room_id, _DELETING_SECONDS)
 
@@ -141,7 +142,9 @@ class RoomService:
         """False if there is no such room. Of a damaged one, the games stay: nothing says which they are."""
         try:
             await self._rooms.commit(
-                room_id, lambda stream: None if stream.head.state.is_closed else CloseForGood(now_ms())
+                room_id,
+                lambda stream: None if stream.head.state.is_closed else CloseForGood(now_ms()),
+                even_if_full=True,
             )
         except NotFound:
             return False
@@ -167,7 +170,12 @@ class RoomService:
             room = stream.head.state
             tables, ticket = tables_needed(room, action), f"{stream.id} {room.round and room.round.number}"
             await self._limits.admit(address, self._rooms.store.key(ticket), allowance, ticket, tables)
-        outcome = await self._rooms.commit(stream.id, lambda _: HostRoom(now_ms(), action, entropy), retry)
+        outcome = await self._rooms.commit(
+            stream.id,
+            lambda _: HostRoom(now_ms(), action, entropy),
+            retry,
+            even_if_full=isinstance(action, EraseMember),
+        )
         if isinstance(action, OpenRoom) and not outcome.appended:
             await self._codes.give_up(stream.id, codes.new_code(entropy))
         await self._charge(address, allowance, outcome, tables * _TABLE_BYTES)

@@ -3,6 +3,7 @@
 from domain.errors import Refusal
 from domain.table.claiming import not_seated
 from domain.table.commands import ClaimSeat
+from domain.table.state import PEOPLE
 from services.eventstore.errors import NotFound, StoreUnavailable, Superseded
 from services.eventstore.retries import RetryKey, token_from
 from services.process.clock import now_ms
@@ -52,9 +53,12 @@ class RoomSeats:
         retry = RetryKey.of(str(caller.token_hash), checked_key(caller), "seat")
         guard = self._rooms.guard(room_id, head)
         try:
-            _, step, _ = await self._tables.commit(
+            game, step, _ = await self._tables.commit(
                 table.id, lambda _: ClaimSeat(now_ms(), seat, holder), retry, caller.token, guard=guard
             )
         except NotFound:
             raise not_seated("Your game has been deleted.") from None
+        if game.head.state.seats[seat].player not in PEOPLE:
+            # Only a retry gets this far.
+            raise not_seated("The host has removed you from this game.")
         return Answer(step, seat, token_from(caller.token, step.stamp))

@@ -4,10 +4,13 @@ from typing import Any
 
 from domain.log.model import BadEvent, Log
 from domain.room.checking import check_room
-from domain.room.erasure import erased, erased_members
+from domain.room.erasure import erased, erased_members, is_about
+from domain.room.restoring import carried_over
 from domain.room.state import Room
+from domain.ruleset import Json
 from services.eventstore.aggregate import IndexEntry
 from services.eventstore.store import EventStore
+from services.process.clock import now_ms
 from services.rooms.aggregate import ROOM, RoomStream
 from services.rooms.tokens import holder
 from services.tables.checking import check_private_fields
@@ -26,10 +29,15 @@ def _check(log: Log) -> Room:
 def _erased_like(log: Log, other: Log) -> Log:
     try:
         members = erased_members(other.events)
-        return with_erased_events(log, [erased(event, members) for event in log.events])
+        about = {event["step"] for event in log.events if is_about(event, members)}
+        return with_erased_events(log, [erased(event, members) for event in log.events], about)
     except (LookupError, TypeError):
         # One of them is damaged, which its own check reports.
         return log
+
+
+def _carried_over(log: Log, room: Room, replaced: Log) -> list[Json]:
+    return carried_over(room, log.events, replaced.events, now_ms())
 
 
 async def _no_entries(_store: EventStore, _room_id: str) -> list[IndexEntry]:
@@ -41,7 +49,7 @@ def _warnings(old: RoomStream, new: RoomStream) -> list[str]:
     return [f"revives {revived} of its tokens that had ended: they work again"] if revived else []
 
 
-ROOMS: Kind[Room] = Kind(ROOM, _check, _erased_like, _no_entries, _warnings)
+ROOMS: Kind[Room] = Kind(ROOM, _check, _erased_like, _no_entries, _warnings, _carried_over)
 
 
 def kind_of(log: Log) -> Kind[Any]:

@@ -1,5 +1,7 @@
 """Erasing a seat's names and chat from a stored game."""
 
+from collections.abc import Iterable
+
 import orjson
 
 from domain.errors import Refusal, invalid
@@ -55,8 +57,9 @@ def erased_like(log: Log, other: Log) -> Log:
     return with_erased_events(log, events)
 
 
-def with_erased_events(log: Log, events: list[Json]) -> Log:
+def with_erased_events(log: Log, events: list[Json], other_steps: Iterable[int] = ()) -> Log:
     changed = {new.get("step") for old, new in zip(log.events, events, strict=True) if old != new}
+    changed.update(other_steps)
     private = log.private and {
         step: without_body(each) if step in changed and isinstance(each, dict) else each
         for step, each in log.private.items()

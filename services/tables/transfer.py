@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum
+from functools import reduce
 from itertools import groupby
 from operator import itemgetter
 from typing import Any, Generic, NamedTuple, cast
@@ -63,6 +64,8 @@ class Kind(Generic[State]):
     # For a stored one that is replaced: its index entries, and what the operator should know.
     stale_entries: Callable[[EventStore, str], Awaitable[list[IndexEntry]]]
     warnings: Callable[[LoadedStream[State], LoadedStream[State]], list[str]]
+    # Given a log, its state and the log that it replaces: one more step that it needs, or none.
+    carried_over: Callable[[Log, State, Log], list[Json]] = lambda *_: []
 
 
 async def _stale_entries(store: EventStore, game_id: str) -> list[IndexEntry]:
@@ -112,11 +115,12 @@ async def import_game(
             continue
         if stored:
             with suppress(Unreadable):
-                if (erased := kind.erased_like(log, _as_log(kind, log.id, stored))).events != log.events:
+                if (erased := kind.erased_like(log, _as_log(kind, log.id, stored))) != log:
                     log, state = erased, kind.check(erased)
             if result := _reason_to_keep(kind, stored, log, replace):
                 return Imported(result)
-        entries, projection = _as_entries(log, kind.aggregate.format(state)), repository.projection(state)
+        whole, last = _with_carried_over(kind, log, state, stored)
+        entries, projection = _as_entries(whole, kind.aggregate.format(last)), repository.projection(last)
         growth = _size(entries) - _size(stored)
         if has_room and growth > 0 and not await has_room(growth):
             raise NoRoom
@@ -138,6 +142,18 @@ async def import_game(
         unknown = "could not be read in the store, so what it had beyond this file is unknown"
         return Imported(ImportResult.REPLACED, [unknown])
     return Imported(ImportResult.REPLACED, kind.warnings(old, LoadedStream(kind.aggregate, log.id, entries)))
+
+
+def _with_carried_over(
+    kind: Kind[State], log: Log, state: State, stored: Sequence[Entry]
+) -> tuple[Log, State]:
+    with suppress(Unreadable, *_DAMAGE):
+        if stored and (step := kind.carried_over(log, state, _as_log(kind, log.id, stored))):
+            version = step[-1]["version"]
+            private = {**(log.private or {}), version: {"stamp": new_stamp()}}
+            log = log._replace(events=[*log.events, *step], version=version, private=private)
+            return log, reduce(kind.aggregate.evolve, step, state)
+    return log, state
 
 
 def _as_log(kind: Kind[Any], game_id: str, entries: Sequence[Entry]) -> Log:

@@ -1,7 +1,7 @@
 """`tablee export`, `tablee import` and `tablee delete`."""
 
 import errno
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -28,7 +28,8 @@ _NO_FILE_WILL_FIT = (errno.ENOSPC, errno.EDQUOT, errno.EROFS)
 def export(
     to: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the files. Made if it is missing.")],
     ids: Annotated[
-        list[str] | None, typer.Argument(metavar="[ID]...", help="The games or rooms to export.")
+        list[str] | None,
+        typer.Argument(metavar="[ID]...", help="The games to export, or rooms with their games."),
     ] = None,
     everything: Annotated[
         bool, typer.Option("--all", help="Exports every game and room in the store.")
@@ -65,8 +66,8 @@ def export(
     async def export_one(backend: "Backend", folder: "ExportFolder", game_id: str) -> str:
         log = await read_game(backend.store, game_id) or await read_game(backend.rooms.store, game_id, ROOMS)
         if log is None:
-            if not ids:
-                return "deleted meanwhile"
+            if game_id not in (ids or ()):
+                return "not in the store any more" if ids else "deleted meanwhile"
             raise Unreadable(_NO_SUCH_GAME)
         try:
             return f"written to {folder.write(log, replace=replace)}"
@@ -82,7 +83,7 @@ def export(
                 folder = stack.enter_context(open_folder(to))
                 await _lock(folder)
                 remove_drafts(to)
-            wanted = list(dict.fromkeys(ids)) if ids else await _ids_of(backend, search)
+            wanted = await _with_rooms_games(backend, ids) if ids else await _ids_of(backend, search)
             gone = _to_prune(folder, set(await _every_id(backend)), force) if prune else []
             with batch("Exporting", len(gone) + len(wanted)) as items:
                 for game_id in gone:
@@ -96,6 +97,18 @@ def export(
             show(["No game matches." if search.is_narrowed else "The store has no game."])
 
     with_backend(data, export_all)
+
+
+async def _with_rooms_games(backend: "Backend", ids: list[str]) -> list[str]:
+    from domain.room.events import planned_in
+    from services.eventstore.errors import NotFound
+
+    wanted = list(ids)
+    for room_id in ids:
+        with suppress(NotFound, Unreadable):
+            events = (await backend.rooms.load(room_id)).events()
+            wanted += [table["id"] for event in events for table in planned_in(event)]
+    return list(dict.fromkeys(wanted))
 
 
 async def _ids_of(backend: "Backend", search: "Search") -> list[str]:

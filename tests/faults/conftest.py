@@ -1,11 +1,12 @@
 import pytest
 
 from tests.support.faults.deployment import deployment
+from tests.support.servers import ADMIN_KEY
 
 
 @pytest.fixture(scope="package")
 def _shared_parts():
-    with deployment(apis=2) as parts:
+    with deployment(apis=2, admin_key=ADMIN_KEY) as parts:
         yield parts
 
 

@@ -19,6 +19,8 @@ def test_no_action_is_lost_or_doubled_through_kills_freezes_cuts_and_outages():
         "bot moves",
         "streams resumed",
         "client connections cut",
+        "games packed",
+        "rounds of a room",
     ):
         assert audit.totals[met] > 0, met
 

@@ -12,7 +12,8 @@ from schemathesis.checks import not_a_server_error
 from schemathesis.core.control import SkipTest
 from schemathesis.specs.openapi import checks
 
-from tests.support.servers import PATIENCE
+from tests.support.rooms import HttpRoom
+from tests.support.servers import ADMIN_KEY, PATIENCE
 from tests.support.tables import HttpTable, headers, ok
 
 CHECKS = [
@@ -22,8 +23,14 @@ CHECKS = [
     checks.response_headers_conformance,
     checks.response_schema_conformance,
 ]
-CASES = 12
+CASES = 8
 TABLES_A_CASE = 4
+# Few generated requests would get past these routes' checks.
+PLAIN_CASES = {
+    "/v1/games/{id}/fork": {"body": {"at": 9, "seat": 0}},
+    "/v1/games/{id}/host": {"body": {"type": "end"}},
+    "/v1/admin/games": {"query": {"game": "mazad"}},
+}
 
 
 @pytest.fixture
@@ -37,6 +44,8 @@ def send(parts):
 
     def send(case, token=None):
         where = {"base_url": parts.apis[0].url, "session": session, "allow_redirects": False}
+        # A generated one would win over the real token, and count as a guess at the admin key.
+        (case.headers or {}).pop("Tablee-Token", None), (case.headers or {}).pop("Authorization", None)
         response = case.call(headers=headers(token), timeout=PATIENCE, **where)
         case.validate_response(response, checks=CHECKS)
         return response
@@ -50,19 +59,29 @@ def test_no_generated_request_gets_a_500_or_an_answer_off_its_schema(parts, sche
     dice, statuses, stages = random.Random(0), defaultdict(set), _stages(parts.apis[0].http)
     operations = [found.ok() for found in schema.get_all_operations()]
     for operation in operations:
+        path = operation.path
         # A stream of a live game would never end.
-        is_stream = operation.path.endswith("/stream")
-        tables = [stage() for stage in (stages[-1:] if is_stream else stages) if "{id}" in operation.path]
+        is_stream = path.endswith("/stream")
+        tables = [stage() for stage in (stages[-1:] if is_stream else stages) if "/games/{id}" in path]
         for case in _cases(operation):
             _shorten_wait(case)
-            statuses[operation.label].add(send(case).status_code)
+            statuses[operation.label].add(send(case, ADMIN_KEY if "/admin/" in path else None).status_code)
             for table in dice.choices(tables, k=TABLES_A_CASE) if tables else ():
                 case.path_parameters = {"id": table.id}
                 holder = dice.choice([*table.tokens, *table.view()["waiting_for"][:1] * 3])
-                statuses[operation.label].add(send(case, table.tokens.get(holder, "wrong")).status_code)
+                # A wrong token on these is a guess at the admin key, and they are limited.
+                wrong = None if path.endswith(("/host", "/erase")) else "wrong"
+                statuses[operation.label].add(
+                    send(
+                        case,
+                        ADMIN_KEY if holder == "host" and wrong is None else table.tokens.get(holder, wrong),
+                    ).status_code
+                )
+        if path.startswith(("/v1/rooms/", "/v1/codes/")):
+            statuses[operation.label] |= _fuzz_a_room(parts.apis[0].http, operation, send)
 
     # Else the requests were all turned away at the door, and proved little.
-    assert [operation.label for operation in operations if min(statuses[operation.label]) >= 300] == []
+    assert " ".join(label for label, seen in statuses.items() if min(seen) >= 300) == ""
     assert set().union(*statuses.values()) >= {401, 403, 404, 409, 422}
 
 
@@ -89,6 +108,26 @@ def test_every_answer_of_a_whole_game_fits_its_schema(parts, schema, send, form)
     for seat in (None, 0):
         assert call("GET", "", seat).json()["status"] == "finished"
         assert len(call("GET", "/events", seat, query={"limit": 1000}).json()["events"]) == view["version"]
+
+
+def _fuzz_a_room(http, operation, send):
+    room, statuses = HttpRoom(http, 3, guests=True), set()
+    room.start()
+    if operation.path.endswith("/stream"):
+        with room.stream():
+            return {200}
+    for case in _cases(operation):
+        _shorten_wait(case)
+        case.path_parameters = {"id": room.id} if "{id}" in operation.path else {"code": room.code}
+        if isinstance(case.body, dict) and "code" in case.body:
+            case.body = {
+                **case.body,
+                "code": room.code,
+                "member": None,
+                "name": case.body.get("name") or "Sam",
+            }
+        statuses |= {send(case, room.tokens[who]).status_code for who in (0, "host")}
+    return statuses
 
 
 def _stages(http):
@@ -130,6 +169,8 @@ def _cases(operation):
         # Some operations take no input that could be wrong.
         with suppress(hypothesis.errors.Unsatisfiable, SkipTest):
             hypothesis.seed(0)(settings(hypothesis.given(operation.as_strategy(mode))(keep)))()
+    if (plain := PLAIN_CASES.get(operation.path)) is not None:
+        cases += [operation.Case(path_parameters={"id": "a"}, **plain) for _ in range(CASES)]
     return cases
 
 

@@ -36,8 +36,12 @@ def http():
 
 @pytest.mark.parametrize("game", REVISIONS, ids=lambda game: f"{game.name}-{game.revision}")
 def test_the_files_hold_every_event_type(game):
-    logs = [read_log(path).events for path in FILES]
-    own = [events for events in logs if (events[0]["game"], events[0]["rules"]) == (game.name, game.revision)]
+    logs = [read_log(path, or_room=True).events for path in GOLDEN.rglob("*.jsonl")]
+    own = [
+        events
+        for events in logs
+        if (events[0].get("game"), events[0].get("rules")) == (game.name, game.revision)
+    ]
     assert {event["type"] for events in own for event in events} == set(members(TableFact | game.shapes.fact))
 
 

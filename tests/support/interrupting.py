@@ -17,12 +17,20 @@ class InterruptedClient(PipelinedClient):
     def __init__(self, connections, before, meanwhile):
         super().__init__(connections)
         self._left, self._meanwhile = before, meanwhile
+        self._is_dead = False
+
+    def die(self):
+        """No later call is sent, by any task."""
+        self._is_dead = True
+        raise Killed
 
     @property
     def was_interrupted(self):
         return self._left < 0
 
     def call(self, *command):
+        if self._is_dead:
+            raise Killed
         self._left -= 1
         return self._interrupted(command) if self._left == -1 else super().call(*command)
 

@@ -1,4 +1,5 @@
 -- The only script that adds to a stream: it writes steps with all that follows from them, or nothing.
+-- A long new history is built beforehand, in a draft, which is then the guard and takes the stream's place.
 -- With no steps, it sets the due entries again, which ends a lease.
 -- KEYS: the stream, its summary, the attempts hash, a create's claim (or the stream again), the heartbeat,
 --       the feed, a guard's stream (or the stream again), then sorted sets.
@@ -9,7 +10,7 @@
 -- -2 when the key holds something else, -3 when the guard's stream has moved on,
 -- or the id of the stream that holds the claim.
 local stream, summary_key, attempts, claim, heartbeat, feed, guard = unpack(KEYS, 1, 7)
-local id, expected, claim_ms, channel, notice, summary, replaces, decided_at, resumed = unpack(ARGV, 1, 9)
+local id, expected, claim_ms, channel, notice, summary, mode, decided_at, resumed = unpack(ARGV, 1, 9)
 local record, feed_records, guard_stamp = unpack(ARGV, 10, 12)
 local first_step = 13 + 2 * (#KEYS - 7)
 
@@ -31,18 +32,16 @@ if decided_at ~= '' then
   if resumed ~= '' and (clock.is_outage or clock.resumed ~= tonumber(resumed)) then return -1 end
 end
 
-if replaces ~= '' then redis.call('DEL', stream) end
--- A full Redis refuses only a script's first write, so the stream goes first.
-for i = first_step, #ARGV, 4 do
-  local stamp, events, private = ARGV[i + 1], ARGV[i + 2], ARGV[i + 3]
-  local dot = string.find(stamp, '.', 1, true)
-  if dot then
-    local salt, generation = stamp:sub(1, dot - 1), stamp:sub(dot + 1)
-    redis.call('XADD', stream, ARGV[i], 'stamp', salt, 'events', events, 'private', private, 'generation', generation)
-  else
-    redis.call('XADD', stream, ARGV[i], 'stamp', stamp, 'events', events, 'private', private)
-  end
+-- A full Redis refuses only a script's first write, and only if that could add to it.
+if mode == 'from the draft' then
+  redis.call('RENAME', guard, stream)
+  redis.call('PERSIST', stream)
+elseif mode == 'replacing' then
+  redis.call('DEL', stream)
+elseif mode == 'even if full' then
+  redis.call('PERSIST', stream)
 end
+add_steps(stream, first_step)
 for i = 8, #KEYS do
   local member, score = ARGV[2 * i - 3], ARGV[2 * i - 2]
   if score == '' then redis.call('ZREM', KEYS[i], member) else redis.call('ZADD', KEYS[i], score, member) end

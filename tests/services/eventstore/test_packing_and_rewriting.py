@@ -7,8 +7,9 @@ import orjson
 import pytest
 
 from domain.errors import Refusal, Unreadable
-from services.eventstore import rewriting
+from services.eventstore import rewriting, store
 from services.eventstore.entries import Entry, salt_of
+from services.eventstore.errors import StoreUnavailable
 from services.eventstore.packed import PAGE_STEPS
 from services.eventstore.packing import Packer
 from services.eventstore.redis.client import PipelinedClient
@@ -218,3 +219,21 @@ async def test_two_rewrites_both_hold(ours, at_each_call, client):
 
     async for _ in at_each_call(lambda: ours.fill(5), Process.remove, overtake):
         assert await ours.words() == ("", 5)
+
+
+async def test_a_long_new_stream_appears_whole_or_not_at_all(ours, at_each_call, client, monkeypatch):
+    monkeypatch.setattr(store, "_STEPS_A_WRITE", 2)
+
+    async def lose_drafts():
+        for key in client.keys(f"{DRAFT}*"):
+            assert client.pttl(key) > 0
+            client.delete(key)
+
+    async def fill(process):
+        with suppress(StoreUnavailable):
+            await process.fill(7)
+
+    for meanwhile in (kill, lose_drafts):
+        async for _ in at_each_call(lambda: ours.store.delete("c", (), (), None), fill, meanwhile):
+            assert not client.exists(STREAM) or await ours.words() == ("left right", 7)
+        assert (await ours.words(), client.ttl(STREAM)) == (("left right", 7), -1)

@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from domain.errors import Refusal, Unreadable
-from services.eventstore.errors import NotFound
+from services.eventstore.errors import NotFound, Superseded
 from services.eventstore.repository import Repository
 from services.eventstore.retries import RetryKey, fingerprint, token_from
 from services.eventstore.subscriptions import Subscriptions
@@ -179,3 +179,13 @@ async def test_a_subscriber_is_woken_by_another_processs_step_and_ended_by_a_del
             await theirs.store.delete("c", (), (), None)
             while not subscription.ended:
                 await subscription.woken()
+
+
+async def test_a_guarded_step_is_not_stored_once_the_other_stream_has_moved_on(ours, theirs):
+    other = await theirs.create("other", opened())
+    guard = theirs.guard("other", other.step)
+    await add(ours, 1, guard=guard)
+    await theirs.commit("other", lambda _: Add(1))
+    with pytest.raises(Superseded):
+        await add(ours, 2, guard=guard)
+    assert await amounts(ours) == [1]

@@ -80,15 +80,16 @@ def test_retries_give_the_same_room_token_and_round(http, other_http):
 
 def test_a_member_sees_no_code_level_or_other_table(http):
     room = HttpRoom(http, [{"name": "Sam", "level": level} for level in (1, 3, 1, 3)], standings_shown=False)
-    low, high = room.start(
+    tables = room.start(
         seating="level", options={"max_cards": 3}, options_by_level={"1": {"operations": ["+"]}}
     )
+    low, high = sorted(tables, key=lambda table: min(table.members))
     assert (sorted(low.members), sorted(high.members)) == ([0, 2], [1, 3])
     options = [table.view()["options"] for table in (low, high)]
     assert [(len(each["operations"]), each["max_cards"]) for each in options] == [(1, 3), (4, 3)]
     seen = room.get("", 0)
     assert not any(secret in seen.text for secret in (room.code, "level", high.id))
-    assert [each["id"] for each in seen.json()["round"]["tables"]] == [low.id, None]
+    assert {each["id"] for each in seen.json()["round"]["tables"]} == {low.id, None}
     assert (seen.json()["standings"], len(room.view()["standings"])) == ([], 4)
     room.host("set", standings_shown=True)
     assert room.view(0)["standings"] == room.view()["standings"]
@@ -172,6 +173,8 @@ def test_a_pause_holds_at_every_table_and_stops_the_rounds_clock(http):
     ok(tables[0].post("host", "host", {"type": "pause"}))
     room.host("release", member=tables[1].members[0])
     assert tables[0].view()["paused"], "a table that was paused alone stays so"
+    room.host("resume")
+    assert not tables[0].view()["paused"]
     assert {each["games"] for each in room.end()["standings"]} == {1}
 
 
@@ -218,9 +221,36 @@ def test_a_new_claim_or_a_release_ends_a_seats_tokens_and_streams(http, other_ht
         assert list(game) == list(views) == []
     room.join(0)
     assert ok(room.post("seat", 0))["you"] == seat
+    table.tokens["reissued"] = ok(table.post("host", "host", {"type": "reissue", "seat": seat}))["token"]
+    room.host("release", member=0), room.join(0)
+    assert refusal(table.get("", "reissued")) == (401, "bad_token")
+    ok(room.post("seat", 0, key="before"))
     ok(table.post("host", "host", {"type": "remove", "seat": seat}))
-    assert refusal(room.post("seat", 0)) == (409, "not_seated")
+    assert {refusal(room.post("seat", 0, key=key)) for key in (None, "before")} == {(409, "not_seated")}
     room.end()
+    assert ok(room.get("progress", 0))["members"][0]["games"] == 0, (
+        "that game began under the name's last holder"
+    )
+
+
+def test_no_hash_confirms_the_name_that_an_erased_member_typed(http, cluster):
+    room = HttpRoom(http, 1, join=False, guests=True)
+    ok(room.post("join", None, {"code": room.code, "name": "Léa"}, new_key()), 201)
+    assert '"body"' in str(cluster.redis.client.xrange(f"tablee:room:{room.id}"))
+    room.host("erase", member=0)
+    assert '"body"' not in str(cluster.redis.client.xrange(f"tablee:room:{room.id}"))
+
+
+def test_a_full_redis_still_erases_a_member_and_deletes_a_room(lone_http, empty_redis):
+    room = HttpRoom(lone_http, 2)
+    empty_redis.client.config_set("maxmemory", 1)
+    try:
+        assert refusal(room.ask("close")) == (503, "store_full")
+        assert len(room.host("erase", member=0)["members"]) == 1
+        assert lone_http.delete(room.path, headers=headers(room.tokens["host"])).status_code == 204
+    finally:
+        empty_redis.client.config_set("maxmemory", 0)
+    assert empty_redis.client.keys("tablee:*room:*") == []
 
 
 def test_erasing_a_member_reaches_the_room_and_all_its_games(http, cluster):

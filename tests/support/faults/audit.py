@@ -30,7 +30,8 @@ def stored_logs(redis_url):
         command = [*TABLEE, "export", "--all", "--to", folder]
         export = subprocess.run(command, env=environment(redis_url=redis_url), capture_output=True, text=True)
         assert export.returncode == 0, export.stderr
-        return {log.id: log for log in map(read_log, Path(folder).iterdir())}
+        logs = (read_log(path, or_room=True) for path in Path(folder).iterdir())
+        return {log.id: log for log in logs if not log.is_room}
 
 
 def verified_logs(redis_url):

@@ -12,6 +12,7 @@ from services.process.clock import local_ms
 from tests.support.faults.audit import Audit, stored_logs
 from tests.support.faults.deployment import LEASE_SECONDS, deployment
 from tests.support.faults.load import ClientLoad
+from tests.support.faults.room_load import RoomLoad
 
 KILLS_A_ROUND = 3
 _FEWEST_BETWEEN_FAULTS = 20
@@ -24,6 +25,7 @@ def run_chaos(rounds, actions, tables, seed=0, on_round=lambda totals: None):
     with (
         deployment(apis=2, workers=2, durable=True, pack_seconds=1) as parts,
         ClientLoad(parts.apis, tables, seed) as load,
+        RoomLoad(parts.apis, seed) as room_load,
     ):
         chaos = _Chaos(parts, seed)
         with ThreadPoolExecutor() as threads:
@@ -42,9 +44,15 @@ def run_chaos(rounds, actions, tables, seed=0, on_round=lambda totals: None):
                     break
             for fault in under_way.values():
                 fault.result()
+        room_load.finish()
         load.finish()
-        audit = Audit(load, logs := stored_logs(parts.redis.url), chaos.outages)
+        logs = stored_logs(parts.redis.url)
+        in_rooms = {each: log for each, log in logs.items() if log.events[0].get("room")}
+        audit = Audit(load, {each: logs[each] for each in logs.keys() - in_rooms.keys()}, chaos.outages)
         audit.check_feed(parts.redis.client, logs)
+        for fault in room_load.faults(in_rooms):
+            audit.faults["room"].append(fault)
+        audit.totals["rounds of a room"] = room_load.rounds
         audit.totals += chaos.totals
         for process in (*parts.apis, *parts.workers):
             if process.popen.poll() is not None:

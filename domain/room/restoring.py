@@ -1,0 +1,24 @@
+"""What a room keeps when an import replaces its history with another."""
+
+from collections.abc import Sequence
+
+from domain.room.erasure import erased_members
+from domain.room.events import planned_in
+from domain.room.state import Room
+from domain.room.step import Step
+from domain.ruleset import Json
+
+_GAMES_AN_EVENT = 500
+
+
+def carried_over(room: Room, events: Sequence[Json], replaced: Sequence[Json], at: int) -> list[Json]:
+    """One more step for `room` and its `events`, if any is needed: the other history's games and erasures."""
+    step, known = Step(room, at), {table["id"] for event in events for table in planned_in(event)}
+    if room.is_closed:
+        return []
+    games = [table for event in replaced for table in planned_in(event) if table["id"] not in known]
+    for start in range(0, len(games), _GAMES_AN_EVENT):
+        step.add({"type": "games_adopted", "tables": games[start : start + _GAMES_AN_EVENT]})
+    for member in sorted(erased_members(replaced) & room.members.keys()):
+        step.add({"type": "member_erased", "member": member})
+    return step.close()

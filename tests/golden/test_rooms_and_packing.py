@@ -1,0 +1,36 @@
+"""Rooms' exports, and a store with packed and erased games and their feed, as release 0.2.0 wrote them."""
+
+import json
+
+from domain.room.events import RoomFact
+from domain.wire import members
+from tablee.gamelogs.files import read_log
+from tests.support.commands import tablee
+from tests.support.golden import GOLDEN, facts_of
+from tests.support.redis_data import restore
+from tests.support.tables import headers, ok
+
+ROOMS, PACKED = GOLDEN / "rooms-1", GOLDEN / "packed-1"
+
+
+def assert_the_same_answers(http, folder):
+    for asked in json.loads((folder / "answers.json").read_bytes()):
+        answer = ok(http.get(asked["path"], headers=headers(asked["token"])))
+        assert facts_of(answer, asked["answer"]) == asked["answer"]
+
+
+def test_the_files_hold_every_event_type_of_a_room():
+    logs = [read_log(path, or_room=True) for path in GOLDEN.glob("rooms-*/exports/*.jsonl")]
+    assert {event["type"] for log in logs if log.is_room for event in log.events} == set(members(RoomFact))
+
+
+def test_an_imported_room_and_its_games_answer_as_they_did(lone_http, empty_redis):
+    assert tablee("import", ROOMS / "exports", redis_url=empty_redis.url).exit_code == 0
+    assert_the_same_answers(lone_http, ROOMS)
+
+
+def test_packed_and_erased_games_and_the_feed_answer_as_they_did(lone_http, empty_redis, tmp_path):
+    restore(empty_redis.client, json.loads((PACKED / "keys.json").read_bytes()))
+    assert_the_same_answers(lone_http, PACKED)
+    assert tablee("export", "--all", "--to", tmp_path, redis_url=empty_redis.url).exit_code == 0
+    assert "2 of 2 passed" in tablee("verify", tmp_path).stdout

@@ -6,17 +6,16 @@ which are then placed again.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from heapq import nlargest
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from typing import Literal, NamedTuple
 
 from domain.chance import Dice
 from domain.errors import invalid
 
 _STEPS_A_CLUE = 500
-# An old clue has few other places to go, so it costs 1 more to displace for every so many later ones.
+# An old clue of one face has few other options, so it costs 1 more to displace for every so many later ones.
 _AGEING = 20
-_MOST_COPIES = 4
 
 
 class Place(NamedTuple):
@@ -32,6 +31,8 @@ class Clue(NamedTuple):
     faces: Sequence[str]
     # The event that gave it.
     version: int
+    # The faces to try first, which spare the search its work.
+    likely: Sequence[str] = ()
 
 
 class _Option(NamedTuple):
@@ -63,15 +64,16 @@ class _Layout:
     def add(self, newest: int, dice: Dice) -> bool:
         waiting, displacements = [newest], Counter[int]()
 
-        def cost(option: _Option) -> int:
+        def cost(displaced: Sequence[int]) -> int:
             return sum(
-                [1 + (newest - each) // _AGEING + 2 * displacements[each] for each in option.displaced]
+                [1 + self._age(each, newest) // _AGEING + 2 * displacements[each] for each in displaced]
             )
 
         for _ in range(_STEPS_A_CLUE):
             index = waiting.pop()
-            if not (options := self._free(self._clues[index])):
-                priced = [(cost(option), option) for option in self._taken(self._clues[index])]
+            clue = self._clues[index]
+            if not (options := self._free(clue, clue.likely) or self._free(clue, clue.faces)):
+                priced = [(cost(each.displaced), each) for each in self._taken(clue, cost)]
                 if not priced:
                     break
                 least = min([price for price, _ in priced])
@@ -84,21 +86,28 @@ class _Layout:
             displacements.update(option.displaced)
         return False
 
-    def _free(self, clue: Clue) -> list[_Option]:
+    def _age(self, index: int, newest: int) -> int:
+        return newest - index if len(self._clues[index].faces) == 1 else 0
+
+    def _free(self, clue: Clue, faces: Sequence[str]) -> list[_Option]:
         # A card that was drawn and then laid is more likely one card than two alike.
         return [
             _Option(place, face)
-            for face in clue.faces
+            for face in faces
             for place in clue.places
             if self.faces.get(place) == face and not self._of_its_kind(clue, place)
         ] or [
             _Option(place, face)
-            for face in clue.faces
+            for face in faces
             for place in clue.places
             if place not in self.faces and self._spare[place.shuffle].get(face)
         ]
 
-    def _taken(self, clue: Clue) -> Iterator[_Option]:
+    def _taken(self, clue: Clue, cost: Callable[[Sequence[int]], int]) -> Iterator[_Option]:
+        @cache
+        def cheapest_copy(shuffle: int, face: str) -> list[int]:
+            return min([self._clues_at[copy] for copy in self._copies[shuffle, face]], key=cost)
+
         for face in clue.faces:
             for place in clue.places:
                 here = self._clues_at[place]
@@ -106,9 +115,8 @@ class _Layout:
                     yield _Option(place, face, self._of_its_kind(clue, place))
                 elif self._spare[place.shuffle].get(face):
                     yield _Option(place, face, here.copy())
-                elif copies := self._copies[place.shuffle, face]:
-                    for copy in nlargest(_MOST_COPIES, copies, key=self._clues_at.__getitem__):
-                        yield _Option(place, face, here + self._clues_at[copy])
+                elif self._copies[place.shuffle, face]:
+                    yield _Option(place, face, here + cheapest_copy(place.shuffle, face))
 
     def _of_its_kind(self, clue: Clue, place: Place) -> list[int]:
         return [each for each in self._clues_at[place] if self._clues[each].kind == clue.kind]

@@ -48,8 +48,9 @@ class _Round:
         self._places: list[list[Place]] = [[] for _ in state.hands]
         self._shown: list[Counter[str]] = [Counter() for _ in state.hands]
         self._clues: list[Clue] = []
-        # The faces that the card drawn in this turn can have, once a move has used it.
-        self._drawn: list[str] | None = None
+        self._has_drawn = False
+        # The index of the clue about the card drawn in this turn, once a move has used that card.
+        self._drawn: int | None = None
         # How many more reshuffles count as part of the deal.
         self._to_merge = sum(event["type"] == "stock_reshuffled" for event in events) + 1 - apart
         for event in events:
@@ -102,10 +103,10 @@ class _Round:
                 self._unseen[-1].update(self._pile[:-1])
                 del self._pile[:-1]
             case "turn_started":
-                self._drawn = None
+                self._has_drawn, self._drawn = False, None
             case "card_drawn":
                 self._take(event["seat"], 1, [event["card"]])
-                self._drawn = []
+                self._has_drawn = True
             case "penalty_drawn":
                 self._take(event["seat"], event["count"], event["cards"])
             case "move_played" | "move_proposed" | "fault_called" | "fault_explained":
@@ -128,16 +129,23 @@ class _Round:
     def _note_move(self, event: Json) -> None:
         """A rival held every card of its move, even of a faulty one."""
         places, shown = self._places[event["seat"]], self._shown[event["seat"]]
-        if self._drawn is not None:
-            faces = number_cards(event["action"])
-            if self._drawn:
-                # A second try under the coach narrows down what the first one told.
-                self._clues.remove(next(clue for clue in reversed(self._clues) if clue.kind == "drawn"))
-            self._drawn = [face for face in dict.fromkeys(faces) if face in (self._drawn or faces)]
-            self._clues.append(Clue("drawn", places[-1:], self._drawn, event["version"]))
+        if self._has_drawn:
+            self._note_drawn(number_cards(event["action"]), event)
         cards = cards_laid(event["action"])
         for card in dict.fromkeys(cards):
             for _ in range(cards.count(card) - shown[card]):
                 self._clues.append(Clue("held", places.copy(), [card], event["version"]))
                 shown[card] += 1
         shown.subtract(event.get("laid", ()))
+
+    def _note_drawn(self, faces: list[str], event: Json) -> None:
+        """A move after a draw uses the drawn card. Under the coach there can be several."""
+        if self._drawn is None:
+            self._drawn = len(self._clues)
+            new = list(Counter(faces) - self._shown[event["seat"]])
+            self._clues.append(Clue("drawn", self._places[event["seat"]][-1:], faces, event["version"], new))
+        clue = self._clues[self._drawn]
+        self._clues[self._drawn] = clue._replace(
+            faces=[face for face in dict.fromkeys(clue.faces) if face in faces],
+            likely=[face for face in clue.likely if face in faces],
+        )

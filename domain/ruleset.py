@@ -35,6 +35,8 @@ class Poll(NamedTuple):
     silent: tuple[int, ...] = ()
     # One answer can settle it, so bots hold theirs back while people think.
     people_first: bool = False
+    # Bots answer one at a time, leftwards from this seat.
+    first: int = 0
 
 
 class Counting(NamedTuple):

@@ -1,8 +1,8 @@
-"""The matches of docs/bots.md, and the CPU time of `hard`'s decisions, in one process.
+"""The matches of docs/bots.md, in one process: who wins, how votes end, and the CPU time of `hard`.
 
-python benchmarks/bots/strength.py [RULESETS]
+python benchmarks/bots/strength.py [GAME SEATS GAMES [OPTION ...]]
 
-The shares are those of `tablee simulate GAME --seats SEATS --games RULESETS --seed strength`.
+The shares are those of `tablee simulate GAME --seats SEATS --games GAMES --seed strength`.
 """
 
 import sys
@@ -10,67 +10,61 @@ import time
 from statistics import mean
 
 from domain.registry import RULESETS
-from tablee.simulation.figures import Tally
+from tablee.simulation.figures import interval
 from tablee.simulation.plan import make_plan
-from tablee.simulation.running import outcomes
+from tablee.simulation.playing import play_table
 
 MATCHES = [
-    ("mazad", "hard,random,random,random"),
-    ("mazad", "hard,normal,normal,normal"),
-    ("mazad", "normal,easy,easy,easy"),
-    ("nambarz", "hard,random"),
-    ("nambarz", "hard,normal"),
-    ("nambarz", "normal,easy"),
-]
-# The tables at which a decision costs most. Only their times are reported.
-HEAVY = [
-    ("mazad", ["hard"] * 5, []),
-    ("nambarz", ["hard"] * 12, ["max_cards=5"]),
-    ("nambarz", ["hard"] * 2, ["max_cards=5", "rounds=3"]),
+    ("mazad", "hard,normal,normal,normal", 2000),
+    ("mazad", "normal,easy,easy,easy", 2000),
+    ("nambarz", "hard,normal", 2000),
+    ("nambarz", "normal,easy", 2000),
+    # For their votes.
+    ("mazad", "normal,normal,normal,normal", 1000),
+    ("mazad", "hard,hard,hard,hard", 60),
+    # The tables at which a decision costs most.
+    ("mazad", "hard,hard,hard,hard,hard", 20),
+    ("nambarz", "hard,hard", 20, "max_cards=5", "rounds=3"),
+    ("nambarz", ",".join(["hard"] * 12), 20, "max_cards=5"),
 ]
 
 
 def timed(bot, times):
-    """Leaves out decisions that offer no choice, which would flatter the mean."""
+    """Leaves out confirmations and decisions that offer no choice, which would flatter the mean."""
 
     def choose(observation):
-        started, legal = time.process_time(), observation.view["legal"]
+        started = time.process_time()
         action = bot(observation)
-        if len(legal) > 1 and legal[0]["type"] != "confirm":
+        if len(observation.view["legal"]) > 1 and action["type"] != "confirm":
             times.append(1000 * (time.process_time() - started))
         return action
 
     return choose
 
 
-def share(game, seats, games, options=(), seed="strength"):
-    plan = make_plan(game, seats, games, seed, options)
-    tally = Tally(plan)
-    for outcome in outcomes(plan, jobs=1):
-        tally.add(outcome)
-    figures = tally.figures(0)
-    low, high = figures["win_interval"][0]
-    return f"{figures['win_share'][0]:.1%} ({low:.1%} to {high:.1%})"
+def rate(values):
+    low, high = interval(mean(values), len(values))
+    return f"{mean(values):.1%} ({low:.1%} to {high:.1%})"
 
 
-def cost(times):
-    text = (
-        f"hard: {len(times)} decisions, mean {mean(times):.1f} ms, worst {max(times):.0f} ms" if times else ""
-    )
-    times.clear()
-    return text
-
-
-def main(games=2000):
-    times = []
-    for rules in RULESETS.values():
-        rules.bots["hard"] = timed(rules.bots["hard"], times)
-    for game, seats in MATCHES:
-        print(f"{game:8} {seats:26} {share(game, seats, games)}  {cost(times)}", flush=True)
-    for game, seats, options in HEAVY:
-        share(game, ",".join(seats), max(games // 20, 1), options)
-        print(f"{game:8} {len(seats)} hard {' '.join(options)}  {cost(times)}", flush=True)
+def match(game, seats, games, *options):
+    plan, bots = make_plan(game, seats, int(games), "strength", options), RULESETS[game].bots
+    wins, lots, times, hard = [], [], [], bots["hard"]
+    bots["hard"] = timed(hard, times)
+    for number in range(1, plan.games + 1):
+        offline, _ = play_table(plan, number)
+        winners = offline.table.result["winners"]
+        wins.append((plan.seating(number).index(0) in winners) / len(winners))
+        lots += [event["choice"] is None for event in offline.events if event["type"] == "vote_counted"]
+    bots["hard"] = hard
+    print(game, seats, games, *options)
+    print(f"  the first entry wins {rate(wins)}")
+    if lots:
+        print(f"  {rate(lots)} of {len(lots)} votes fall to the lot")
+    if times:
+        print(f"  hard: {len(times)} decisions, mean {mean(times):.1f} ms, worst {max(times):.0f} ms")
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    for each in [sys.argv[1:]] if sys.argv[1:] else MATCHES:
+        match(*each)

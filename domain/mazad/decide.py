@@ -19,7 +19,10 @@ def prompt(state: State) -> Prompt:
     if state.vote is None or state.phase == "counting":
         return Counting()
     silent, seconds = without_ballot(state, state.vote), state.options.vote_seconds
-    return Poll(silent or unconfirmed(state, state.vote), seconds, (seconds or 0) / 10, silent)
+    # Whoever is asked first gives way first, so that duty moves round the table with the purse.
+    return Poll(
+        silent or unconfirmed(state, state.vote), seconds, (seconds or 0) / 10, silent, first=state.first
+    )
 
 
 def start(state: State, chance: Chance) -> list[Fact]:

@@ -19,10 +19,13 @@ def unconfirmed(state: State, vote: Ballots) -> tuple[int, ...]:
 def count_ballots(state: State, vote: Ballots) -> tuple[list[int], int | None]:
     """The ballots for each card, and the position of the card that has the majority, if one has."""
     counts = [vote.choices.count(choice) for choice in range(len(vote.offered))]
+    return counts, majority(counts, len(state.in_game), state.options.majority)
+
+
+def majority(counts: list[int], seats: int, kind: str) -> int | None:
     most = max(counts)
-    absolute = state.options.majority == "absolute"
-    has_majority = 2 * most > len(state.in_game) if absolute else counts.count(most) == 1
-    return counts, counts.index(most) if has_majority else None
+    has_majority = 2 * most > seats if kind == "absolute" else counts.count(most) == 1
+    return counts.index(most) if has_majority else None
 
 
 def take_part(buffer: Buffer, seat: int, action: Vote | Confirm | WalkOut) -> None:

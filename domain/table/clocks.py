@@ -26,6 +26,11 @@ def waiting_for(table: Table) -> tuple[int, ...]:
     return _seats(prompt(table))
 
 
+def answering_order(table: Table) -> tuple[int, ...]:
+    """`waiting_for`, in the order in which bots take their turns."""
+    return _in_order(prompt(table))
+
+
 def awaited_bot(table: Table) -> int | None:
     return _awaited_bot(table, prompt(table))
 
@@ -81,8 +86,14 @@ def _seats(asked: Prompt | None) -> tuple[int, ...]:
     return asked.seats if isinstance(asked, Poll) else ()
 
 
+def _in_order(asked: Prompt | None) -> tuple[int, ...]:
+    if isinstance(asked, Poll) and (first := asked.first):
+        return tuple(sorted(asked.seats, key=lambda seat: seat < first))
+    return _seats(asked)
+
+
 def _awaited_bot(table: Table, asked: Prompt | None) -> int | None:
-    for seat in _seats(asked):
+    for seat in _in_order(asked):
         if table.seats[seat].is_played_by_bot:
             return seat
     return None

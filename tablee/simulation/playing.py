@@ -55,7 +55,7 @@ def play_table(plan: Plan, number: int) -> tuple[OfflineTable, int]:
         # bot could read back from the generator's state.
         random.seed(offline.table.chance.dice("bot/authors").below(1 << 32))
     dice, actions = offline.table.chance.dice("bot/random"), 0
-    while waiting := clocks.waiting_for(offline.table):
+    while waiting := clocks.answering_order(offline.table):
         seat, table = waiting[0], offline.table
         if players[seat] in LEVELS:
             offline.play_bot(seat)

@@ -1,6 +1,7 @@
 """A fair opponent for a child: plain bets, and tricks that it often forgets."""
 
-from domain.mazad.bots.normal import best_of, confirmation, useful_look
+from domain.mazad.bots.debate import confirmation, has_voted
+from domain.mazad.bots.normal import best_of, useful_look
 from domain.mazad.bots.outlook import expected_slots
 from domain.mazad.cards import PRICE_EVENTS
 from domain.ruleset import Json, Observation
@@ -20,7 +21,7 @@ def easy(observation: Observation) -> Json:
         return change if spice in backed else 0
 
     if state["phase"] == "vote":
-        return confirmation(view) or best_of(legal, liking, dice)
+        return confirmation(view) if has_voted(view) else best_of(legal, liking, dice)
     if state["phase"] == "event":
         return {"type": "pass"}
     if dice.below(100) < _REMEMBERS_A_TRICK:

@@ -1,61 +1,92 @@
 """Searches: plays its most promising actions to the end of many guessed markets, and takes the best."""
 
+from functools import cache
 from itertools import product
-from operator import itemgetter
 
-from domain.mazad.bots.guesses import Clues, Market
-from domain.mazad.bots.normal import LAST_ROUND_OF_TRICKS, confirmation, useful_look
+from domain.chance import Dice
+from domain.mazad.bots.debate import Worth, has_voted, reconsider, winner
+from domain.mazad.bots.guesses import Clues
+from domain.mazad.bots.normal import LAST_ROUND_OF_TRICKS, useful_look
 from domain.mazad.bots.outlook import Outlook
-from domain.mazad.bots.rollouts import Rollout
+from domain.mazad.bots.rollouts import PLAYED_EVENTS, PLAYED_TRICKS, Rollout, Start
 from domain.ruleset import Json, Observation
 
-# The budget: each of this many actions is played out in each of this many markets.
+# The budget: this many actions are played out, the best two of them in this many markets.
 SHORTLIST = 8
 MARKETS = 24
 # So few markets leave some luck. Each point that the rules of thumb expect counts as this much chance too.
 _EACH_POINT = 0.01
-# Before the last round of tricks, one is spent only if it adds this much to the chance of winning.
-_TOO_GOOD_TO_KEEP = 0.35
+_NOTHING: Json = {"type": "pass"}
 
 
 def hard(observation: Observation) -> Json:
-    view = observation.view
-    if plain := confirmation(view) or useful_look(view):
-        return plain
-    clues = Clues(view, observation.events())
-    outlook, markets = Outlook(view, clues.expected_slots()), clues.guesses(MARKETS, observation.dice)
-    legal = observation.dice.shuffled(view["legal"])
-
-    def promise(action: Json) -> float:
-        return _chance(view, markets, action) + _EACH_POINT * outlook.gain(action)
-
-    def best_among(actions: list[Json]) -> tuple[float, Json]:
-        shortlist = sorted(actions, key=outlook.gain, reverse=True)[:SHORTLIST]
-        return max(((promise(action), action) for action in shortlist), key=itemgetter(0))
-
-    if view["state"]["vote"]:
-        return _ballot(view, [_chance(view, markets, ballot) for ballot in view["legal"]])
-    if tricks := [action for action in legal if action["type"] == "trick"]:
-        chance, trick = best_among(tricks)
-        margin = 0 if view["state"]["round"] == LAST_ROUND_OF_TRICKS else _TOO_GOOD_TO_KEEP
-        if chance > promise({"type": "pass"}) + margin:
+    view, state = observation.view, observation.view["state"]
+    if state["vote"]:
+        return _debate(observation)
+    if look := useful_look(view):
+        return look
+    search, legal = _Search(observation), observation.dice.shuffled(view["legal"])
+    # A trick that changes the table is played last, when the rivals have least time to answer it.
+    tricks = [action for action in legal if action.get("card") in PLAYED_TRICKS]
+    if tricks and state["round"] == LAST_ROUND_OF_TRICKS:
+        trick = search.best_among(tricks)
+        if search.promise(trick) > search.promise(_NOTHING):
             return trick
-    return best_among([action for action in legal if action["type"] != "trick"])[1]
+    return search.best_among([action for action in legal if action["type"] != "trick"])
 
 
-def _chance(view: Json, markets: list[Market], action: Json) -> float:
-    total = 0.0
-    for market in markets:
-        rollout = Rollout(view, market)
-        rollout.play(action)
-        total += rollout.chance_of_winning()
-    return total / len(markets)
+class _Search:
+    def __init__(self, observation: Observation) -> None:
+        view = observation.view
+        clues = Clues(view, observation.events())
+        self._outlook = Outlook(view, clues.expected_slots())
+        markets = observation.dice.shuffled(clues.guesses(MARKETS, observation.dice))
+        self._starts = [Start(view, market) for market in markets]
+        self._chances: dict[tuple[object, ...], list[float]] = {}
+
+    def best_among(self, actions: list[Json]) -> Json:
+        """By sequential halving: the weaker half is dropped each time that the markets are doubled."""
+        left = sorted(actions, key=self._outlook.gain, reverse=True)[:SHORTLIST]
+        for markets in (MARKETS // 4, MARKETS // 2, MARKETS):
+            left.sort(key=lambda action: self.promise(action, markets), reverse=True)
+            del left[max(len(left) // 2, 2) :]
+        return left[0]
+
+    def promise(self, action: Json, markets: int = MARKETS) -> float:
+        return self._chance(action, markets) + _EACH_POINT * self._outlook.gain(action)
+
+    def worth(self, card: str) -> float:
+        chance = self._chance({"type": card} if card in PLAYED_EVENTS else _NOTHING, MARKETS)
+        return chance + _EACH_POINT * self._outlook.event_gain(card)
+
+    def _chance(self, action: Json, markets: int) -> float:
+        chances = self._chances.setdefault(tuple(action.values()), [])
+        for start in self._starts[len(chances) : markets]:
+            rollout = Rollout(start)
+            rollout.play(action)
+            chances.append(rollout.chance_of_winning())
+        return sum(chances) / len(chances)
 
 
-def _ballot(view: Json, chances: list[float]) -> Json:
+def _debate(observation: Observation) -> Json:
+    view = observation.view
+
+    @cache
+    def search() -> _Search:
+        # The same guesses throughout a vote, or luck alone would change the bot's mind.
+        return _Search(observation._replace(dice=Dice(f"{view['you']}/{view['state']['round']}".encode())))
+
+    def worth(card: str) -> float:
+        return search().worth(card)
+
+    return reconsider(view, worth) if has_voted(view) else _first_ballot(view, worth)
+
+
+def _first_ballot(view: Json, worth: Worth) -> Json:
     """The ballot that does most good, given those already cast. The others are taken to fall at random."""
-    state, choices = view["state"], range(len(chances))
-    absolute = view["options"]["majority"] == "absolute"
+    state = view["state"]
+    worths = [worth(card) for card in state["vote"]["offered"]]
+    choices = range(len(worths))
     rivals = [
         choices if ballot is None else [ballot]
         for seat, ballot in enumerate(state["vote"]["ballots"])
@@ -63,12 +94,10 @@ def _ballot(view: Json, chances: list[float]) -> Json:
     ]
 
     def outcome(ballots: tuple[int, ...]) -> float:
-        counts = [ballots.count(choice) for choice in choices]
-        most = max(counts)
-        wins = 2 * most > len(ballots) if absolute else counts.count(most) == 1
-        return chances[counts.index(most)] if wins else sum(chances) / len(chances)
+        choice = winner(view, ballots)
+        return sum(worths) / len(worths) if choice is None else worths[choice]
 
     def good_done(choice: int) -> tuple[float, float]:
-        return sum(map(outcome, product([choice], *rivals))), chances[choice]
+        return sum(map(outcome, product([choice], *rivals))), worths[choice]
 
     return {"type": "vote", "choice": max(choices, key=good_done)}

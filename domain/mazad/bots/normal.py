@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from domain.chance import Dice
+from domain.mazad.bots.debate import has_voted, reconsider
 from domain.mazad.bots.outlook import Outlook
 from domain.mazad.cards import ROUNDS
 from domain.ruleset import Json, Observation
@@ -19,12 +20,6 @@ def normal(observation: Observation) -> Json:
 def stand_in(observation: Observation) -> Json:
     """Leaves a person's tricks for that person to spend."""
     return _choose(observation, [action for action in observation.view["legal"] if action["type"] != "trick"])
-
-
-def confirmation(view: Json) -> Json | None:
-    """A bot stands by its first ballot, so it never holds a vote up."""
-    first: Json = view["legal"][0]
-    return first if first["type"] == "confirm" else None
 
 
 def useful_look(view: Json) -> Json | None:
@@ -51,9 +46,9 @@ def best_of(actions: list[Json], gain: Callable[[Json], float], dice: Dice) -> J
 
 
 def _choose(observation: Observation, legal: list[Json]) -> Json:
-    if confirm := confirmation(observation.view):
-        return confirm
     outlook, state = Outlook(observation.view), observation.view["state"]
+    if has_voted(observation.view):
+        return reconsider(observation.view, outlook.event_gain)
     if vote := state["vote"]:
         return best_of(
             legal, lambda ballot: outlook.event_gain(vote["offered"][ballot["choice"]]), observation.dice

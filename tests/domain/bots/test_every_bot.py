@@ -1,6 +1,5 @@
 """What holds for every level of both games, under every option."""
 
-from collections import Counter
 from random import Random
 
 import pytest
@@ -78,13 +77,6 @@ def test_a_seed_always_gives_the_same_game(name):
     first, second = (played_out(name, list(LEVELS), {}).events for _ in range(2))
     assert first == second
     assert first != played_out(name, list(LEVELS), {}, "another").events
-
-
-def test_each_bot_casts_one_ballot_a_vote():
-    game = played_out("mazad", [*LEVELS, "hard", "normal"], {})
-    assert Counter(event["seat"] for event in game.events if event["type"] == "ballot_cast") == dict.fromkeys(
-        range(5), 5
-    )
 
 
 def test_a_stand_in_leaves_a_person_all_three_tricks():

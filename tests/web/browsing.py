@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 from tests.support.servers import PATIENCE
 
+ADMIN_KEY = "the operator's own key"
 HOME_NETWORK = "tablee.test"
 PHONE = {"width": 360, "height": 660}
 SIDEWAYS = {"width": 660, "height": 340}
@@ -93,6 +94,9 @@ class Visitor:
         posts = [each for each in self.requests if each.method == "POST" and each.url.endswith(f"/{route}")]
         return [each.post_data_json for each in posts]
 
+    def stored(self):
+        return self.page.evaluate("JSON.stringify([localStorage, sessionStorage])")
+
     def foresee(self, failure):
         """Chromium reports every refused or broken request, including those that a test brings about."""
         self._foreseen.append(f"Failed to load resource: .*({failure})")
@@ -169,8 +173,8 @@ class Table:
     def link(self):
         return f"#/games/{self.id}"
 
-    def host(self, kind, **details):
-        headers = {"Tablee-Token": self.host_token}
+    def host(self, kind, token=None, **details):
+        headers = {"Tablee-Token": token or self.host_token}
         answer = self.http.post(f"/v1/games/{self.id}/host", json={"type": kind, **details}, headers=headers)
         assert answer.is_success, answer.text
         return answer.json()

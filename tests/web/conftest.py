@@ -2,14 +2,14 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.support.servers import PATIENCE, Serve, program
-from tests.web.browsing import HOME_NETWORK, Tables, Visitor
+from tests.web.browsing import ADMIN_KEY, HOME_NETWORK, Tables, Visitor
 
 expect.set_options(timeout=PATIENCE * 1000)
 
 
 @pytest.fixture(scope="package")
 def site():
-    with Serve(creates_per_minute=0) as server:
+    with Serve(creates_per_minute=0, admin_key=ADMIN_KEY) as server:
         yield server
 
 

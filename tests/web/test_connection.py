@@ -72,6 +72,15 @@ def test_a_game_is_played_through_a_proxy_that_buffers_and_asks_for_a_password(s
     table.act(0, {"type": "say", "text": "Still here"})
     bob.sees("Still here", ".chat")
 
+    token = tables.of(bob).tokens[0]
+    table.post("erase", {"seat": 0}, seat=0)
+    expect(bob.find("body")).not_to_contain_text("Still here")
+    bob.follow("Tablée, home")
+    expect(bob.find(f'.table-link[href="{table.link}"]')).to_be_visible()
+    table.tokens.append(token)
+    table.play(until=lambda view: view["you"] == 1)
+    bob.sees("Your turn", ".badge.urgent")
+
 
 def test_an_answer_that_is_not_tablees_ends_no_page_no_seat_and_no_move(visitor, tables):
     table = tables.lay("nambarz", seed=ON_A_FIVE)

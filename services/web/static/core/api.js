@@ -135,7 +135,8 @@ export async function readEvents(id, version, { token = null, seat = null, after
   const events = [];
   const eyes = seat === null ? "" : `&seat=${seat}`;
   while (after + events.length < version) {
-    const path = `games/${id}/events?after=${after + events.length}&limit=1000${eyes}`;
+    const last = after + events.length;
+    const path = `games/${id}/events?after=${last}&limit=${Math.min(version - last, 1000)}${eyes}`;
     const page = await whole(path, { token }, jsonWith("events"));
     if (!page.events.length) break;
     events.push(...page.events);

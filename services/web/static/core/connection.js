@@ -6,12 +6,46 @@ import { signal } from "./signal.js";
 // The server writes at once, then at least every 15 s. A longer silence is a dead line, or a proxy's buffer.
 const FIRST_MESSAGE_MS = 4000;
 const SILENCE_MS = 20_000;
-const STREAM_RETRY_MS = 300_000;
+export const STREAM_RETRY_MS = 300_000;
 const POLL_SECONDS = { longest: 25, shortest: 3 };
 const HIDDEN_POLL_MS = { shortest: 3000, longest: 30_000 };
 
 /** Whether the table on the screen is out of touch with the server. */
 export const reconnecting = signal(false);
+
+/** Whether the stream worked until it was closed. `EventSource` would read it, but cannot send a token. */
+export async function readStream(path, options, signal, onMessage) {
+  const line = new AbortController();
+  const abort = () => line.abort();
+  let watchdog = setTimeout(abort, FIRST_MESSAGE_MS);
+  let hasWorked = false;
+  signal.addEventListener("abort", abort);
+  try {
+    const response = await request(path, { ...options, signal: line.signal });
+    const reader = response.body.getReader();
+    const decoder = new TextDecoder();
+    let unfinished = "";
+    for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
+      const lines = (unfinished + decoder.decode(chunk.value, { stream: true })).split("\n");
+      unfinished = lines.pop();
+      for (const text of lines.filter((each) => each.startsWith("data:"))) {
+        onMessage(JSON.parse(text.slice(5)));
+        hasWorked = true;
+      }
+      if (hasWorked) {
+        clearTimeout(watchdog);
+        watchdog = setTimeout(abort, SILENCE_MS);
+      }
+    }
+    return hasWorked;
+  } catch {
+    return hasWorked && !line.signal.aborted;
+  } finally {
+    clearTimeout(watchdog);
+    signal.removeEventListener("abort", abort);
+    abort();
+  }
+}
 
 export class Connection {
   #pollsUntil = 0;
@@ -42,39 +76,13 @@ export class Connection {
     }
   }
 
-  /** Whether the stream worked until it was closed. `EventSource` would read it, but cannot send a token. */
-  async #stream({ token, after, signal }, onMessage) {
-    const line = new AbortController();
-    const abort = () => line.abort();
-    let watchdog = setTimeout(abort, FIRST_MESSAGE_MS);
-    let hasWorked = false;
-    signal.addEventListener("abort", abort);
-    try {
-      const headers = { "Last-Event-ID": after };
-      const response = await request(`games/${this.id}/stream`, { token, headers, signal: line.signal });
-      const reader = response.body.getReader();
-      const decoder = new TextDecoder();
-      let unfinished = "";
-      for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
-        const lines = (unfinished + decoder.decode(chunk.value, { stream: true })).split("\n");
-        unfinished = lines.pop();
-        for (const text of lines.filter((each) => each.startsWith("data:"))) {
-          onMessage(JSON.parse(text.slice(5)));
-          hasWorked = true;
-        }
-        if (hasWorked) {
-          clearTimeout(watchdog);
-          watchdog = setTimeout(abort, SILENCE_MS);
-        }
-      }
-      return hasWorked;
-    } catch {
-      return hasWorked && !line.signal.aborted;
-    } finally {
-      clearTimeout(watchdog);
-      signal.removeEventListener("abort", abort);
-      abort();
-    }
+  #stream({ token, after, signal }, onMessage) {
+    return readStream(
+      `games/${this.id}/stream`,
+      { token, headers: { "Last-Event-ID": after } },
+      signal,
+      onMessage,
+    );
   }
 
   async #poll({ token, after, signal }, seconds, onMessage) {

@@ -31,9 +31,9 @@ export async function askRematch(id) {
   for (const { token } of seats) {
     const asking = { path: `games/${id}/rematch`, body: { entropy: randomKey() }, token, key: randomKey() };
     view = await insist(() => post(asking));
-    note(view);
     remember(view.id, { previous: id });
     takeSeat(view.id, view.token, view.you);
+    note(view);
     setShared(view.id, isShared(id));
   }
   return view.id;

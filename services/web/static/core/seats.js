@@ -71,11 +71,18 @@ export function receiveTokens(id, tokens) {
   changed();
 }
 
+/** Names and a title are kept only for "my games", which checks them against the server. */
+export function forgetWords(id) {
+  const { names, title } = recall(id);
+  if (names?.length || title) remember(id, { names: [], title: null });
+}
+
 export function dropToken(id, token) {
   device.set(prefixOf(id) + token, null);
   for (const field of ["token", "spare", "hostToken"]) {
     if (recall(id)[field] === token) remember(id, { [field]: null });
   }
+  if (!tokensOf(id).length) forgetWords(id);
   changed();
 }
 

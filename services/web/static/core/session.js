@@ -1,9 +1,11 @@
-import { backOff, readEvents, readView } from "./api.js";
+import { backOff, readEvents, readView, sleep } from "./api.js";
 import { Connection, reconnecting } from "./connection.js";
+import { wasErased } from "./erasure.js";
 import { kindOf, outcome, send, unanswered } from "./outbox.js";
 import {
   activeToken,
   dropToken,
+  forgetWords,
   heldSeats,
   hostToken,
   identify,
@@ -18,6 +20,8 @@ import { hasEnded, note } from "./tables.js";
 // The only answers after which it is no use asking again.
 const FINAL = ["no_such_game", "game_unreadable"];
 const ENDS_A_TOKEN = ["seat_removed", "token_reissued"];
+// An ended game has no stream to tell of an erasure.
+const ENDED_POLL_MS = 10_000;
 
 /** One table through one seat's eyes, kept up to date through reloads, sleep and outages. */
 export class Session {
@@ -71,6 +75,13 @@ export class Session {
   start = () => this.#send("start", {}, hostToken(this.id) ?? this.#token);
   comeBack = () => this.#send("return");
   leave = () => this.#send("leave");
+
+  /** Reads the whole game again, when its history is no longer the one that the page has. */
+  reload() {
+    this.#mustLoad = true;
+    this.#hangUp();
+    this.#follow();
+  }
 
   /** Reads the table as a spectator, until `uncover` or `playAs`. */
   cover = () => this.#setCovered(true);
@@ -137,22 +148,25 @@ export class Session {
 
   async #run(token, signal) {
     let failures = 0;
+    let isAfterGap = false;
     const onMessage = ({ view, events, reset }) => {
       if (signal.aborted) return;
       failures = 0;
-      if (reset) {
-        this.#mustLoad = true;
-        this.#hangUp();
-        return this.#follow();
-      }
+      if (reset) return this.reload();
+      // If this fails, the next gap brings another try.
+      if (isAfterGap) this.#checkWords(view, token, signal).catch(() => null);
+      isAfterGap = false;
       this.#take(view, events);
       reconnecting.set(false);
     };
-    while (!signal.aborted) {
+    for (let isFirst = true; !signal.aborted; isFirst = false) {
+      isAfterGap = true;
       try {
+        const { view, events } = this.state.value;
         if (this.#mustLoad) await this.#load(token, signal);
-        else if (this.#hasNothingToAwait()) return reconnecting.set(false);
-        else await this.#connection.read({ token, after: this.state.value.events.length, signal }, onMessage);
+        else if (this.#canRest()) return reconnecting.set(false);
+        else if (hasEnded(view) && events.length >= view.version) await this.#recheck(token, signal, isFirst);
+        else await this.#connection.read({ token, after: events.length, signal }, onMessage);
       } catch (refusal) {
         if (signal.aborted) return;
         if (refusal.code === "bad_token" && token) {
@@ -160,6 +174,7 @@ export class Session {
           return dropToken(this.id, token);
         }
         reconnecting.set(!FINAL.includes(refusal.code));
+        if (refusal.code === "no_such_game") forgetWords(this.id);
         if (FINAL.includes(refusal.code)) return this.#update({ failure: refusal });
         await backOff(failures++);
       }
@@ -167,9 +182,25 @@ export class Session {
   }
 
   /** A hidden tab goes on only to tell a player that it is their turn. */
-  #hasNothingToAwait() {
+  #canRest() {
     const { view, events } = this.state.value;
-    return hasEnded(view) && events.length >= view.version || document.hidden && !heldSeats(this.id).length;
+    return document.hidden && (hasEnded(view) && events.length >= view.version || !heldSeats(this.id).length);
+  }
+
+  async #checkWords(view, token, signal) {
+    if (await wasErased(this.state.value, view, token) && !signal.aborted) this.reload();
+  }
+
+  /** Nothing waits on this, so a server that is out of reach is not worth a word. */
+  async #recheck(token, signal, isAtOnce) {
+    reconnecting.set(false);
+    if (!isAtOnce) await sleep(ENDED_POLL_MS);
+    if (signal.aborted) return;
+    try {
+      await this.#checkWords(await readView(this.id, "", { token, signal }), token, signal);
+    } catch (refusal) {
+      if (!refusal.isPassing) throw refusal;
+    }
   }
 
   async #identify(tokens) {

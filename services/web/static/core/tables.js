@@ -2,36 +2,50 @@
 
 import { randomKey } from "./api.js";
 import { create } from "./creating.js";
-import { knownTables, recall, remember } from "./memory.js";
+import { device, knownTables, recall, remember, tab } from "./memory.js";
 import { namesOf } from "./names.js";
 import { send } from "./outbox.js";
-import { forgetTable, HOST, keepToken, myTables } from "./seats.js";
+import { forgetTable, forgetWords, HOST, keepToken, myTables, tokensOf } from "./seats.js";
 
 export const DAY_SECONDS = 86_400;
 
 const MOST_PAST_TABLES = 500;
 
 export const hasEnded = (view) => view.status === "finished" || view.status === "abandoned";
+export const isFork = (view) => Boolean(view.forked_at);
 export const isSlow = (turnSeconds) => turnSeconds >= DAY_SECONDS;
+
+/** The form that made a table still holds its title. */
+function forgetTypedTitle(game, title) {
+  const form = tab.get(`setup.${game}`);
+  if (form?.value.title?.trim() === title) {
+    tab.set(`setup.${game}`, { ...form, value: { ...form.value, title: "" } });
+  }
+}
 
 /** Notes what "my games" shows, and the commitment as it was first seen. */
 export function note(view) {
   const known = recall(view.id);
+  const isMine = tokensOf(view.id).length > 0;
+  if (known.title && !view.title) forgetTypedTitle(view.game, known.title);
   const facts = {
     game: view.game,
-    title: view.title,
+    title: isMine ? view.title : null,
     status: view.status,
     createdAt: view.created_at,
-    names: namesOf(view.seats).filter(Boolean),
+    names: isMine ? namesOf(view.seats).filter(Boolean) : [],
     commitment: known.commitment ?? view.fairness.commitment,
     endedAt: hasEnded(view) ? known.endedAt ?? Date.now() : null,
+    seeking: view.status === "waiting" || view.you === null ? known.seeking : undefined,
   };
   if (JSON.stringify(known) !== JSON.stringify({ ...known, ...facts })) remember(view.id, facts);
 }
 
 /** Keeps storage bounded. A running game with a seat in it is never forgotten. */
 export function forgetOldTables() {
-  const running = new Set(myTables().filter((table) => !hasEnded(table)).map(({ id }) => id));
+  const mine = new Map(myTables().map((table) => [table.id, table]));
+  for (const id of knownTables()) if (!mine.has(id)) forgetWords(id);
+  const running = new Set([...mine.values()].filter((table) => !hasEnded(table)).map(({ id }) => id));
   const past = knownTables().filter((id) => !running.has(id)).map((id) => ({ id, ...recall(id) }))
     .filter((table) => table.createdAt)
     .sort((one, other) => other.createdAt.localeCompare(one.createdAt));
@@ -43,10 +57,20 @@ export const join = (id, name) => send(id, "join", { name, entropy: randomKey() 
 /** Creates a table, and sits at it if a name is given. */
 export async function createTable(form, name) {
   const view = await create({ path: "games", body: form });
-  note(view);
   keepToken(view.id, view.host_token, HOST);
+  note(view);
   if (name) join(view.id, name);
   return view.id;
+}
+
+/** Starts a game against bots, with the options that this device last chose for that. */
+export function playBots(game, level, name) {
+  const seats = ["human", ...Array(game.usualSeats - 1).fill(level)];
+  const options = device.get(`quick.${game.name}`)?.value ?? {};
+  return createTable(
+    { game: game.name, seats, options, turn_seconds: null, bot_delay_ms: game.botDelayMs },
+    name,
+  );
 }
 
 /** The form that makes another table like this one. */

@@ -1,42 +1,46 @@
 import { device } from "../core/memory.js";
 import { links } from "../core/routes.js";
 import { myTables } from "../core/seats.js";
-import { createTable, hasEnded } from "../core/tables.js";
+import { hasEnded, playBots } from "../core/tables.js";
 import { GAMES } from "../games/index.js";
 import { Answer, Button, Dialog, submitting, useName } from "../ui/controls.js";
 import { useGoing } from "../ui/going.js";
+import { lazy } from "../ui/lazy.js";
 import { Page, RulesButton } from "../ui/page.js";
 import { htm, useKept, useState } from "../ui/view.js";
 import { LEVELS, T } from "../words/common.js";
 import { inWords } from "../words/refusals.js";
 import { MyGames, OpenTables, useMyGames } from "./lists.js";
 
+const SeekDialog = lazy(() => import("./seeking.js"), "SeekDialog", () => null);
+
+export const Levels = ({ off, onPick }) =>
+  htm`
+    <div class="levels">
+      ${LEVELS.map((level, index) => htm`
+        <${Answer} off=${off} onClick=${() => onPick(level)} data-first=${index === 0 ? "" : null}>
+          <span class="stars" aria-hidden="true">${"★".repeat(index + 1)}</span>${T[level]}
+        <//>`)}
+    </div>`;
+
 function QuickGame({ game, onClose }) {
   const [name, nameField] = useName(false);
   const [refusal, setRefusal] = useState(null);
   const [isBusy, goTo] = useGoing(setRefusal);
   const [options, setOptions] = useKept(`quick.${game.name}`, "", {}, device);
-  const play = (level) => {
-    const seats = ["human", ...Array(game.usualSeats - 1).fill(level)];
-    const form = { game: game.name, seats, options, turn_seconds: null, bot_delay_ms: game.botDelayMs };
-    goTo(() => createTable(form, name || T.guest));
-  };
+  const play = (level) => goTo(() => playBots(game, level, name || T.guest));
   return htm`
     <${Dialog} title=${T.againstBots(game.title)} onClose=${onClose}>
       <form onSubmit=${submitting(() => play(LEVELS[0]))}>${nameField}</form>
       ${game.QuickOptions && htm`<${game.QuickOptions} options=${options} onChange=${setOptions} />`}
-      <div class="levels">
-        ${LEVELS.map((level, index) => htm`
-          <${Answer} off=${isBusy} onClick=${() => play(level)} data-first=${index === 0 ? "" : null}>
-            <span class="stars" aria-hidden="true">${"★".repeat(index + 1)}</span>${T[level]}
-          <//>`)}
-      </div>
+      <${Levels} off=${isBusy} onPick=${play} />
       ${refusal && htm`<p class="note" role="alert">${inWords(refusal)}</p>`}
     <//>`;
 }
 
 function GameCard({ game }) {
   const [isAsking, setAsking] = useState(false);
+  const [isSeeking, setSeeking] = useState(false);
   return htm`
     <section class="game-card panel" aria-label=${game.title}>
       <div class="cover ${game.name}" aria-hidden="true"><${game.Cover} /></div>
@@ -46,16 +50,18 @@ function GameCard({ game }) {
         <div class="row fill">
           <${Button} class="button primary" icon="play" onClick=${() => setAsking(true)}>${T.playBots}<//>
           <a class="button" href=${links.setup(game.name)}>${T.playFriends}</a>
+          <${Button} onClick=${() => setSeeking(true)}>${T.findOpponent}<//>
         </div>
       </div>
       ${isAsking && htm`<${QuickGame} game=${game} onClose=${() => setAsking(false)} />`}
+      ${isSeeking && htm`<${SeekDialog} game=${game} onClose=${() => setSeeking(false)} />`}
     </section>`;
 }
 
 export function Home({ isLinkDamaged }) {
   const mine = useMyGames();
   // Someone with a game under way has most likely come back for it.
-  const [isReturning] = useState(() => myTables().some((table) => !hasEnded(table)));
+  const [isReturning] = useState(() => myTables().some((table) => !hasEnded(table) && !table.seeking));
   const areMineFirst = isReturning || mine.urgent > 0;
   return htm`
     <${Page} kind="home" alert=${mine.urgent > 0 && `${T.yourTurn} (${mine.urgent})`}>

@@ -1,35 +1,41 @@
 // The home page's lists of tables: this browser's own, and the lobby.
 
-import { readLobby, readView } from "../core/api.js";
+import { readLobby } from "../core/api.js";
 import { dateOf } from "../core/language.js";
 import { namesOf } from "../core/names.js";
 import { rematchOf } from "../core/rematch.js";
 import { links } from "../core/routes.js";
-import {
-  activeToken,
-  dropToken,
-  forgetTable,
-  heldSeats,
-  identify,
-  myTables,
-  tokensChanged,
-  unidentified,
-} from "../core/seats.js";
-import { hasEnded, note } from "../core/tables.js";
+import { forgetTable, heldSeats, myTables, tokensChanged } from "../core/seats.js";
+import { hasEnded } from "../core/tables.js";
 import { GAMES } from "../games/index.js";
 import { Button, Confirm } from "../ui/controls.js";
 import { Icon } from "../ui/icons.js";
+import { useModule } from "../ui/lazy.js";
 import { chime } from "../ui/sound.js";
-import { by, htm, useLayoutEffect, useLoaded, useSignal, useState, useTick } from "../ui/view.js";
+import {
+  by,
+  htm,
+  useEffect,
+  useHidden,
+  useLayoutEffect,
+  useLoaded,
+  useMemo,
+  useRef,
+  useSignal,
+  useState,
+  useTick,
+} from "../ui/view.js";
 import { T } from "../words/common.js";
 import { inWords } from "../words/refusals.js";
 
 const REFRESH_MS = 5000;
 const HIDDEN_REFRESH_MS = 20_000;
-const TABLES_PER_REFRESH = 10;
-const MOST_REFRESHED = { running: 100, ended: 10 };
+const REDRAW_MS = 100;
+const MOST_REMATCHES = 10;
 const SHOWN_AT_FIRST = { mine: 3, listed: 6 };
 const MOST_LOBBY_PAGES = 5;
+
+const loadFollowing = () => import("../core/following.js");
 
 const TableLink = ({ id, game, title, names, createdAt, badge, isUrgent }) =>
   htm`
@@ -45,50 +51,63 @@ const TableLink = ({ id, game, title, names, createdAt, badge, isUrgent }) =>
       <${Icon} name="next" />
     </a>`;
 
-/** What a table wants of this browser: `turn`, `rematch`, or `practice` if only bots are kept waiting. */
-async function callOf(table) {
-  const { id } = table;
-  await identify(id, unidentified(id));
-  const mine = heldSeats(id).map(({ seat }) => seat);
-  if (hasEnded(table)) {
-    const { asked, status } = await rematchOf(id) ?? {};
-    return status === "waiting" && mine.some((seat) => !asked.includes(seat)) && asked.length > 0 && "rematch";
-  }
-  const token = activeToken(id);
-  const view = await readView(id, "", { token }).catch((refusal) => {
-    if (refusal.code === "bad_token") dropToken(id, token);
-    throw refusal;
-  });
-  note(view);
+/** What a running table wants of this browser: `turn`, or `practice` if only bots are kept waiting. */
+function callOf(view) {
+  const mine = [...heldSeats(view.id).map(({ seat }) => seat), view.you].filter((seat) => seat !== null);
   const hasRivals = view.seats.some(({ player }, seat) => player === "human" && !mine.includes(seat));
   const isAwaited = mine.some((seat) => view.waiting_for.includes(seat) || view.seats[seat].away);
   return isAwaited && !hasEnded(view) && (hasRivals ? "turn" : "practice");
 }
 
-async function callsOf(tables) {
-  const ended = tables.filter(hasEnded).sort(by((table) => -(table.endedAt ?? Date.parse(table.createdAt))));
-  const asked = [
-    ...tables.filter((table) => !hasEnded(table)).slice(0, MOST_REFRESHED.running),
-    ...ended.slice(0, MOST_REFRESHED.ended),
-  ];
-  const calls = await Promise.all(asked.map((table) => callOf(table).catch(() => null)));
-  return new Map(asked.map(({ id }, index) => [id, calls[index]]));
+/** The call of each of these tables. `listed.current` has the ids of those on the screen. */
+function useCalls(ids, listed) {
+  const calls = useMemo(() => new Map(), []);
+  const [, redraw] = useState({});
+  const { module } = useModule(ids.length ? loadFollowing : null);
+  useEffect(() => {
+    // Hundreds of views can come together.
+    let timer = null;
+    const draw = () => {
+      timer = null;
+      redraw({});
+    };
+    return module?.follow(ids, (id) => listed.current.includes(id), (id, view) => {
+      calls.set(id, view && callOf(view));
+      timer ??= setTimeout(draw, REDRAW_MS);
+    });
+  }, [module, ids.join(), useHidden()]);
+  return calls;
+}
+
+async function isRematchOffered({ id }) {
+  const { asked, status } = await rematchOf(id) ?? {};
+  return status === "waiting" && asked.length > 0 && heldSeats(id).some(({ seat }) => !asked.includes(seat));
+}
+
+/** The ids of the latest ended games whose rematch awaits this browser. No stream tells of those. */
+async function offeredRematches(tables) {
+  const latest = tables.filter(hasEnded).sort(by((table) => -(table.endedAt ?? Date.parse(table.createdAt))))
+    .slice(0, MOST_REMATCHES);
+  const offers = await Promise.all(latest.map((table) => isRematchOffered(table).catch(() => false)));
+  return latest.filter((_, index) => offers[index]).map(({ id }) => id);
 }
 
 /** This browser's tables, each with its `call`. Those at which people wait for the player come first. */
 export function useMyGames() {
   useSignal(tokensChanged);
   const known = myTables().filter((table) => GAMES.has(table.game));
-  const slowdown = Math.ceil(known.filter((table) => !hasEnded(table)).length / TABLES_PER_REFRESH) || 1;
-  const tick = useTick(REFRESH_MS * slowdown, HIDDEN_REFRESH_MS * slowdown);
-  const { value: calls } = useLoaded(() => callsOf(known), [tick]);
-  const tables = known.map((table) => ({ ...table, call: calls?.get(table.id) }));
+  const listed = useRef([]);
+  const calls = useCalls(known.map(({ id }) => id), listed);
+  const tick = useTick(REFRESH_MS, HIDDEN_REFRESH_MS);
+  const { value: offered } = useLoaded(() => offeredRematches(known), [tick]);
+  const tables = known.filter((table) => !table.seeking)
+    .map((table) => ({ ...table, call: offered?.includes(table.id) ? "rematch" : calls.get(table.id) }));
   const place = (table) => ({ turn: 0, rematch: 0, practice: 1 })[table.call] ?? (hasEnded(table) ? 3 : 2);
   const urgent = tables.filter((table) => place(table) === 0).length;
   useLayoutEffect(() => {
     if (urgent) chime();
   }, [urgent]);
-  return { tables: tables.sort(by(place)), urgent };
+  return { tables: tables.sort(by(place)), urgent, listed };
 }
 
 function MyGame({ call, ...table }) {
@@ -113,8 +132,9 @@ function useShowMore(tables, atFirst) {
   return [tables.slice(0, atFirst * times), more];
 }
 
-export function MyGames({ tables, urgent }) {
+export function MyGames({ tables, urgent, listed }) {
   const [shown, more] = useShowMore(tables, Math.max(SHOWN_AT_FIRST.mine, urgent));
+  listed.current = shown.map(({ id }) => id);
   if (!tables.length) return null;
   return htm`
     <section class="stack">

@@ -1,7 +1,7 @@
 // A game from its deal to its result.
 
 import { reconnecting } from "../core/connection.js";
-import { hasEnded } from "../core/tables.js";
+import { hasEnded, isFork } from "../core/tables.js";
 import { Chat } from "../table/chat.js";
 import { SeatRecovery, SlowGameAdvice, StorageWarning } from "../table/keeping.js";
 import { HostTools, TableMenu } from "../table/menu.js";
@@ -16,6 +16,7 @@ import { Page } from "../ui/page.js";
 import { chime } from "../ui/sound.js";
 import { htm, useHidden, useLayoutEffect, useSignal } from "../ui/view.js";
 import { T } from "../words/common.js";
+import { P } from "../words/play.js";
 
 const Ending = lazy(() => import("../table/ending.js"), "Ending");
 
@@ -45,9 +46,10 @@ function ThroughOneSeat(table) {
     return session.act(action, view.version);
   };
   const latest = isLive && htm`<${Latest} ...${table} notice=${notices.line} />`;
+  const title = view.title || (isFork(view) ? `${P.practice} · ${game.title}` : game.title);
   const isMine = awaitedHere(view).length > 0;
   return htm`
-    <${Page} title=${view.title || game.title} alert=${isMine && T.yourTurn} game=${game} kind="table"
+    <${Page} title=${title} alert=${isMine && T.yourTurn} game=${game} kind="table"
       tools=${htm`<${TableMenu} ...${table} />`}>
       <${NoticeCard} card=${card} />
       <div class="play" data-version=${view.version} aria-busy=${busy}>
@@ -59,6 +61,7 @@ function ThroughOneSeat(table) {
             latest=${latest} />`}
       </div>
       <div class="side">
+        ${isFork(view) && htm`<p class="note">${P.forkedMeans}</p>`}
         <${SeatRecovery} ...${table} /><${HostTools} ...${table} />
         ${!isSecret && htm`<${Chat} ...${table} /><${Story} ...${table} />`}
         <${SeatsHere} ...${table} /><${SlowGameAdvice} view=${view} />

@@ -1,6 +1,8 @@
 import { readEvents, readView } from "../core/api.js";
 import { namesOf } from "../core/names.js";
 import { links, rewrite } from "../core/routes.js";
+import { hasEnded } from "../core/tables.js";
+import { ForkDialog } from "../table/forking.js";
 import { Seats } from "../table/seats.js";
 import { Latest, Story } from "../table/story.js";
 import { Button, CopyField } from "../ui/controls.js";
@@ -23,7 +25,7 @@ function stepsOf(events) {
 }
 
 /** Reads views one at a time, skipping those that a slider has already left behind. */
-function useViews(id) {
+function useViews(ended) {
   return useMemo(() => {
     const views = new Map();
     let queue = Promise.resolve();
@@ -31,12 +33,12 @@ function useViews(id) {
     return (at, seat) => {
       const query = wanted = `at=${at}${seat === null ? "" : `&seat=${seat}`}`;
       const read = async () => {
-        if (query === wanted && !views.has(query)) views.set(query, await readView(id, query));
+        if (query === wanted && !views.has(query)) views.set(query, await readView(ended.id, query));
         return views.get(query);
       };
       return queue = queue.then(read, read);
     };
-  }, [id]);
+  }, [ended]);
 }
 
 function Transport({ index, last, onMove }) {
@@ -91,11 +93,13 @@ export function Replay({ game, ended, route }) {
   const [{ at, seat }, setMoment] = useState(asked);
   useEffect(() => setMoment(asked()), [route]);
 
-  const story = useLoaded(() => readEvents(id, ended.version, { seat }), [seat]);
+  // `ended` is a new object after an erasure, and whatever was read before is then read again.
+  const story = useLoaded(() => readEvents(id, ended.version, { seat }), [seat, ended]);
   const steps = useMemo(() => story.value ? stepsOf(story.value) : [], [story.value]);
   const step = steps.find((version) => version >= at) ?? steps.at(-1);
-  const viewAt = useViews(id);
-  const { value: view, error } = useLoaded(() => step ? viewAt(step, seat) : Promise.resolve(), [step, seat]);
+  const viewAt = useViews(ended);
+  const readMoment = () => step ? viewAt(step, seat) : Promise.resolve();
+  const { value: view, error } = useLoaded(readMoment, [step, seat, viewAt]);
   const events = useMemo(() => story.value?.slice(0, view?.version), [story.value, view]);
 
   // A move that ends a round shares its step with the next deal, so a link may show it on the position before.
@@ -107,6 +111,8 @@ export function Replay({ game, ended, route }) {
     return () => clearTimeout(timer);
   }, [link]);
 
+  // The dialog keeps its moment, even if the replay is playing.
+  const [forking, setForking] = useState(null);
   const failure = story.error ?? error;
   const table = { game, view, events, isReplay: true };
   return htm`
@@ -123,6 +129,9 @@ export function Replay({ game, ended, route }) {
           ${step && htm`
             <${Transport} index=${steps.indexOf(step)} last=${steps.length - 1}
               onMove=${(index) => setMoment((moment) => ({ ...moment, at: steps[index] }))} />`}
+          ${step && !ended.room && htm`
+            <${Button} class="button fork" icon="cards" off=${!view || hasEnded(view)} why=${view && R.nothingLeft}
+              onClick=${() => setForking(view)}>${R.playFromHere}<//>`}
         </section>
         <div class="panel stack">
           <${Eyes} view=${ended} seat=${seat} onChange=${(eyes) => setMoment({ at, seat: eyes })} />
@@ -131,5 +140,7 @@ export function Replay({ game, ended, route }) {
         </div>
         ${view && events && htm`<${Story} ...${table} />`}
       </div>
+      ${forking && htm`
+        <${ForkDialog} game=${game} ended=${ended} view=${forking} onClose=${() => setForking(null)} />`}
     <//>`;
 }

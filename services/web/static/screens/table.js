@@ -1,5 +1,6 @@
 // One table's screens: its waiting room, the game, and what comes after.
 
+import { recall } from "../core/memory.js";
 import { unanswered } from "../core/outbox.js";
 import { go, links } from "../core/routes.js";
 import { forgetTable, tokensChanged } from "../core/seats.js";
@@ -17,10 +18,12 @@ import { inWords } from "../words/refusals.js";
 import { Play } from "./play.js";
 
 const Replay = lazy(() => import("./replay.js"), "Replay", LoadingPage);
+const Seeking = lazy(() => import("./seeking.js"), "Seeking", LoadingPage);
 const WaitingRoom = lazy(() => import("./waiting.js"), "WaitingRoom", LoadingPage);
 
 function useSession(id) {
-  const session = useMemo(() => new Session(id, tellRefusal), [id]);
+  // The seeker's screen has its own words for a lost seat.
+  const session = useMemo(() => new Session(id, (refusal) => recall(id).seeking || tellRefusal(refusal)), [id]);
   const state = useSignal(session.state);
   useSignal(unanswered);
   useSignal(tokensChanged);
@@ -55,6 +58,7 @@ export function Table({ route }) {
   if (view && !box) return htm`<${Missing} id=${route.id} failure=${{ code: "unknown_game" }} />`;
   if (!module) return htm`<${LoadingPage} error=${error} />`;
   const game = { ...box, ...module };
+  if (recall(view.id).seeking) return htm`<${Seeking} game=${game} ...${table} />`;
   if (view.status === "waiting") return htm`<${WaitingRoom} game=${game} ...${table} />`;
   if (hasEnded(view) && view.state) {
     if (route.screen === "replay") return htm`<${Replay} game=${game} ended=${view} route=${route} />`;

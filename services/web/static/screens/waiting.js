@@ -97,7 +97,7 @@ export function WaitingRoom(table) {
             <${Share} label=${P.invitation} link=${links.table(view.id)} />
           </section>
           <${SeatsHere} ...${table} /><${HostTools} ...${table} />
-          ${isSeated && htm`<${Chat} ...${table} />`}
+          ${(isSeated || isHost) && htm`<${Chat} ...${table} />`}
           ${!view.rematch && htm`<${SeatRecovery} ...${table} />`}<${SlowGameAdvice} view=${view} />
         </div>
       </div>

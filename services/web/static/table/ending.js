@@ -36,7 +36,8 @@ function Fairness({ game, view }) {
 }
 
 function verdict({ view, events }) {
-  const { reason } = events.at(-1);
+  const { reason, operator } = events.at(-1);
+  if (operator) return P.endedByOperator;
   if (!view.result) return { host: P.endedByHost, never_started: P.expired }[reason] ?? P.wasAbandoned;
   const { winners } = view.result;
   if (winners.length === 1 && winners[0] === view.you && heldSeats(view.id).length < 2) return P.youWin;

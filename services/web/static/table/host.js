@@ -10,6 +10,8 @@ import { Share } from "../ui/share.js";
 import { tellRefusal } from "../ui/toast.js";
 import { htm, useState } from "../ui/view.js";
 import { T } from "../words/common.js";
+import { P } from "../words/play.js";
+import { EraseDialog } from "./menu.js";
 
 const H = texts({
   title: ["You are the host", "Tu es l’hôte"],
@@ -80,7 +82,7 @@ function Player({ view, seat }) {
     </li>`;
 }
 
-export function HostPanel({ game, view, events }) {
+export function HostPanel({ game, view, events, session }) {
   const [shown, show] = useState(null);
   const close = () => show(null);
   const pausing = view.paused_by_host ? "resume" : "pause";
@@ -108,11 +110,14 @@ export function HostPanel({ game, view, events }) {
       </ul>
       <div class="row fill">
         <${Button} onClick=${() => show("link")}>${H.handOver}<//>
+        ${view.moderated && htm`<${Button} onClick=${() => show("erase")}>${P.eraseAny}<//>`}
         <${Button} class="button danger" onClick=${() => show("end")}>${H.end}<//>
       </div>
       ${shown === "end" && htm`
         <${Confirm} title=${H.endAsk} yes=${H.endSure} onYes=${() => order(view.id, { type: "end" })}
           onClose=${close}>${H.endMeans}<//>`}
+      ${shown === "erase" && htm`
+        <${EraseDialog} view=${view} events=${events} session=${session} onClose=${close} />`}
       ${shown === "link" && htm`
         <${Dialog} title=${H.handOver} onClose=${close}>
           <p>${H.handOverMeans}</p>

@@ -1,7 +1,7 @@
 import { duration } from "../core/language.js";
 import { links } from "../core/routes.js";
-import { hostToken } from "../core/seats.js";
-import { hasEnded } from "../core/tables.js";
+import { heldSeats, hostToken } from "../core/seats.js";
+import { hasEnded, isFork } from "../core/tables.js";
 import { Answer, Button, Dialog, Switch } from "../ui/controls.js";
 import { lazy } from "../ui/lazy.js";
 import { Share } from "../ui/share.js";
@@ -11,6 +11,7 @@ import { T } from "../words/common.js";
 import { P } from "../words/play.js";
 import { CarryDialog, tokensToCarry } from "./keeping.js";
 
+export const EraseDialog = lazy(() => import("./erasing.js"), "EraseDialog", () => null);
 const HostPanel = lazy(() => import("./host.js"), "HostPanel");
 
 export function HostTools(table) {
@@ -22,6 +23,7 @@ export function HostTools(table) {
 export function settingsOf(game, view) {
   const clock = view.turn_seconds === null ? T.noClock : P.perTurn(duration(view.turn_seconds));
   const flags = [
+    isFork(view) && P.practice,
     view.fairness.seed !== null && P.seeded,
     view.moderated && T.moderated,
     !view.chat && P.noChat,
@@ -34,6 +36,7 @@ function Choices({ game, view, session, busy, open }) {
   const [isSoundOn, setSoundOn] = useState(hasSound);
   const canLeave = view.you !== null && !hasEnded(view) && !view.seats[view.you].away &&
     !(view.state && game.isOut(view, view.you));
+  const erasesAny = view.moderated && hostToken(view.id);
   const leave = () => {
     open(null);
     session.leave();
@@ -50,6 +53,8 @@ function Choices({ game, view, session, busy, open }) {
       <${Button} icon="move" onClick=${() => open("carry")}>${P.carrySeat}<//>`}
     ${canLeave && htm`
       <${Answer} icon="bot" off=${busy} onClick=${leave}>${view.state ? P.stepAway : P.giveUpSeat}<//>`}
+    ${(erasesAny || heldSeats(view.id).length > 0) && htm`
+      <${Button} icon="trash" onClick=${() => open("erase")}>${erasesAny ? P.eraseAny : P.eraseMine}<//>`}
     <p class="aside">${P.commitment} <code>${view.fairness.commitment}</code></p>`;
 }
 
@@ -65,5 +70,6 @@ export function TableMenu(table) {
         <p>${P.shareMeans}</p>
         <${Share} label=${P.invitation} link=${links.table(table.view.id)} />
       <//>`}
+    ${shown === "erase" && htm`<${EraseDialog} ...${table} onClose=${close} />`}
     ${shown === "carry" && htm`<${CarryDialog} view=${table.view} onClose=${close} />`}`;
 }

@@ -11,7 +11,7 @@ import { useKeys } from "../ui/keyboard.js";
 import { htm, useLayoutEffect, useMemo, useState } from "../ui/view.js";
 import { T } from "../words/common.js";
 import { P } from "../words/play.js";
-import { isChatter, isNotable, linesOf } from "./story.js";
+import { forkIn, isChatter, isNotable, linesOf } from "./story.js";
 
 const MOST_WAITING = 6;
 const LINE_MS = { shortest: 4000, perLetter: 70 };
@@ -90,8 +90,9 @@ class Queue {
     // Another tab may have shown some of it meanwhile.
     const stored = this.shelf.get(this.key);
     this.cards = stored?.cards ?? [];
-    const own = events.findLast((event) => isOwnAction(event, view.you));
-    const start = hasEnded(view) || !own ? events.length : own.step;
+    const fork = forkIn(events);
+    const own = events.findLast((event) => event.version === fork || isOwnAction(event, view.you));
+    const start = hasEnded(view) || !own ? events.length : own.step - Number(own.version === fork);
     const seen = Math.max(stored?.seen ?? start, own ? own.version - 1 : 0);
     const after = Math.max(seen, own?.step ?? 0);
     const { all } = view.you === null ? { all: [] } : summaryOf(table, events.slice(after));

@@ -31,9 +31,11 @@ function Clock({ deadline }) {
     </span>`;
 }
 
-function headline(game, view) {
+function headline(game, view, events) {
   const awaited = view.waiting_for;
-  if (view.paused_by_host) return P.pausedByHost;
+  if (view.paused_by_host) {
+    return events.findLast(({ type }) => type === "game_paused")?.operator ? P.pausedByOperator : P.pausedByHost;
+  }
   if (view.seats[view.you]?.away) return view.paused ? P.pausedForYou : P.botPlaysForYou;
   if (view.paused) return P.paused;
   const own = game.headline(view);
@@ -43,11 +45,11 @@ function headline(game, view) {
   return P.waitingFor(listOf(awaited.map((seat) => nameOf(view, seat))));
 }
 
-export function Status({ game, view, session, busy, cover }) {
+export function Status({ game, view, events, session, busy, cover }) {
   const isAway = view.seats[view.you]?.away;
   const isMine = view.waiting_for.includes(view.you) && !isAway;
   const [other] = isMine || cover.isOn ? [] : awaitedHere(view);
-  const text = headline(game, view);
+  const text = headline(game, view, events);
   // The key makes a new element for a new text, which even a translator that was told not to cannot freeze.
   return htm`
     <div class=${classes("status", { mine: isMine })}>

@@ -17,6 +17,7 @@ const NOTABLE = [
   "seat_removed",
   "token_reissued",
   "settings_changed",
+  "table_forked",
 ];
 
 export const isChatter = ({ type }) => CHATTER.includes(type);
@@ -36,8 +37,12 @@ export function nameAt({ view, events }, event) {
   return legible(name, event.seat);
 }
 
-/** The name and the messages of someone whom the host removed are no longer shown. */
-export const isStruckOut = (events, event) => departureAfter(events, event)?.type === "seat_removed";
+/** The version at which a fork's own play begins, or 0. What comes before is another game's. */
+export const forkIn = (events) => events.findLast(({ type }) => type === "table_forked")?.version ?? 0;
+
+/** The name and the messages of someone whom the host removed are no longer shown, nor those before a fork. */
+export const isStruckOut = (events, event) =>
+  departureAfter(events, event)?.type === "seat_removed" || event.version < forkIn(events);
 
 function sentence(table, event) {
   const { game, view, events } = table;

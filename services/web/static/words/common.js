@@ -18,6 +18,7 @@ export const T = texts({
   ],
   playBots: ["Play the bots", "Contre les bots"],
   playFriends: ["Play with friends", "Entre amis"],
+  findOpponent: ["Find an opponent", "Trouver un adversaire"],
   againstBots: [(game) => `${game} against bots`, (game) => `${game} contre les bots`],
   easy: ["Easy", "Facile"],
   normal: ["Normal", "Moyen"],

@@ -5,6 +5,11 @@ import { count, texts } from "../core/language.js";
 export const P = texts({
   perTurn: [(time) => `${time} a turn`, (time) => `${time} par tour`],
   seeded: ["Practice table: the deal is public", "Table d’essai : la donne est publique"],
+  practice: ["Practice", "Essai"],
+  forkedMeans: [
+    "This practice table goes on from a moment of another game, with the same cards to come.",
+    "Cette table d’essai reprend une autre partie en cours de route, avec les mêmes cartes à venir.",
+  ],
   exclaim: ["!", " !"],
   waitingForPlayers: [
     (free) => `Waiting for ${count(free, "player")}`,
@@ -44,6 +49,8 @@ export const P = texts({
   seatLink: ["Private link to your seat", "Lien privé vers ta place"],
   stepAway: ["Take a break: a bot plays for me", "Faire une pause : un bot me remplace"],
   giveUpSeat: ["Give up my seat", "Libérer ma place"],
+  eraseMine: ["Erase my name and messages…", "Effacer mon prénom et mes messages…"],
+  eraseAny: ["Erase a name…", "Effacer un prénom…"],
 
   youWin: ["You win!", "Tu as gagné !"],
   wins: [
@@ -73,6 +80,10 @@ export const P = texts({
   backToResult: ["Back to the result", "Retour au résultat"],
 
   endedByHost: ["The host ended this game", "L’hôte a arrêté cette partie"],
+  endedByOperator: [
+    "The server’s operator ended this game",
+    "Le responsable du serveur a arrêté cette partie",
+  ],
   expired: ["This invitation has expired", "Cette invitation a expiré"],
   expiredMeans: [
     "A table closes if its game has not started after a day.",
@@ -87,9 +98,10 @@ export const P = texts({
   inAll: [(points) => `total ${points}`, (points) => `total ${points}`],
 
   pausedByHost: ["Paused by the host", "L’hôte a mis la partie en pause"],
+  pausedByOperator: ["Paused by the server’s operator", "Le responsable du serveur a mis la partie en pause"],
   noChat: ["No chat", "Sans discussion"],
   noHints: ["No hints", "Sans indices"],
-  chatIsOff: ["The host has turned the chat off.", "L’hôte a coupé la discussion."],
+  chatIsOff: ["The chat is off.", "La discussion est coupée."],
   notSentYet: ["not sent yet", "pas encore envoyé"],
   sound: ["A sound when it is my turn", "Un son quand c’est à moi"],
 

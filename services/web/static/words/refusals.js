@@ -36,8 +36,8 @@ const REFUSALS = texts({
     "A bot is playing for you. Tap “I’m back”.",
     "Un bot joue à ta place. Appuie sur “Me revoilà”.",
   ],
-  paused: ["The host has paused the game.", "L’hôte a mis la partie en pause."],
-  chat_off: ["The host has turned the chat off.", "L’hôte a coupé la discussion."],
+  paused: ["The game is paused.", "La partie est en pause."],
+  chat_off: ["The chat is off.", "La discussion est coupée."],
   no_player: ["Nobody has that seat any more.", "Plus personne n’occupe cette place."],
   host_limit: [
     "This table has had as many changes by its host as it can take.",

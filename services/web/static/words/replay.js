@@ -13,5 +13,14 @@ export const R = texts({
   toEnd: ["To the end", "À la fin"],
   throughEyes: ["Through the eyes of", "Avec les yeux de"],
   aSpectator: ["A spectator", "Un spectateur"],
+  playFromHere: ["Play from here", "Jouer à partir d’ici"],
+  nothingLeft: ["The game is over here. Step back first.", "Ici, la partie est finie. Recule d’abord."],
+  forkMeans: [
+    "Try something else, against bots. The same cards will come, and the real game does not change.",
+    "Essaie autre chose, contre des bots. Les mêmes cartes sortiront, et la vraie partie ne change pas.",
+  ],
+  inPlaceOf: ["Play the seat of", "Prendre la place de"],
+  botLevel: ["Level of the bots", "Niveau des bots"],
+  startFork: ["Play", "Jouer"],
   momentLink: ["Link to this moment", "Lien vers ce moment"],
 });

@@ -52,6 +52,8 @@ function attemptsIn(log, seats) {
   let round, top, proposal;
   for (const event of log) {
     if (event.type === "round_dealt") ({ round, top } = event);
+    // What came before a fork was someone else's work.
+    if (event.type === "table_forked") attempts.length = 0;
     if (event.type === "move_proposed") proposal = event;
     else if (event.action) {
       const { seat, action, bonus = 0 } = event;
@@ -127,7 +129,7 @@ function Pupil({ view, seat, attempts }) {
 
 export function Report({ game, view }) {
   const load = async () => attemptsIn(await readLog(view.id), view.seats);
-  const { value: attempts, error } = useLoaded(load, [view.id]);
+  const { value: attempts, error } = useLoaded(load, [view]);
   const seats = range(view.seats.length).sort(by((seat) => isBot(view.seats[seat])));
   const attemptsOf = (seat) => attempts.filter((attempt) => attempt.seat === seat);
   const save = (spreadsheet) => {

@@ -1,0 +1,49 @@
+// "Play from here": a practice table that goes on from a moment of a replay.
+
+import { create } from "../core/creating.js";
+import { namesOf } from "../core/names.js";
+import { activeToken, hostToken, takeSeat } from "../core/seats.js";
+import { note } from "../core/tables.js";
+import { Answer, Choice, Dialog, submitting, useName } from "../ui/controls.js";
+import { useGoing } from "../ui/going.js";
+import { htm, range, useState } from "../ui/view.js";
+import { LEVELS, T } from "../words/common.js";
+import { inWords } from "../words/refusals.js";
+import { R } from "../words/replay.js";
+
+/** A token of the ended game spares its players the create key. */
+async function fork(id, body) {
+  const view = await create({ path: `games/${id}/fork`, body, token: activeToken(id) ?? hostToken(id) });
+  takeSeat(view.id, view.token, view.you);
+  note(view);
+  return view.id;
+}
+
+/** `view` is the moment on the screen, through some seat's eyes or none. */
+export function ForkDialog({ game, ended, view, onClose }) {
+  const seats = range(view.seats.length).filter((seat) => !game.isOut(view, seat));
+  const likely = [view.you, ended.you, ...view.waiting_for, ...seats].find((seat) => seats.includes(seat));
+  const [seat, setSeat] = useState(likely);
+  const [level, setLevel] = useState("normal");
+  const [name, nameField] = useName(false);
+  const [refusal, setRefusal] = useState(null);
+  const [isBusy, goTo] = useGoing(setRefusal);
+  const play = () => goTo(() => fork(view.id, { at: view.version, seat, level, name: name || T.guest }));
+  return htm`
+    <${Dialog} title=${R.playFromHere} onClose=${onClose}>
+      <p>${R.forkMeans}</p>
+      <form class="stack loose" onSubmit=${submitting(play)}>
+        <label class="field">
+          <span>${R.inPlaceOf}</span>
+          <select value=${seat} onChange=${({ target }) => setSeat(Number(target.value))}>
+            ${seats.map((each) => htm`<option value=${each}>${namesOf(ended.seats)[each]}</option>`)}
+          </select>
+        </label>
+        ${nameField}
+        <${Choice} legend=${R.botLevel} choices=${LEVELS.map((each) => [each, T[each]])} value=${level}
+          onChange=${setLevel} />
+        <${Answer} type="submit" class="button primary large" off=${isBusy} data-first>${R.startFork}<//>
+      </form>
+      ${refusal && htm`<p class="note" role="alert">${inWords(refusal)}</p>`}
+    <//>`;
+}

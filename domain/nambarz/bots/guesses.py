@@ -42,6 +42,11 @@ class Clues:
         hands = [self._hand(self._stuck[seat][:_MOST_CARDS], cards, trusting) for seat in rivals]
         return Guess(hands, [next(cards) for _ in rivals])
 
+    def draws(self, count: int, dice: Dice) -> list[str]:
+        """Cards at even steps through the unseen ones: a fairer sample than separate lots."""
+        offset = dice.below(len(self.unseen))
+        return [self.unseen[(index * len(self.unseen) + offset) // count] for index in range(count)]
+
     def _note(self, event: Json) -> None:
         match event["type"]:
             case "round_dealt":

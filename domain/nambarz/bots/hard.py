@@ -1,32 +1,36 @@
 """Searches: tries every way to end its turn against many guesses at the hidden hands.
 
 In each guess the rivals play one turn by the rules of thumb, and then the race is judged by the prospects
-of each hand. Playing the guesses to the end costs far more, and wins no more: see docs/bots.md.
+of each hand.
 """
 
-from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple, cast
 
 from domain.nambarz.actions import Move, cards_laid
 from domain.nambarz.bots.guesses import Clues, Guess
-from domain.nambarz.bots.hands import ONE, REPLAYS, TOP, Hand, Limits, endings, hand_of, lays
+from domain.nambarz.bots.hands import ONE, REPLAYS, TOP, Hand, Limits, cards_in, endings, hand_of, lays
 from domain.nambarz.bots.normal import best_turn, burden, normal
-from domain.nambarz.bots.prospects import pace, prospect_on
+from domain.nambarz.bots.prospects import pace, plan_for
 from domain.nambarz.bots.sums import reorderings
 from domain.nambarz.cards import NUMBER, REPLAY
 from domain.nambarz.faults import bonus_for
 from domain.nambarz.solver import Recipe
 from domain.ruleset import Json, Observation
 
-# The budget: how many rivals' hands are guessed for one decision.
+# The budget of one decision: guessed deals, rivals' hands in all of them, and cards tried for a draw.
+GUESSES = 20
 GUESSED_HANDS = 48
-# Past these sizes of hand the search would be slow, and drawing by choice is seldom right.
+DRAWS = 8
+# Past these sizes of hand the search would be slow.
 _MOST_TO_SEARCH = 9
-_MOST_TO_DRAW_ON = 4
+_MOST_TO_DRAW_ON = 7
+_MOST_TO_DRAW_ON_AFTER_REPLAY = 3
+# A card drawn seldom raises a chance by more than this factor, so a move that is far ahead needs no test.
+_BEST_OF_DRAWS = 1.12
 # A rival's chance of going out at each turn is about this, divided by the burden of its hand.
 _RIVALS_PACE = 0.7
-# What is left of a chance after a replay that nothing can follow.
+# What is left of a larger hand's chance after a replay that nothing can follow.
 _FORCED_DRAW = 0.9
 
 
@@ -50,9 +54,7 @@ def hard(observation: Observation) -> Json:
     search = _Search(observation)
     best = max(moves, key=search.after_move)
     declining: Json = view["legal"][-1]
-    if len(state["hand"]) <= _MOST_TO_DRAW_ON and search.after_declining(declining) > search.after_move(best):
-        return declining
-    return dict(best)
+    return declining if search.beats(declining, search.after_move(best)) else dict(best)
 
 
 def _in_every_order(view: Json) -> Iterator[Move]:
@@ -79,8 +81,10 @@ class _Search:
         clues = Clues(view, observation.events())
         self._hand, self._top = hand_of(state["hand"]), state["top"]
         self._limits = Limits.of(view["options"])
-        self._unseen = Counter(clues.unseen)
-        self._guesses = [clues.guess(rivals, observation.dice) for _ in range(GUESSED_HANDS // len(rivals))]
+        self._draws = clues.draws(DRAWS, observation.dice)
+        self._rivals = len(rivals)
+        guesses = min(GUESSES, GUESSED_HANDS // len(rivals))
+        self._guesses = [clues.guess(rivals, observation.dice) for _ in range(guesses)]
         self._replies: dict[str, dict[str, list[float]]] = {}
         self._chances: dict[tuple[Hand, str], float] = {}
         # A bonus can decide only a game of several rounds.
@@ -93,19 +97,28 @@ class _Search:
         chance = self._replaying(rest, laid[-1]) if move.get("replay") else self._ending(rest, laid[-1])
         return chance + self._point * bonus_for(move)
 
-    def after_declining(self, action: Json) -> float:
-        if action["type"] == "pass":
-            return self._ending(self._hand, self._top)
-        chances = (copies * self._having_drawn(card) for card, copies in self._unseen.items())
-        return sum(chances) / self._unseen.total()
+    def beats(self, declining: Json, chance: float) -> bool:
+        """Whether to draw or pass, rather than make a move with this chance."""
+        standing_still = self._ending(self._hand, self._top)
+        if declining["type"] == "pass":
+            return standing_still > chance
+        if len(cards_in(self._hand)) > _MOST_TO_DRAW_ON or _BEST_OF_DRAWS * standing_still <= chance:
+            return False
+        return self._drawing(self._hand, self._top) > chance
 
-    def _having_drawn(self, card: str) -> float:
-        hand = self._hand + ONE[card]
-        return max([self._ending(hand, self._top), *self._moves(hand, self._top, using=0b111 * ONE[card])])
+    def _drawing(self, hand: Hand, top: str) -> float:
+        total = 0.0
+        for card in self._draws:
+            more = hand + ONE[card]
+            total += max([self._ending(more, top), *self._moves(more, top, using=0b111 * ONE[card])])
+        return total / len(self._draws)
 
     def _replaying(self, hand: Hand, top: str) -> float:
-        chances = list(self._moves(hand, top))
-        return max(chances) if chances else _FORCED_DRAW * self._ending(hand, top)
+        if chances := list(self._moves(hand, top)):
+            return max(chances)
+        if len(cards_in(hand)) <= _MOST_TO_DRAW_ON_AFTER_REPLAY:
+            return self._drawing(hand, top)
+        return _FORCED_DRAW * self._ending(hand, top)
 
     def _moves(self, hand: Hand, top: str, using: Hand = -1) -> Iterator[float]:
         """The chance after each match or calculation that lays one of the faces in `using`."""
@@ -120,9 +133,9 @@ class _Search:
 
     def _ending(self, hand: Hand, top: str) -> float:
         if (hand, top) not in self._chances:
-            total = 0.0
+            total, plan = 0.0, plan_for(hand, self._limits, self._rivals)
             for left, paces in self._replies_to(top).items():
-                mine = pace(prospect_on(hand, left, self._limits))
+                mine = pace(plan.on(left))
                 total += sum([mine / (mine + (1 - mine) * theirs) for theirs in paces])
             self._chances[hand, top] = total / len(self._guesses)
         return self._chances[hand, top]

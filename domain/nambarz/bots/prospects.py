@@ -1,4 +1,4 @@
-"""How soon a hand goes out when it is played as well as it can be, on top cards that come at random.
+"""How soon a hand goes out when it is played as well as it can be, on top cards that mostly come at random.
 
 A prospect is 1 for going out this turn, and shrinks with each turn that it takes beyond that.
 """
@@ -28,6 +28,8 @@ from domain.nambarz.cards import REPLAY
 
 # The chance that no rival goes out between two of a seat's turns.
 _PATIENCE = 0.75
+# The chance that a rival's turn leaves the top card as it was.
+_TOP_STAYS = 0.4
 # Drawing is not searched. Its prospect is a product of factors, fitted to a search of one draw.
 _DRAWING = 0.28
 _BEST_DRAW = 0.55
@@ -37,20 +39,23 @@ _EACH_OF_THE_RARER_KIND = 0.81
 _EACH_CHANGE_BEYOND_ONE = 0.5
 
 
-class _Plan(NamedTuple):
+class Plan(NamedTuple):
     """The best move on each top card, best first, and the prospects of drawing and of the whole."""
 
     moves: tuple[tuple[float, Tops], ...]
     drawing: float
     overall: float
 
+    def on(self, top: str) -> float:
+        here = TOP[top]
+        for prospect, tops in self.moves:
+            if tops & here:
+                return max(prospect, self.drawing)
+        return self.drawing
 
-def prospect_on(hand: Hand, top: str, limits: Limits, *, replaying: bool = False) -> float:
-    plan, here = _plan(hand, limits, replaying), TOP[top]
-    for prospect, tops in plan.moves:
-        if tops & here:
-            return max(prospect, plan.drawing)
-    return plan.drawing
+
+def plan_for(hand: Hand, limits: Limits, rivals: int) -> Plan:
+    return _plan(hand, limits, _TOP_STAYS**rivals, False)
 
 
 def pace(prospect: float) -> float:
@@ -59,16 +64,18 @@ def pace(prospect: float) -> float:
 
 
 @lru_cache(maxsize=REMEMBERED)
-def _plan(hand: Hand, limits: Limits, replaying: bool) -> _Plan:
+def _plan(hand: Hand, limits: Limits, stays: float, replaying: bool) -> Plan:
     choices = []
     for cards, tops in lays(hand, limits, replaying=replaying):
         rest = hand - cards
-        choices.append((_PATIENCE * _plan(rest, limits, False).overall if rest else 1, tops))
-        if rest & REPLAYS:
-            choices += [
-                (prospect_on(rest - ONE[REPLAY], last, limits, replaying=True), tops & on)
-                for last, on in endings(cards, limits)
-            ]
+        if not rest:
+            choices.append((1.0, tops))
+            continue
+        later = _plan(rest, limits, stays, False)
+        for last, on in endings(cards, limits):
+            waiting = _PATIENCE * (stays * later.on(last) + (1 - stays) * later.overall)
+            at_once = _plan(rest - ONE[REPLAY], limits, stays, True).on(last) if rest & REPLAYS else 0
+            choices.append((max(waiting, at_once), tops & on))
     moves, stuck = [], ALL_TOPS
     for prospect, tops in sorted(choices, reverse=True):
         if tops & stuck:
@@ -76,7 +83,7 @@ def _plan(hand: Hand, limits: Limits, replaying: bool) -> _Plan:
             stuck &= ~tops
     playing = sum([prospect * tops.bit_count() for prospect, tops in moves]) / TOP_COUNT
     drawing = _drawing(hand, playing)
-    return _Plan(tuple(moves), drawing, playing + drawing * stuck.bit_count() / TOP_COUNT)
+    return Plan(tuple(moves), drawing, playing + drawing * stuck.bit_count() / TOP_COUNT)
 
 
 def _drawing(hand: Hand, playing: float) -> float:

@@ -67,6 +67,14 @@ def test_adults_challenge_exactly_the_faulty_moves(level, played, answer):
     assert choice(game, level, seat=1) == {"type": answer}
 
 
+def test_draws_are_spread_evenly_over_the_unseen_cards():
+    game = Driver("nambarz", ["human"] * 2, seed="clues").fill()
+    clues = Clues(game.view(0), game.shown(game.events, 0))
+    drawn = Counter(card for luck in range(400) for card in clues.draws(8, Dice(b"%d" % luck)))
+    assert drawn.keys() == set(clues.unseen)
+    assert all(0.5 < drawn[card] / 3200 / (clues.unseen.count(card) / 84) < 1.5 for card in drawn)
+
+
 def test_easy_prefers_short_calculations_and_misses_some():
     sizes = Counter(
         len(each.get("cards", ())) for each in choices(Nambarz("3", "1 2 10-zebra 4-frog 2-fox"), "easy")

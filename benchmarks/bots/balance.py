@@ -79,7 +79,7 @@ def mazad(games):
 
 def play_on(offline, until_vote=None):
     """A bot's dice follow its seat and the round alone, so two branches part only for a cause."""
-    while waiting := clocks.waiting_for(offline.table):
+    while waiting := clocks.answering_order(offline.table):
         table, seat = offline.table, waiting[0]
         if table.state.vote and table.state.round == until_vote:
             break

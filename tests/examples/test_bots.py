@@ -49,3 +49,12 @@ def test_the_example_opens_a_table_and_plays_whoever_sits_down(server):
         result = tablee.connect(server.url).table(link).join("Ada").play(lambda view: view["legal"][0])
         assert example.popen.wait() == 0
         assert example.output.splitlines()[-1] == str(result)
+
+
+def test_the_searching_example_is_short_and_plays_whole_games():
+    assert len((ROOT / "examples/search_bot.py").read_text("utf-8").splitlines()) < 60
+    words = (
+        "simulate nambarz --seats examples/search_bot.py:choose,easy --games 2 --seed docs --jobs 1 --json"
+    )
+    figures = json.loads(run_tablee(*words.split(), cwd=ROOT).stdout)
+    assert (figures["games"], sum(figures["win_share"])) == (2, 1)

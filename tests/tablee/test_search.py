@@ -184,6 +184,15 @@ def test_a_sample_shares_nothing_with_its_caller_and_its_log_replays(name, tmp_p
 
 
 @GAMES
+def test_a_fork_can_be_sampled(name, tmp_path):
+    (path := tmp_path / "game.jsonl").write_text(play_out(midgame(name)[0]).log(), "utf-8")
+    game = tablee.fork(path, 12, ["human", "easy", "easy"])
+    world = tablee.sample(game.view(0), game.events(0))
+    assert world.view(0)["state"] == game.view(0)["state"]
+    assert play_out(world).result
+
+
+@GAMES
 def test_events_that_were_read_after_the_view_are_left_out(name):
     game, view, events = midgame(name)
     later = play_out(game, 4).events(view["you"])

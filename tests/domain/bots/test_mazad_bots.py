@@ -2,6 +2,7 @@ import pytest
 
 from domain.chance import Dice
 from domain.mazad.bots.guesses import Clues
+from domain.mazad.bots.rollouts import Rollout, Start
 from domain.mazad.cards import SPICES
 from tests.support.bots import choice, choices
 from tests.support.positions import Mazad, deed
@@ -61,6 +62,19 @@ def test_hard_gives_up_a_hopeless_card_to_defeat_a_harmful_one():
     game.play("bet 4 cumin", *["bet 1 saffron"] * 3)
     game.ballots("-112")
     assert choice(game, "hard") == deed("vote 2")
+
+
+def test_a_rollout_foresees_a_rivals_trick():
+    game = last_round("0 4 cinnamon, 1 4 cumin", (1, 1), tricks=((), ("swap_slots",), ())).given(round=5)
+    [market] = clues_of(game, 0).guesses(1, Dice(b""))
+    market = market._replace(values={0: 4, 1: 4}, tokens=[[], [], []])
+
+    def chance(*tricks):
+        return Rollout(
+            Start(game.view(0), market._replace(tricks=[[], list(tricks), []]))
+        ).chance_of_winning()
+
+    assert chance("swap_slots") < 0.25 < 0.75 < chance() == chance("peek_any")
 
 
 def test_easy_bets_plainly_on_positive_tokens():

@@ -44,7 +44,9 @@ else:
         from tablee.shadowing import require_own
 
         require_own("domain")
-        return getattr(import_module(f"tablee.{_MODULES.get(name, 'library')}"), name)
+        # Kept, since that check costs more than a call of `suggest`.
+        globals()[name] = getattr(import_module(f"tablee.{_MODULES.get(name, 'library')}"), name)
+        return globals()[name]
 
     def __dir__() -> list[str]:
         return __all__

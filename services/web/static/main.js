@@ -15,6 +15,7 @@ import { LoadingPage } from "./ui/page.js";
 import { tellRefusal, Toast } from "./ui/toast.js";
 import { htm, render, useLayoutEffect, useSignal, useState } from "./ui/view.js";
 
+const Rooms = lazy(() => import("./rooms/index.js"), "Rooms", LoadingPage);
 const Setup = lazy(() => import("./screens/setup.js"), "Setup", LoadingPage);
 const Table = lazy(() => import("./screens/table.js"), "Table", LoadingPage);
 const KeyDialog = lazy(() => import("./ui/key.js"), "KeyDialog", () => null);
@@ -29,6 +30,7 @@ function arrive() {
 }
 
 function Screen({ route }) {
+  if (route.screen === "rooms") return htm`<${Rooms} route=${route} />`;
   if (route.id) return htm`<${Table} key=${route.id + (route.carried ?? "")} route=${route} />`;
   const game = route.screen === "new" && GAMES.get(route.game);
   if (game) return htm`<${Setup} key=${game.name} game=${game} />`;

@@ -60,7 +60,7 @@ export async function request(path, { token = null, headers = {}, ...options }) 
 }
 
 /** A whole answer. `heldMs` is how long the server was asked to wait before it gives one. */
-async function whole(path, { heldMs = 0, signal = null, ...options }, read) {
+export async function whole(path, { heldMs = 0, signal = null, ...options }, read) {
   const limit = new AbortController();
   const abort = () => limit.abort();
   let isSlow = false;
@@ -84,7 +84,7 @@ async function whole(path, { heldMs = 0, signal = null, ...options }, read) {
 }
 
 /** Reads JSON that has this field. Any other is not Tablée's. */
-const jsonWith = (field) => async (response) => {
+export const jsonWith = (field) => async (response) => {
   const answer = await response.json();
   if (!(field in answer)) throw unreachable();
   return answer;

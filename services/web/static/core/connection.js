@@ -1,4 +1,4 @@
-// How news of a game reaches the page: by a stream, or by long polls where a stream does not get through.
+// How news of a game or a room reaches the page: by a stream, or by long polls where a stream does not get through.
 
 import { backOff, readEvents, readView, request, sleep } from "./api.js";
 import { signal } from "./signal.js";
@@ -13,14 +13,28 @@ const HIDDEN_POLL_MS = { shortest: 3000, longest: 30_000 };
 /** Whether the table on the screen is out of touch with the server. */
 export const reconnecting = signal(false);
 
+/** What a connection carries: `stream` gives the request that opens a stream, and `poll` one message. */
+export const gameFeed = (id) => ({
+  stream: ({ token, after }) => ({ path: `games/${id}/stream`, token, headers: { "Last-Event-ID": after } }),
+  async poll({ token, after, signal }, seconds) {
+    const view = await readView(id, `after=${after}&wait=${seconds}`, {
+      token,
+      signal,
+      heldMs: seconds * 1000,
+    });
+    const events = await readEvents(id, view.version, { token, after });
+    return { view, events, reset: view.version < after, hasNews: events.length > 0 };
+  },
+});
+
 export class Connection {
   #pollsUntil = 0;
   #pollSeconds = POLL_SECONDS.longest;
   #isAnswering = false;
   #lastNews = Date.now();
 
-  constructor(id) {
-    this.id = id;
+  constructor(feed) {
+    this.feed = feed;
   }
 
   /**
@@ -43,15 +57,16 @@ export class Connection {
   }
 
   /** Whether the stream worked until it was closed. `EventSource` would read it, but cannot send a token. */
-  async #stream({ token, after, signal }, onMessage) {
+  async #stream(source, onMessage) {
+    const { signal } = source;
     const line = new AbortController();
     const abort = () => line.abort();
     let watchdog = setTimeout(abort, FIRST_MESSAGE_MS);
     let hasWorked = false;
     signal.addEventListener("abort", abort);
     try {
-      const headers = { "Last-Event-ID": after };
-      const response = await request(`games/${this.id}/stream`, { token, headers, signal: line.signal });
+      const { path, ...options } = this.feed.stream(source);
+      const response = await request(path, { ...options, signal: line.signal });
       const reader = response.body.getReader();
       const decoder = new TextDecoder();
       let unfinished = "";
@@ -77,18 +92,16 @@ export class Connection {
     }
   }
 
-  async #poll({ token, after, signal }, seconds, onMessage) {
+  async #poll(source, seconds, onMessage) {
     try {
-      const options = { token, signal, heldMs: seconds * 1000 };
-      const view = await readView(this.id, `after=${after}&wait=${seconds}`, options);
-      const events = await readEvents(this.id, view.version, { token, after });
+      const { hasNews, ...message } = await this.feed.poll(source, seconds);
       this.#isAnswering = true;
-      if (events.length) this.#lastNews = Date.now();
-      onMessage({ view, events, reset: view.version < after });
+      if (hasNews) this.#lastNews = Date.now();
+      onMessage(message);
       // In case something on the way answers at once, whatever the wait.
-      if (seconds && !events.length) await backOff(0);
+      if (seconds && !hasNews) await backOff(0);
     } catch (refusal) {
-      if (signal.aborted) return;
+      if (source.signal.aborted) return;
       // A poll that waited may have outlasted a proxy's patience.
       // If one fails with no wait, the fault is not the stream's, which gets another try.
       if (seconds) this.#pollSeconds = Math.max(Math.floor(seconds / 2), POLL_SECONDS.shortest);

@@ -56,8 +56,11 @@ function enqueue(request) {
 }
 
 /** Resolves to whether the request was accepted. */
-export function send(id, route, body, token = null) {
-  const request = { id, path: `games/${id}/${route}`, body, token, key: randomKey(), at: Date.now() };
+export const send = (id, route, body, token = null) =>
+  submit({ id, path: `games/${id}/${route}`, body, token });
+
+export function submit(asked) {
+  const request = { ...asked, key: randomKey(), at: Date.now() };
   device.set(STORED + request.key, request);
   return enqueue(request);
 }

@@ -5,6 +5,9 @@ export const links = {
   setup: (game) => `#/new/${game}`,
   table: (id) => `#/games/${id}`,
   seat: (id, ...tokens) => `#/games/${id}/seat/${tokens.join("/")}`,
+  newRoom: "#/rooms/new",
+  join: (code = "") => `#/join/${code}`,
+  room: (id, ...rest) => ["#/rooms", id, ...rest].join("/"),
   report: (id) => `#/games/${id}/report`,
   replay(id, at = null, seat = null, move = null) {
     const query = new URLSearchParams(
@@ -31,6 +34,7 @@ function repaired(fragment) {
 /** Whatever follows the last thing understood, such as a full stop or a tracker, is ignored. */
 export function readRoute(fragment) {
   const text = repaired(fragment);
+  if (/^(rooms|join)\b/i.test(text)) return { screen: "rooms", text };
   const [, game] = /^new\/(\w+)/i.exec(text) ?? [];
   if (game) return { screen: "new", game: game.toLowerCase() };
   const [, typed, screen = "table", rest] =

@@ -116,11 +116,12 @@ export function forgetTable(id) {
   changed();
 }
 
-/** The tables at which this browser sits or is the host, latest first. */
+/** The tables at which this browser sits or is the host, latest first. A room shows its own. */
 export function myTables() {
   const withTokens = new Set(device.keys("token.").map((key) => key.split(".")[0]));
   return knownTables()
     .map((id) => ({ id, ...recall(id) }))
+    .filter((table) => !table.room)
     .filter((table) => table.game && (withTokens.has(table.id) || table.token || table.hostToken))
     .sort((one, other) => other.createdAt.localeCompare(one.createdAt));
 }

@@ -1,5 +1,5 @@
 import { backOff, readEvents, readView } from "./api.js";
-import { Connection, reconnecting } from "./connection.js";
+import { Connection, gameFeed, reconnecting } from "./connection.js";
 import { kindOf, outcome, send, unanswered } from "./outbox.js";
 import {
   activeToken,
@@ -16,7 +16,7 @@ import { signal } from "./signal.js";
 import { hasEnded, note } from "./tables.js";
 
 // The only answers after which it is no use asking again.
-const FINAL = ["no_such_game", "game_unreadable"];
+const FINAL = ["no_such_game", "game_unreadable", "bad_token"];
 const ENDS_A_TOKEN = ["seat_removed", "token_reissued"];
 
 /** One table through one seat's eyes, kept up to date through reloads, sleep and outages. */
@@ -33,7 +33,7 @@ export class Session {
   constructor(id, onRefusal) {
     this.id = id;
     this.onRefusal = onRefusal;
-    this.#connection = new Connection(id);
+    this.#connection = new Connection(gameFeed(id));
   }
 
   open() {

@@ -20,6 +20,7 @@ export function note(view) {
   const facts = {
     game: view.game,
     title: view.title,
+    room: view.room,
     status: view.status,
     createdAt: view.created_at,
     names: namesOf(view.seats).filter(Boolean),

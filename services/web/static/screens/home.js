@@ -3,6 +3,7 @@ import { links } from "../core/routes.js";
 import { myTables } from "../core/seats.js";
 import { createTable, hasEnded } from "../core/tables.js";
 import { GAMES } from "../games/index.js";
+import { RoomLinks } from "../rooms/home.js";
 import { Answer, Button, Dialog, submitting, useName } from "../ui/controls.js";
 import { useGoing } from "../ui/going.js";
 import { Page, RulesButton } from "../ui/page.js";
@@ -61,6 +62,7 @@ export function Home({ isLinkDamaged }) {
     <${Page} kind="home" alert=${mine.urgent > 0 && `${T.yourTurn} (${mine.urgent})`}>
       <h1>${T.welcome}</h1>
       ${isLinkDamaged && htm`<p class="note" role="alert">${T.damagedLink}</p>`}
+      <${RoomLinks} />
       ${areMineFirst && htm`<${MyGames} ...${mine} />`}
       <div class="pair games">${[...GAMES.values()].map((game) => htm`<${GameCard} game=${game} />`)}</div>
       <${OpenTables} />

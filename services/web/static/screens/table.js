@@ -46,7 +46,7 @@ function Missing({ id, failure }) {
     <//>`;
 }
 
-export function Table({ route }) {
+export function Table({ route, afterwards }) {
   const table = useSession(route.id);
   const { view, failure } = table;
   const box = GAMES.get(view?.game);
@@ -60,5 +60,5 @@ export function Table({ route }) {
     if (route.screen === "replay") return htm`<${Replay} game=${game} ended=${view} route=${route} />`;
     if (route.screen === "report" && game.Report) return htm`<${game.Report} game=${game} view=${view} />`;
   }
-  return htm`<${Play} game=${game} ...${table} />`;
+  return htm`<${Play} game=${game} afterwards=${afterwards} ...${table} />`;
 }

@@ -69,19 +69,24 @@ export function Ending(table) {
       ${view.result && htm`<${game.Scores ?? Standings} view=${view} ...${view.result} />`}
       ${!view.result && view.ranks && htm`
         <${Standings} view=${view} scores=${view.state.scores} winners=${[]} />`}
-      ${!view.state && htm`<${NewTable} view=${view} look="button primary large" />`}
-      ${view.state && tokensOf(view.id).length > 0 && htm`<${Rematch} view=${view} />`}
-      <div class="row fill">
-        ${view.state && htm`
-          <a class="button" href=${links.replay(view.id, null, view.you)}>
-            <${Icon} name="play" />${P.replay}
-          </a>`}
-        ${view.state && game.Report && htm`
-          <a class="button" href=${links.report(view.id)}><${Icon} name="book" />${game.words.report}</a>`}
-        <a class="button" href="v1/games/${view.id}/log" download="${game.name}-${view.id}.jsonl">
-          <${Icon} name="download" />${P.downloadLog}
-        </a>
-      </div>
-      ${view.state && htm`<${Fairness} game=${game} view=${view} />`}
+      ${view.room ? table.afterwards : htm`<${WhatNext} game=${game} view=${view} />`}
     </section>`;
+}
+
+function WhatNext({ game, view }) {
+  return htm`
+    ${!view.state && htm`<${NewTable} view=${view} look="button primary large" />`}
+    ${view.state && tokensOf(view.id).length > 0 && htm`<${Rematch} view=${view} />`}
+    <div class="row fill">
+      ${view.state && htm`
+        <a class="button" href=${links.replay(view.id, null, view.you)}>
+          <${Icon} name="play" />${P.replay}
+        </a>`}
+      ${view.state && game.Report && htm`
+        <a class="button" href=${links.report(view.id)}><${Icon} name="book" />${game.words.report}</a>`}
+      <a class="button" href="v1/games/${view.id}/log" download="${game.name}-${view.id}.jsonl">
+        <${Icon} name="download" />${P.downloadLog}
+      </a>
+    </div>
+    ${view.state && htm`<${Fairness} game=${game} view=${view} />`}`;
 }

@@ -10,7 +10,9 @@ import { htm, useState } from "../ui/view.js";
 import { P } from "../words/play.js";
 
 /** This tab's seat or all those of a shared device, and the host's role if this browser has it. */
-export function tokensToCarry({ id }) {
+export function tokensToCarry({ id, room }) {
+  // A room's host moves a member to another device.
+  if (room) return [];
   const seats = isShared(id) ? heldSeats(id).map(({ token }) => token) : [activeToken(id)];
   return [...seats, hostToken(id)].filter(Boolean);
 }
@@ -44,7 +46,7 @@ export function SlowGameAdvice({ view }) {
 
 export function SeatRecovery({ view, lostSeat }) {
   const hasPeople = view.seats.some((seat) => seat.name !== null && !isBot(seat));
-  if (hasEnded(view) || tokensToCarry(view).length || !hasPeople && !lostSeat) return null;
+  if (view.room || hasEnded(view) || tokensToCarry(view).length || !hasPeople && !lostSeat) return null;
   return htm`
     <div class="note recovery">
       <p><strong>${lostSeat ? P.seatLost : P.isOneYours}</strong> ${!lostSeat && P.howToRecover}</p>

@@ -45,7 +45,7 @@ function Choices({ game, view, session, busy, open }) {
   return htm`
     <p class="aside">${settingsOf(game, view)}</p>
     <${Switch} label=${P.sound} value=${isSoundOn} onChange=${switchSound} />
-    <${Button} icon="link" onClick=${() => open("invite")}>${P.shareTable}<//>
+    ${!view.room && htm`<${Button} icon="link" onClick=${() => open("invite")}>${P.shareTable}<//>`}
     ${tokensToCarry(view).length > 0 && htm`
       <${Button} icon="move" onClick=${() => open("carry")}>${P.carrySeat}<//>`}
     ${canLeave && htm`

@@ -5,13 +5,13 @@ import { absolute } from "../core/routes.js";
 import { T } from "../words/common.js";
 import { CopyField } from "./controls.js";
 import { useModule } from "./lazy.js";
-import { htm, useKept } from "./view.js";
+import { htm, useKept, useState } from "./view.js";
 
 const isLocal = (host) => /^(localhost|.+\.localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/.test(host);
 
 const loadEncoder = () => import("../vendor/uqr.js");
 
-function QrCode({ text }) {
+export function QrCode({ text }) {
   const { module: library } = useModule(loadEncoder);
   const { size, data } = library?.encode(text, { border: 3 }) ?? { size: 1, data: [] };
   const squares = data.flatMap((row, y) => row.map((isDark, x) => isDark ? `M${x} ${y}h1v1h-1z` : ""));
@@ -38,22 +38,33 @@ export function publicLink(link) {
   return absolute(link, origin || location.origin);
 }
 
+/** Whether `publicLink` gives links that work on this computer alone. */
+export const isOnlyHere = () => isLocal(new URL(publicLink("")).hostname);
+
+/** On `localhost`, asks for the address by which other devices come. */
+export function AddressNote({ onChange }) {
+  const [address, keep] = useKept("address", "", "", device);
+  const change = ({ target }) => {
+    keep(target.value);
+    onChange(target.value);
+  };
+  return isLocal(location.hostname) && htm`
+    <div class="note stack">
+      <p>${isOnlyHere() && htm`<strong>${T.onlyHere}</strong>`} ${T.letOthersIn}</p>
+      <code>tablee serve --host 0.0.0.0</code>
+      <label class="field">
+        <span>${T.networkAddress}</span>
+        <input value=${address} onInput=${change} inputmode="url" autocapitalize="none"
+          placeholder="192.168.1.20:${location.port || 80}" />
+      </label>
+    </div>`;
+}
+
 export function Share({ label, link }) {
-  const [address, setAddress] = useKept("address", "", "", device);
-  const onlyHere = isLocal(location.hostname);
-  const origin = onlyHere ? originOf(address.trim()) : location.origin;
+  const [, setAddress] = useState("");
   const url = publicLink(link);
   return htm`
-    ${origin && htm`<${QrCode} text=${url} />`}
+    ${!isOnlyHere() && htm`<${QrCode} text=${url} />`}
     <${CopyField} label=${label} value=${url} />
-    ${onlyHere && htm`
-      <div class="note stack">
-        <p>${!origin && htm`<strong>${T.onlyHere}</strong>`} ${T.letOthersIn}</p>
-        <code>tablee serve --host 0.0.0.0</code>
-        <label class="field">
-          <span>${T.networkAddress}</span>
-          <input value=${address} onInput=${({ target }) => setAddress(target.value)} inputmode="url"
-            autocapitalize="none" placeholder="192.168.1.20:${location.port || 80}" />
-        </label>
-      </div>`}`;
+    <${AddressNote} onChange=${setAddress} />`;
 }

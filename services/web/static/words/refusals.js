@@ -73,6 +73,21 @@ const REFUSALS = texts({
     "You have sent all your messages for this game.",
     "Tu as envoyé tous tes messages pour cette partie.",
   ],
+  claim_limit: [
+    "This seat has changed device too often. You will play in the next game.",
+    "Cette place a trop souvent changé d’appareil. Tu joueras à la partie suivante.",
+  ],
+  no_such_room: [
+    "That code is wrong, or has closed. Check it on the board.",
+    "Ce code est faux, ou n’est plus valable. Vérifie-le au tableau.",
+  ],
+  member_taken: [
+    "That name is taken. If it is yours, ask the host to free it.",
+    "Ce prénom est déjà pris. Si c’est le tien, demande à l’hôte de le libérer.",
+  ],
+  no_member: ["That name is no longer on the list.", "Ce prénom n’est plus sur la liste."],
+  no_guests: ["Only those on the list can come in.", "Il faut être sur la liste pour entrer."],
+  room_full: ["A room holds 300 people at most.", "Une salle accueille 300 personnes au plus."],
   name: ["Type a name of 1 to 40 characters.", "Tape un prénom de 1 à 40 caractères."],
   text: ["Type a message of 1 to 300 characters.", "Tape un message de 1 à 300 caractères."],
   unexpected: ["Something went wrong.", "Quelque chose n’a pas marché."],

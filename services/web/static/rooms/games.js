@@ -1,0 +1,60 @@
+// All that rooms know of particular games: the rounds on offer, and a table at a glance.
+
+import { texts } from "../core/language.js";
+import { ROUNDS } from "../games/mazad/box.js";
+import { Card } from "../games/nambarz/card.js";
+import { SIGNS } from "../games/nambarz/deck.js";
+import { htm } from "../ui/view.js";
+
+export const G = texts({
+  age6: ["Age 6", "6 ans"],
+  age7: ["Age 7", "7 ans"],
+  age8: ["Age 8–9", "8–9 ans"],
+  age10: ["Age 10+", "10 ans et +"],
+  tournament: ["Tournament", "Tournoi"],
+  mazad: ["Mazad", "Mazad"],
+  cards: [(most) => `up to ${most} cards`, (most) => `jusqu’à ${most} cartes`],
+  coach: ["with a coach", "avec un coach"],
+  auto: ["with a referee", "avec un arbitre"],
+  players: ["the players referee", "les joueurs arbitrent"],
+  topCard: [(number) => `Top card: ${number}`, (number) => `Carte du dessus : ${number}`],
+});
+
+const ALL = Object.keys(SIGNS);
+const LESSON = { game: "nambarz", size: 4, seating: "random", repeat: true, hints: true, chat: false };
+const MATCH = { ...LESSON, seating: "standings", repeat: false, hints: false };
+
+const sums = (signs, max_cards, referee) => ({ operations: ALL.slice(0, signs), max_cards, referee });
+
+// Each has a clock, so that a lost tablet never stops a table. The young wait less at smaller tables.
+export const PRESETS = {
+  age6: { ...LESSON, size: 3, turn_seconds: 120, minutes: 15, options: sums(2, 2, "coach") },
+  age7: { ...LESSON, size: 3, turn_seconds: 90, minutes: 15, options: sums(2, 3, "coach") },
+  age8: { ...LESSON, turn_seconds: 60, minutes: 20, options: sums(3, 3, "coach") },
+  age10: { ...LESSON, turn_seconds: 60, minutes: 20, options: sums(4, 4, "auto") },
+  tournament: { ...MATCH, turn_seconds: 30, minutes: 15, options: sums(4, 4, "auto") },
+  mazad: { ...MATCH, game: "mazad", turn_seconds: 60, minutes: null, options: {} },
+};
+
+/** Each level below the top drops the hardest operation left and one card, and has a coach. */
+export function optionsByLevel(game, { operations, max_cards }) {
+  if (game !== "nambarz") return null;
+  const easier = (steps) => ({
+    operations: operations.slice(0, Math.max(1, operations.length - steps)),
+    max_cards: Math.max(2, max_cards - steps),
+    referee: "coach",
+  });
+  return { 1: easier(2), 2: easier(1) };
+}
+
+export function describeOptions(game, options) {
+  if (game !== "nambarz") return [];
+  const signs = options.operations.map((each) => SIGNS[each]).join("\u00a0");
+  return [signs, G.cards(options.max_cards), G[options.referee]];
+}
+
+export function Glance({ view: { game, state } }) {
+  if (game === "mazad") return htm`<span class="badge">${state.round} / ${ROUNDS}</span>`;
+  return state.top && htm`
+    <span class="glance" role="img" aria-label=${G.topCard(parseInt(state.top))}><${Card} card=${state.top} /></span>`;
+}

@@ -1,0 +1,45 @@
+// The screens of rooms, by their addresses.
+
+import { links, rewrite } from "../core/routes.js";
+import { HOST, keepToken } from "../core/seats.js";
+import { lazy, useModule } from "../ui/lazy.js";
+import { LoadingPage } from "../ui/page.js";
+import { htm, useMemo } from "../ui/view.js";
+import { noteRoom } from "./room.js";
+
+const Create = lazy(() => import("./create.js"), "Create", LoadingPage);
+const Host = lazy(() => import("./host.js"), "Host", LoadingPage);
+const Join = lazy(() => import("./join.js"), "Join", LoadingPage);
+const Member = lazy(() => import("./member.js"), "Member", LoadingPage);
+
+const loadStyles = () =>
+  new Promise((onload, onerror) => {
+    const href = new URL("rooms.css", import.meta.url);
+    const link = Object.assign(document.createElement("link"), { rel: "stylesheet", href, onload, onerror });
+    document.head.append(link);
+  });
+
+/** Takes a code or the host's token out of the address at once, so that no projector or history shows it. */
+function arrive(text) {
+  const [, typed, part = "", token] =
+    /^rooms\/+([\w-]*[a-z\d])(?:\/+([a-z]+)(?:\/+([a-z\d]+))?)?/i.exec(text) ?? [];
+  if (!typed) {
+    rewrite(links.join());
+    return { part: "join", code: /^join\/+([a-z\d]+)/i.exec(text)?.[1] ?? "" };
+  }
+  const id = typed.toLowerCase();
+  if (id === "new") return { part: "new" };
+  if (part !== "host" || !token) return { id, part };
+  rewrite(links.room(id));
+  keepToken(id, token, HOST);
+  noteRoom(id, { isLinkSaved: true });
+  return { id, part: "" };
+}
+
+export function Rooms({ route }) {
+  const { id, part, code } = useMemo(() => arrive(route.text), [route]);
+  const { module: styles, error } = useModule(loadStyles);
+  if (!styles) return htm`<${LoadingPage} error=${error} />`;
+  if (!id) return part === "new" ? htm`<${Create} />` : htm`<${Join} key=${code} code=${code} />`;
+  return htm`<${part === "play" ? Member : Host} key=${id} id=${id} part=${part} />`;
+}

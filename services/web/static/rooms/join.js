@@ -1,0 +1,166 @@
+// Getting into a room: the code, then one's name.
+
+import { insist, jsonWith, whole } from "../core/api.js";
+import { texts } from "../core/language.js";
+import { tab } from "../core/memory.js";
+import { isolated } from "../core/names.js";
+import { submit, unanswered } from "../core/outbox.js";
+import { links } from "../core/routes.js";
+import { activeToken, dropToken, tokensChanged } from "../core/seats.js";
+import { Answer, Button, Dialog, NameField, submitting, TextField } from "../ui/controls.js";
+import { useGuard } from "../ui/guard.js";
+import { Page } from "../ui/page.js";
+import { htm, useLayoutEffect, useRef, useSignal, useState, useTick } from "../ui/view.js";
+import { T } from "../words/common.js";
+import { alphabetical, namesById, noteRoom, readRoom } from "./room.js";
+import { roomRefusal } from "./words.js";
+
+const CODE_LENGTH = 6;
+const REFRESH_MS = 4000;
+
+const J = texts({
+  title: ["Join a room", "Entrer dans une salle"],
+  code: ["Type the code on the board", "Tape le code affiché au tableau"],
+  go: ["Go", "Entrer"],
+  length: ["The code has 6 letters and digits.", "Le code a 6 lettres et chiffres."],
+  tooMany: [
+    "Too many wrong codes. Wait a minute, then try again.",
+    "Trop de codes faux. Attends une minute, puis réessaie.",
+  ],
+  tapName: ["Tap your name", "Appuie sur ton prénom"],
+  areYou: [(who) => `Are you ${who}?`, (who) => `Tu es bien ${who} ?`],
+  yes: ["Yes, that’s me", "Oui, c’est moi"],
+  no: ["No", "Non"],
+  missing: [
+    "Is your name missing? Ask the host to add it or to free it.",
+    "Ton prénom n’est pas là ? Demande à l’hôte de l’ajouter ou de le libérer.",
+  ],
+  guestName: ["Not on the list? Type your name", "Pas sur la liste ? Tape ton prénom"],
+  comeIn: ["Come in", "Entrer"],
+});
+
+const cleaned = (typed) => typed.normalize("NFKC").replace(/[^a-z\d]/gi, "").toUpperCase();
+
+/** The room of an open code. A name that this device held there is dropped if the host has freed it. */
+async function lookUp(code) {
+  const door = await insist(() => whole(`codes/${code}`, {}, jsonWith("members")));
+  const token = activeToken(door.id);
+  if (token) {
+    await insist(() => readRoom(door.id, { token })).catch((refusal) => {
+      if (refusal.code !== "bad_token") throw refusal;
+      dropToken(door.id, token);
+    });
+  }
+  return { ...door, code };
+}
+
+function CodeForm({ initial, problem, onCode }) {
+  const [typed, setTyped] = useState(initial);
+  const form = useRef();
+  useLayoutEffect(() => form.current.querySelector("input").focus(), []);
+  const change = (text) => {
+    setTyped(text);
+    if (cleaned(text).length === CODE_LENGTH) onCode(cleaned(text));
+  };
+  return htm`
+    <form ref=${form} class="panel stack code-form" onSubmit=${submitting(() => onCode(cleaned(typed)))}>
+      <${TextField} label=${J.code} value=${typed} onChange=${change} autocomplete="off" autocorrect="off"
+        autocapitalize="characters" spellcheck=${false} enterkeyhint="go" />
+      <${Button} type="submit" class="button primary large">${J.go}<//>
+      ${problem && htm`<p class="note" role="alert">${problem}</p>`}
+    </form>`;
+}
+
+function NameForm({ door, onRefused }) {
+  const [chosen, choose] = useState(null);
+  const [name, setName] = useState("");
+  const isBusy = useSignal(unanswered).some(({ id }) => id === door.id);
+  const names = namesById(door.members);
+  const hasList = door.members.length > 0;
+  const join = async (who) => {
+    choose(null);
+    if (isBusy) return;
+    noteRoom(door.id, { name: door.name, myName: null });
+    const body = { code: door.code, ...who };
+    if (!await submit({ id: door.id, path: `rooms/${door.id}/join`, body, field: "members" })) onRefused();
+  };
+  useGuard(door.id);
+  return htm`
+    ${hasList && htm`
+      <h2>${J.tapName}</h2>
+      <ul class="name-grid">
+        ${alphabetical(door.members).map(({ id, isTaken }) => htm`
+          <li key=${id}>
+            <${Answer} off=${isBusy || isTaken} why=${isTaken && roomRefusal({ code: "member_taken" })}
+              onClick=${() => choose(id)}><bdi>${names[id]}</bdi><//>
+          </li>`)}
+      </ul>`}
+    ${door.guests
+      ? htm`
+        <form class="panel sit" onSubmit=${submitting(() => join({ name: name.trim() }))}>
+          <${NameField} label=${hasList ? J.guestName : T.yourName} value=${name} onChange=${setName} required />
+          <${Button} type="submit" class="button primary" off=${isBusy}>${J.comeIn}<//>
+        </form>`
+      : htm`<p class="aside">${J.missing}</p>`}
+    ${chosen !== null && htm`
+      <${Dialog} title=${J.areYou(isolated(names[chosen]))} onClose=${() => choose(null)}>
+        <div class="row fill">
+          <${Answer} class="button large" onClick=${() => choose(null)}>${J.no}<//>
+          <${Answer} class="button primary large" data-first onClick=${() => join({ member: chosen })}>
+            ${J.yes}
+          <//>
+        </div>
+      <//>`}`;
+}
+
+/** A name that someone takes keeps its place, so that no other slides under a finger. */
+function withTaken(door, before) {
+  const free = new Set(door.members.map(({ id }) => id));
+  const taken = before?.id === door.id ? before.members.filter(({ id }) => !free.has(id)) : [];
+  return { ...door, members: [...door.members, ...taken.map((member) => ({ ...member, isTaken: true }))] };
+}
+
+/** `news` says why a member is back here. */
+export function Join({ code = "", news = null }) {
+  const [door, setDoor] = useState(null);
+  const [problem, setProblem] = useState(null);
+  const latest = useRef();
+  useSignal(tokensChanged);
+  const knock = async (tried) => {
+    latest.current = tried;
+    if (tried.length !== CODE_LENGTH) return setProblem(() => () => J.length);
+    try {
+      const found = await lookUp(tried);
+      if (latest.current !== tried) return;
+      tab.set("code", tried);
+      setDoor((before) => withTaken(found, before));
+      setProblem(null);
+    } catch (refusal) {
+      if (latest.current !== tried || door && refusal.isPassing) return;
+      tab.set("code", null);
+      setDoor(null);
+      setProblem(() => () => refusal.code === "rate_limited" ? J.tooMany : roomRefusal(refusal));
+    }
+  };
+  useLayoutEffect(() => {
+    const known = cleaned(code) || !news && tab.get("code");
+    if (known) knock(known);
+  }, []);
+  const tick = useTick(door && REFRESH_MS);
+  useLayoutEffect(() => {
+    if (door) knock(door.code);
+  }, [tick]);
+  const isIn = Boolean(door && activeToken(door.id));
+  useLayoutEffect(() => {
+    if (!isIn) return;
+    tab.set("code", null);
+    location.replace(links.room(door.id, "play"));
+  }, [isIn]);
+  return htm`
+    <${Page} title=${door?.name ?? J.title} kind="narrow stack loose">
+      ${news && !door && htm`<p class="note centred" role="status">${news}</p>`}
+      ${door
+        ? htm`<${NameForm} door=${door} onRefused=${() => knock(door.code)} />`
+        : htm`<${CodeForm} initial=${code} problem=${problem?.()} onCode=${knock} />`}
+    <//>`;
+}

@@ -1,0 +1,62 @@
+// What the whole room may see: no hand, no level, and no word on who is stuck.
+
+import { texts } from "../core/language.js";
+import { links } from "../core/routes.js";
+import { Button } from "../ui/controls.js";
+import { Page } from "../ui/page.js";
+import { classes, htm, useTick } from "../ui/view.js";
+import { Attendance, Code, D, presentIn } from "./door.js";
+import { openCode } from "./orders.js";
+import { isRunning } from "./room.js";
+import { Standings } from "./standings.js";
+import { RoundTitle, TableCards } from "./tables.js";
+import { useTables } from "./watching.js";
+import { R } from "./words.js";
+
+const MOST_RANKED = 10;
+const FEW_TABLES = 8;
+
+const V = texts({
+  leave: ["Host’s screen", "Écran de l’hôte"],
+  showCode: ["Show a code", "Afficher un code"],
+  code: ["Code", "Code"],
+});
+
+function During({ room, token }) {
+  const tables = useTables(room, token);
+  const code = openCode(room);
+  return htm`
+    <div class="spread">
+      <${RoundTitle} round=${room.round} />
+      ${code && htm`<p class="muted">${V.code} <strong class="room-code small">${code}</strong></p>`}
+    </div>
+    <div class=${classes("", { few: tables.length <= FEW_TABLES })}><${TableCards} room=${room} tables=${tables} /></div>`;
+}
+
+function Between({ room, order, busy }) {
+  const code = openCode(room);
+  const hasStandings = room.standings_shown && room.standings.some(({ games }) => games > 0);
+  return htm`
+    ${room.round && htm`<${RoundTitle} round=${room.round} />`}
+    <div class="pair">
+      <section class="panel stack">
+        ${code
+          ? htm`<${Code} code=${code} />`
+          : htm`<${Button} off=${busy} onClick=${() => order({ type: "open" })}>${V.showCode}<//>`}
+      </section>
+      <section class="panel stack">
+        <h2>${hasStandings ? R.standings : D.here(presentIn(room).length, room.members.length)}</h2>
+        ${hasStandings ? htm`<${Standings} room=${room} most=${MOST_RANKED} />` : htm`<${Attendance} room=${room} />`}
+      </section>
+    </div>`;
+}
+
+export function Projector(host) {
+  const { room } = host;
+  useTick(5000);
+  return htm`
+    <${Page} title=${room.name} kind="stack projector"
+      tools=${htm`<a class="button bare" href=${links.room(room.id)}>${V.leave}</a>`}>
+      <${isRunning(room) ? During : Between} ...${host} />
+    <//>`;
+}

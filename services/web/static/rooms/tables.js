@@ -1,0 +1,71 @@
+// A round as the host's screen and the projector both show it.
+
+import { serverNow } from "../core/api.js";
+import { texts } from "../core/language.js";
+import { hasEnded } from "../core/tables.js";
+import { GAMES } from "../games/index.js";
+import { Icon } from "../ui/icons.js";
+import { useModule } from "../ui/lazy.js";
+import { classes, htm, useTick } from "../ui/view.js";
+import { T } from "../words/common.js";
+import { P } from "../words/play.js";
+import { Glance } from "./games.js";
+import { R } from "./words.js";
+
+const B = texts({
+  paused: ["Paused", "En pause"],
+  over: ["Over", "Finie"],
+  won: ["won", "a gagné"],
+  laying: ["Laying the tables…", "On met les tables…"],
+});
+
+export const minutesAndSeconds = (seconds) => `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+
+export function RoundTitle({ round }) {
+  useTick(round.ends_at && 500);
+  const seconds = Math.max(0, Math.ceil((Date.parse(round.ends_at) - serverNow()) / 1000));
+  return htm`
+    <div class="row round-title">
+      <h2>${R.round(round.number)}</h2>
+      ${round.status !== "playing" && htm`<span class="badge urgent" role="status">${B[round.status]}</span>`}
+      ${round.status === "playing" && round.ends_at && htm`
+        <span class="clock" role="timer" title=${P.timeLeft}><${Icon} name="clock" />${minutesAndSeconds(seconds)}</span>`}
+    </div>`;
+}
+
+function TableCard({ room, table, board, remark }) {
+  const { view, members, number } = table;
+  const isOver = view && hasEnded(view);
+  return htm`
+    <li class="panel table-card">
+      <div class="spread">
+        <h3>${R.table(number)}</h3>
+        ${isOver ? htm`<span class="badge">${T.finished}</span>` : view?.state && htm`<${Glance} view=${view} />`}
+      </div>
+      <ul>
+        ${members.map((member, seat) => htm`
+          <li class=${classes("", { turn: view?.waiting_for.includes(seat), muted: member === null })}
+            aria-current=${view?.waiting_for.includes(seat) ? "true" : null}>
+            ${member === null && htm`<${Icon} name="bot" />`}
+            <bdi class="clip">${room.names[member] ?? view?.seats[seat].name}</bdi>
+            ${member !== null && remark?.(table, seat)}
+            <span class="seat-facts">
+              ${isOver
+                ? view.ranks?.[seat] === 1 && htm`<span role="img" aria-label=${B.won}><${Icon} name="trophy" /></span>`
+                : view?.state && board && htm`<${board.SeatFacts} view=${view} seat=${seat} />`}
+            </span>
+          </li>`)}
+      </ul>
+    </li>`;
+}
+
+/** Nothing here depends on a table's options, which would give its level away. */
+export function TableCards({ room, tables, remark = null }) {
+  const { module: board } = useModule(GAMES.get(room.round.game)?.loadBoard);
+  if (!tables.length) return htm`<p class="loading" role="status">${B.laying}</p>`;
+  return htm`
+    <ul class="table-cards">
+      ${tables.map((table) => htm`
+        <${TableCard} key=${table.number} room=${room} table=${table} board=${board} remark=${remark} />`)}
+    </ul>`;
+}

@@ -1,0 +1,139 @@
+"""Class lists as people really paste them."""
+
+import pytest
+
+from tests.web.browsing import Visitor
+
+THREE = ["Léa", "Tom", "Zoé"]
+
+LISTS = {
+    "one a line": ("Léa\nTom\nZoé", THREE),
+    "blank rows, a byte order mark and Windows line ends": (
+        "\ufeff\r\n Léa \r\n\r\nTom\u00a0\r\n;;\r\nZoé\r\n",
+        THREE,
+    ),
+    "accents typed apart, and invisible marks": ("Le\u0301a\n\u200bTom\u202e\nZoé", THREE),
+    "one line with commas": ("Léa, Tom et Zoé", THREE),
+    "one row of a spreadsheet": ("Léa\tTom\tZoé", THREE),
+    "several to a line": ("Léa, Tom, Zoé,\nMax, Eva, Ali,\nIan", [*THREE, "Max", "Eva", "Ali", "Ian"]),
+    "whole names along a line": ("MARTIN Léa; DUPONT Tom; PETIT Zoé", THREE),
+    "a label before a line": ("CE2 : Léa, Tom, Zoé", THREE),
+    "numbering and bullets": ("1. Léa\n2) Tom\n3 - Zoé\n• Max\n05 Eva\n6.Ali", [*THREE, "Max", "Eva", "Ali"]),
+    "numbering with tabs": ("1.\tLéa\n2.\tTom\n3.\tZoé", THREE),
+    "NOM Prénom": (
+        "MARTIN Léa\nDE LA TOUR Jean-Luc\nd’ARC Marie Lou\nMcDONALD Zoé",
+        ["Léa", "Jean-Luc", "Marie Lou", "Zoé"],
+    ),
+    "Prénom NOM": ("Léa MARTIN\nTom LE GOFF\nZoé de VILLE", THREE),
+    "all in capitals": ("MARTIN LÉA\nLE GOFF TOM\nPETIT ZOÉ", THREE),
+    "first name, then surname": ("Léa Martin\nTom van der Berg\nZoé Petit", THREE),
+    "surname, comma, first name": ("Martin, Léa\nLe Goff, Tom\nPetit, Zoé", THREE),
+    "first names, some double": (
+        "Léa B\nLéa M.\nJean Paul\ntom\nZOÉ",
+        ["Léa B", "Léa M.", "Jean Paul", "Tom", "Zoé"],
+    ),
+    "a title and a total": (
+        "Liste de la classe de CE2\nMme Durand\n2026-2027\n\nLéa\nTom\nZoé\nTotal : 3 élèves",
+        THREE,
+    ),
+    "a heading": ("Prénoms\nLéa\nTom\nZoé", THREE),
+    "a heading that gives the order": ("Nom et prénom\nMartin Léa\nDupont Tom\nPetit Zoé", THREE),
+    "one heading over commas": ("Name\nMartin, Léa\nDupont, Tom\nPetit, Zoé", THREE),
+    "school software": (
+        "École Jules Ferry;;;;;\n;;;;;\n"
+        "Nom élève;Nom d'usage élève;Prénom élève;Date naissance;Sexe;Nom responsable\n"
+        'MARTIN;;Léa, Marie;12/03/2018;F;MARTIN\nDUPONT;;Tom;01/01/2018;M;"ROY;\nDUPONT"\n'
+        "PETIT;;Zoé;02/02/2018;F;PETIT\n"
+        "Effectif : 3;;;;;",
+        THREE,
+    ),
+    "an English export": (
+        'ID,"Student Name",Email,Parent Name\n1,"Martin, Léa",l@x.org,Ann Martin\n'
+        '2,"Dupont, Tom",t@x.org,Bo Roy\n'
+        '3,"Petit, Zoé",z@x.org,Cy Petit',
+        THREE,
+    ),
+    "headings in another order, repeated on each page": (
+        "First name\tLast name\nLéa\tMartin\nTom\tDupont\nFirst name\tLast name\nZoé\tPetit",
+        THREE,
+    ),
+    "columns with no heading": (
+        "Les hirondelles\n1\tMARTIN\tLéa\tF\tCE2\n2\tDUPONT\tTom\tM\tCE2\n3\tPETIT\tZoé\tF\tCE2",
+        THREE,
+    ),
+    "a whole name, then a parent's": (
+        "MARTIN Léa;MARTIN Anne\nDUPONT Tom;ROY Paul\nPETIT Zoé;PETIT Luc",
+        THREE,
+    ),
+    "a PDF's columns": (
+        "MARTIN   Léa    12/03/2018\nDUPONT   Tom    01/01/2018\nPETIT    Zoé    02/02/2018",
+        THREE,
+    ),
+    "remarks after the name": (
+        "MARTIN Léa 12/03/2018 F\nDUPONT Tom (PAI asthme)\nPETIT Zoé - dyslexie",
+        THREE,
+    ),
+    "a mail's recipients": ("Léa Martin <l@x.org>, Tom Dupont <t@x.org>, Zoé Petit <z@x.org>", THREE),
+    "namesakes and twins": (
+        "MARTIN Léa\nMOREAU Léa\nBLANC Lea\nROY Tom\nROY Zoé\nLI Max\nLI Max",
+        ["Léa Ma.", "Léa Mo.", "Lea B.", "Tom", "Zoé", "Max 1", "Max 2"],
+    ),
+    "other scripts": ("李明\nمحمد\nЮля", ["李明", "محمد", "Юля"]),
+    "a quote that is never closed": ('Léa\nTom "Tommy\nZoé', ["Léa", 'Tom "Tommy', "Zoé"]),
+    "nothing": (" \n;;\n", []),
+}
+
+
+@pytest.fixture(scope="module")
+def reader(browser, site):
+    reader = Visitor(browser, site).open()
+    yield reader
+    reader.page.context.close()
+
+
+def read(reader, text, **choices):
+    call = "(module, [text, choices]) => module.readClassList(text, choices).entries"
+    return reader.run("rooms/classlist.js", call, [text, choices])
+
+
+def names(entries):
+    return [entry["name"] for entry in entries if not entry["skipped"]]
+
+
+@pytest.mark.parametrize(("text", "expected"), LISTS.values(), ids=LISTS)
+def test_a_list_gives_the_names_to_show(reader, text, expected):
+    assert names(read(reader, text)) == expected
+
+
+def test_every_line_that_is_left_out_is_shown_with_its_reason(reader):
+    entries = read(reader, "Classe de CE2\nNom;Prénom;Né le\nMARTIN;Léa;2018\n;;2017")
+    assert [(entry["source"], entry["skipped"]) for entry in entries] == [
+        ("Classe de CE2", "title"),
+        ("Nom · Prénom · Né le", "heading"),
+        ("MARTIN · Léa · 2018", None),
+        ("2017", "noName"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "choices", "expected"),
+    [
+        ("Léa,Tom\nZoé,Max", {"across": True}, [*THREE, "Max"]),
+        ("Martin, Léa", {"across": False}, ["Léa"]),
+        ("Léa,Martin\nTom,Roy", {"first": 0, "last": 1}, ["Léa", "Tom"]),
+        ("Martin Léa\nLe Goff Tom", {"order": "lastFirst"}, ["Léa", "Tom"]),
+        ("Marie Lou\nJean Paul", {"order": "asTyped"}, ["Marie Lou", "Jean Paul"]),
+        ("MARTIN Léa\nTom", {"style": "initial"}, ["Léa M.", "Tom"]),
+        ("LE GOFF Léa\nTom", {"style": "whole"}, ["Léa Le Goff", "Tom"]),
+    ],
+)
+def test_each_guess_can_be_overruled(reader, text, choices, expected):
+    assert names(read(reader, text)) != expected
+    assert names(read(reader, text, **choices)) == expected
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_a_file_is_read_as_its_spreadsheet_saved_it(reader, encoding):
+    call = "(module, bytes) => module.textOf(Uint8Array.from(bytes))"
+    assert reader.run("rooms/classlist.js", call, list("Léa;Cœur".encode(encoding))) == "Léa;Cœur"
+    assert reader.run("rooms/classlist.js", call, list(b"PK\x03\x04\x14\x00")) is None

@@ -1,0 +1,293 @@
+"""A class and a club, from the pasted list to the term's progress."""
+
+import csv
+import io
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.tables import ok
+from tests.web.browsing import DESKTOP, MARKUP, Table
+from tests.web.clicks import click_through
+
+PASTED = """Classe de CE2 - Mme Durand
+N°;Nom;Prénom;Né(e) le
+1;MARTIN;Léa;12/03/2018
+2;MOREAU;Léa;01/07/2018
+
+3;DUPONT;Tom;30/11/2018
+4;PETIT;Zoe;05/05/2018
+5;GARCIA;Inès;09/09/2018
+6;ROUSSEL;Max;02/02/2018
+7;PARTI;Ugo;03/03/2018
+"""
+PUPILS = ["Léa Ma.", "Léa Mo.", "Tom", "Zoé", "Inès", "Max"]
+WEIGH = "performance.getEntries().reduce((bytes, entry) => bytes + (entry.transferSize ?? 0), 0)"
+
+
+class Room:
+    def __init__(self, http, room_id, token):
+        self.http, self.id, self.token = http, room_id, token
+        self.link = f"#/rooms/{room_id}/host/{token}"
+
+    def get(self, path):
+        return ok(self.http.get(f"/v1/{path}", headers={"Tablee-Token": self.token}))
+
+    def view(self):
+        return self.get(f"rooms/{self.id}")
+
+    def host(self, kind, **details):
+        body, headers = {"type": kind, **details}, {"Tablee-Token": self.token}
+        return ok(self.http.post(f"/v1/rooms/{self.id}/host", json=body, headers=headers))
+
+    def table_of(self, pupil):
+        """The table that this device shows, with the seat that it holds as seat 0."""
+        expect(pupil.find(".held").first).to_be_visible()
+        read = """(room) => {
+          const { table } = JSON.parse(localStorage[`tablee.room.${room}`]);
+          return [table, JSON.parse(localStorage[`tablee.table.${table}`]).token];
+        }"""
+        game_id, token = pupil.page.evaluate(read, self.id)
+        return Table(self.http, game_id, [token])
+
+
+@pytest.fixture
+def rooms(site):
+    def make(*names, **settings):
+        form = {"name": "CE2", "members": [{"name": name} for name in names], **settings}
+        view = site.http.post("/v1/rooms", json=form).raise_for_status().json()
+        room = Room(site.http, view["id"], view["host_token"])
+        room.code = room.host("open")["code"]
+        return room
+
+    return make
+
+
+def take_name(pupil, name):
+    pupil.tap(name, "Yes, that’s me")
+    return pupil
+
+
+def calculate(room, pupils):
+    """Plays on at one table until a pupil has made a calculation by clicking. Returns that pupil's name."""
+    seats = {name: room.table_of(pupil) for name, pupil in pupils.items()}
+    while True:
+        for name, table in seats.items():
+            view = table.view(0)
+            sums = [action for action in view["legal"] if action["type"] == "calculate"]
+            if sums:
+                expect(pupils[name].find(".play")).to_have_attribute("data-version", str(view["version"]))
+                click_through(pupils[name], sums[0])
+                return name
+            if view["legal"]:
+                table.act(0, view["legal"][-1])
+
+
+def downloaded(visitor, button):
+    with visitor.page.expect_download() as download:
+        visitor.tap(button)
+    return download.value.path().read_bytes().decode()
+
+
+def test_a_host_and_six_pupils_play_two_rounds_with_a_reload_and_a_lost_device(visitor, site):
+    teacher = visitor(viewport=DESKTOP).open()
+    field = teacher.page.get_by_label
+    teacher.follow("Host a class or a club")
+    field("Paste your list").fill(PASTED)
+    teacher.sees("7 names")
+    teacher.sees("2 lines left out")
+    field("Name for 4 ·").fill("Zoé")
+    field("Level of Tom").select_option("1")
+    teacher.tap("Leave out Ugo")
+    teacher.audit()
+    teacher.tap("Create the room")
+
+    expect(teacher.button("I have saved it")).to_be_disabled()
+    saved = downloaded(teacher, "Download it as a file")
+    room = Room(site.http, *re.search(r"#/rooms/(\w+)/host/(\w+)", saved).groups())
+    teacher.tap("I have saved it")
+    assert teacher.sent("rooms") == [
+        {
+            "name": "My class",
+            "members": [{"name": name, "level": 1 if name == "Tom" else 3} for name in PUPILS],
+            "guests": False,
+            "standings_shown": False,
+        }
+    ]
+    assert "2018" not in teacher.page.evaluate("JSON.stringify([localStorage, sessionStorage])")
+
+    code = teacher.find(".room-code").text_content()
+    typist = visitor().open()
+    typist.follow("I have a code")
+    typist.page.get_by_label("Type the code").fill(f" {code[:3]} {code[3:]}".lower())
+    pupils = {PUPILS[0]: take_name(typist, PUPILS[0])}
+    pupils |= {name: take_name(visitor().open(f"#/join/{code}"), name) for name in PUPILS[1:]}
+    teacher.sees("6 of 6 here")
+    teacher.audit()
+    projector = teacher.new_tab().open(f"#/rooms/{room.id}/projector")
+
+    teacher.tap("Start the round")
+    expect(projector.find(".table-card .held-count")).to_have_count(6)
+    tables = {name: room.table_of(pupil) for name, pupil in pupils.items()}
+    assert len({table.id for table in tables.values()}) == 2
+    assert tables["Tom"].view(0)["options"]["operations"] == ["+"]
+    expect(projector.find(".hand")).to_have_count(0)
+    expect(projector.find("main")).not_to_contain_text(re.compile("level", re.I))
+    projector.audit()
+
+    hand = pupils["Max"].find(".held").evaluate_all("(cards) => cards.map((card) => card.dataset.card)")
+    pupils["Max"].page.reload()
+    assert room.table_of(pupils["Max"]).tokens == tables["Max"].tokens
+
+    lost = pupils["Max"]
+    lost.foresee("401")
+    teacher.tap("Max , here", "Yes, free it")
+    lost.sees("type the code and choose your name again")
+    teacher.sees("Max", ".attention .away")
+    pupils["Max"] = take_name(visitor().open(f"#/join/{code}"), "Max")
+    assert sorted(room.table_of(pupils["Max"]).view(0)["state"]["hand"]) == sorted(hand)
+    expect(teacher.find(".attention .away")).to_have_count(0)
+
+    teacher.tap("Pause all")
+    for pupil in pupils.values():
+        pupil.sees("Paused by the host", ".status")
+    projector.sees("Paused")
+    teacher.audit()
+    teacher.tap("Resume")
+    star = calculate(room, pupils)
+    teacher.tap("End the round…", "Yes, end it")
+    pupils[star].tap("Back to the room")
+    pupils[star].sees("1 / 1", ".figures")
+    expect(pupils[star].find(".ranking")).to_have_count(0)
+    pupils[star].audit()
+
+    field("Tournament").click()
+    teacher.tap("Start the round")
+    projector.sees("Round 2")
+    for name, pupil in pupils.items():
+        expect(pupil.find(".status")).to_be_visible()
+        assert room.table_of(pupil).id != tables[name].id
+    teacher.tap("End the round…", "Yes, end it")
+    teacher.sees("Round 3")
+    assert [each["games"] for each in room.view()["standings"]] == [2] * 6
+
+    teacher.follow("Progress")
+    teacher.sees("1 / 1", f".progress tr:has-text('{star}')")
+    teacher.audit()
+    teacher.tap("Download as CSV")
+    rows = csv.DictReader(io.StringIO(downloaded(teacher, "Download").removeprefix("\ufeff")))
+    assert {row["Name"]: (row["Games"], row["Right, unaided"]) for row in rows} == {
+        name: ("2", "1" if name == star else "0") for name in PUPILS
+    }
+    # Nobody tapped anything on this device since its name.
+    pupils[next(name for name in PUPILS if name != star)].sees("your game will start by itself")
+    asked = [request.url for each in (teacher, *pupils.values()) for request in each.requests]
+    assert {url.split("/v1/")[1] for url in asked if code in url.upper()} == {f"codes/{code}"}
+
+
+def test_guests_play_a_tournament_whose_standings_can_be_hidden(visitor, rooms):
+    room = rooms(guests=True)
+    host, guests = visitor().open(room.link), [visitor(locale="fr").open(f"#/join/{room.code}") for _ in "ab"]
+    for guest, name in zip(guests, [MARKUP, "=1+1"], strict=True):
+        guest.page.get_by_label("Ton prénom").fill(name)
+        guest.tap("Entrer")
+    host.sees("2 of 2 here")
+    assert room.token not in host.page.url
+    host.tap("Start the round")
+    room.table_of(guests[0])
+    host.tap("End the round…", "Yes, end it")
+    guests[0].tap("Retour à la salle")
+    guests[0].sees("0,5", ".ranking .mine")
+    guests[0].sees(MARKUP, ".ranking .mine")
+
+    host.follow("Standings")
+    host.audit()
+    host.page.get_by_label("Show them to the players").click()
+    expect(guests[0].find(".ranking")).to_have_count(0)
+
+    host.follow("Progress")
+    host.tap("Français", "Télécharger en CSV")
+    host.page.get_by_label("Prénom et semaine").click()
+    text = downloaded(host, "Télécharger")
+    head, *rows = csv.reader(io.StringIO(text), delimiter=";")
+    assert text.startswith('\ufeff"Prénom";"Semaine";')
+    assert {row[0] for row in rows} == {f"'{MARKUP}", "'=1+1"}
+    assert {len(row) for row in rows} == {len(head)}
+
+
+def test_a_wrong_code_and_a_taken_name_are_explained_and_twins_told_apart(visitor, rooms, site):
+    room = rooms("Léa", "Léa", "Tom")
+    child = visitor().open("#/join/" + ("A" if room.code[0] != "A" else "B") + room.code[1:])
+    child.foresee("404|409")
+    child.sees("That code is wrong")
+    child.audit()
+    child.page.get_by_label("Type the code").fill(room.code)
+    child.tap("Léa (2)")
+    site.http.post(f"/v1/rooms/{room.id}/join", json={"code": room.code, "member": 1}).raise_for_status()
+    child.tap("Yes, that’s me")
+    child.sees("That name is taken")
+    expect(child.button("Léa (2)")).to_be_disabled()
+    child.audit()
+    take_name(child, "Léa (1)").sees("Hello, \u2068Léa (1)")
+
+    child.open(f"#/join/{room.code}").sees("Hello")
+    child.follow("Tablée, home")
+    child.sees("Léa (1)", ".table-link:has-text('CE2')")
+
+
+def test_a_latecomer_is_added_and_the_host_sees_who_is_stuck_without_streams(visitor, rooms):
+    room = rooms("Ada")
+    host, ada = visitor(viewport=DESKTOP), visitor()
+    for each in (host, ada):
+        each.foresee("ERR_FAILED")
+        each.page.route("**/stream", lambda route: route.abort())
+    take_name(ada.open(f"#/join/{room.code}"), "Ada").sees("Hello")
+    room.host("start_round", game="nambarz", size=4, repeat=True, options={"referee": "coach"})
+    table = room.table_of(ada)
+    assert ada.page.evaluate(WEIGH) < 175_000
+
+    while not (view := table.view(0))["legal"]:
+        table.view(0, after=view["version"], wait=1)
+    numbers = [card for card in view["state"]["hand"] if card[0].isdigit()]
+    wrong = [{"type": "calculate", "cards": numbers[:2], "ops": [sign]} for sign in "+-*"]
+    for action in [each for each in wrong if each not in view["legal"]][:1] * 2:
+        table.act(0, action)
+    host.open(room.link).sees("Ada", ".attention .stuck")
+
+    room.host("close")
+    host.tap("Add a latecomer")
+    host.page.get_by_label("New name").fill("Bob")
+    host.tap("Add")
+    bob = take_name(visitor().open(f"#/join/{host.find('.room-code').text_content()}"), "Bob")
+    assert room.table_of(bob).id != table.id
+    expect(host.find(".table-card")).to_have_count(2)
+
+
+def test_the_host_mends_the_list_keeps_the_key_and_deletes_the_room(visitor, rooms, site):
+    room = rooms("Ada", "Bob")
+    host = visitor().open(room.link)
+    host.foresee("401|404")
+    host.sees("0 of 2 here")
+    host.open(room.link[:-3]).sees("0 of 2 here")
+
+    host.follow("Names")
+    host.page.get_by_label("Name for \u2068Ada").fill("Adah")
+    host.type("Enter")
+    host.tap("Erase \u2068Bob\u2069", "Yes, erase", "Add names")
+    saved = {"name": "list.csv", "mimeType": "text/csv", "buffer": "Nom;Prénom\nROY;Chloé".encode("cp1252")}
+    host.find("input[type=file]").set_input_files(saved)
+    host.audit()
+    host.tap("Add 1 name")
+    host.sees("2 names")
+    assert [each["name"] for each in room.view()["members"]] == ["Adah", "Chloé"]
+
+    stranger = visitor().open(f"#/rooms/{room.id}")
+    stranger.sees("needs its host’s link")
+    host.follow("Settings")
+    host.audit()
+    host.tap("Delete the room…", "Yes, delete it all")
+    host.sees("Open tables")
+    assert room.id not in host.page.evaluate("JSON.stringify(localStorage)")
+    stranger.foresee("401|404")
+    stranger.open(room.link).sees("It has been deleted")

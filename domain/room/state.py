@@ -6,8 +6,8 @@ from typing import Literal, NamedTuple
 from domain.room.events import RoundSettings
 from domain.tuples import quick_to_copy
 
-# Fifteen years of a class. From there on a room can still be read, and its members erased.
-MAX_EVENTS = 100_000
+# About sixteen years of a class. From there on a room can still be read, and its members erased.
+MAX_EVENTS = 150_000
 
 TableStatus = Literal["playing", "finished", "abandoned"]
 

@@ -68,8 +68,8 @@ def test_moves_made_by_the_clock_are_not_the_players():
 
 
 def test_a_calculation_counts_once_for_each_operation_that_it_uses():
-    game, flat = Marked("3-bee", "1 2 5 8 9"), [0] * SIZE
-    game.play("9 - 5 + 1 - 2")
+    game, flat = Marked("3-bee", "1 1 5 8 9"), [0] * SIZE
+    game.play("9 - 8 + 1 + 1")
     add_mark(flat, *game.marks)
     counts = named(flat)
     assert (counts["unaided"], counts["wrong"]) == (1, 0)

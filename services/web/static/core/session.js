@@ -1,5 +1,5 @@
 import { backOff, readEvents, readView, sleep } from "./api.js";
-import { Connection, reconnecting } from "./connection.js";
+import { Connection, gameFeed, reconnecting } from "./connection.js";
 import { wasErased } from "./erasure.js";
 import { kindOf, outcome, send, unanswered } from "./outbox.js";
 import {
@@ -18,7 +18,7 @@ import { signal } from "./signal.js";
 import { hasEnded, note } from "./tables.js";
 
 // The only answers after which it is no use asking again.
-const FINAL = ["no_such_game", "game_unreadable"];
+const FINAL = ["no_such_game", "game_unreadable", "bad_token"];
 const ENDS_A_TOKEN = ["seat_removed", "token_reissued"];
 // An ended game has no stream to tell of an erasure.
 const ENDED_POLL_MS = 10_000;
@@ -37,7 +37,7 @@ export class Session {
   constructor(id, onRefusal) {
     this.id = id;
     this.onRefusal = onRefusal;
-    this.#connection = new Connection(id);
+    this.#connection = new Connection(gameFeed(id));
   }
 
   open() {

@@ -31,6 +31,7 @@ export function note(view) {
   const facts = {
     game: view.game,
     title: isMine ? view.title : null,
+    room: view.room,
     status: view.status,
     createdAt: view.created_at,
     names: isMine ? namesOf(view.seats).filter(Boolean) : [],

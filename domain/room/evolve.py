@@ -141,18 +141,15 @@ def _with_result(room: Room, round_: Round, fact: ResultRecorded) -> Round:
 
 
 def _scored(before: Mapping[int, Member], fact: ResultRecorded) -> Mapping[int, Member]:
-    after, people = dict(before), [each for each in fact["members"] if each is not None]
-    for seat, each in enumerate(fact["members"]):
+    after, seated = {**before}, fact["members"]
+    for each, earned, rating in zip(seated, points_for(tuple(fact["ranks"])), fact["ratings"], strict=True):
         if each is not None:
-            member, met = before[each], dict(before[each].met)
-            for rival in people:
-                if rival != each:
+            name, level, joined, old_rating, points, games, met = before[each]
+            met = {**met}
+            for rival in seated:
+                if rival != each and rival is not None:
                     met[rival] = met.get(rival, 0) + 1
-            points = member.points + points_for(fact["ranks"], seat)
-            rating = fact["ratings"][seat] or member.rating
-            after[each] = Member(
-                member.name, member.level, member.joined, rating, points, member.games + 1, met
-            )
+            after[each] = Member(name, level, joined, rating or old_rating, points + earned, games + 1, met)
     return after
 
 

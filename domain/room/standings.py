@@ -1,6 +1,7 @@
 """Points for a game, and a season's standings."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
+from functools import lru_cache
 from math import lcm
 
 from domain.ranking import competition_ranks
@@ -10,11 +11,11 @@ from domain.room.state import Member
 UNITS_A_POINT = 2 * lcm(*range(1, 12))
 
 
-def points_for(ranks: Sequence[int], seat: int) -> int:
-    """The other seats ranked below, plus half of those ranked the same, over the number of other seats."""
-    own = ranks[seat]
-    halves = 2 * len([rank for rank in ranks if rank > own]) + ranks.count(own) - 1
-    return halves * UNITS_A_POINT // (2 * (len(ranks) - 1))
+@lru_cache(maxsize=1024)
+def points_for(ranks: tuple[int, ...]) -> list[int]:
+    """For each seat, the share of the other seats that it beat, with a tie as half."""
+    halves = [2 * sum(rank > own for rank in ranks) + ranks.count(own) - 1 for own in ranks]
+    return [each * UNITS_A_POINT // (2 * (len(ranks) - 1)) for each in halves]
 
 
 def standings(members: Mapping[int, Member]) -> dict[int, int]:

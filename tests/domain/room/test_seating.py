@@ -50,8 +50,8 @@ def test_neighbours_in_the_standings_sit_together():
 
 
 def test_points_are_the_share_of_other_seats_below_and_half_of_those_level():
-    assert [points_for([1, 2, 2, 4], each) / UNITS_A_POINT for each in range(4)] == [1, 0.5, 0.5, 0]
-    assert 3 * points_for([3, 1, 2, 4], 0) == points_for([1, 2], 0), "thirds add up exactly"
+    assert [each / UNITS_A_POINT for each in points_for((1, 2, 2, 4))] == [1, 0.5, 0.5, 0]
+    assert 3 * points_for((3, 1, 2, 4))[0] == points_for((1, 2))[0], "thirds add up exactly"
 
 
 def test_a_tie_goes_to_the_one_whose_rivals_have_more_points():

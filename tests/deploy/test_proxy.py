@@ -97,6 +97,13 @@ def test_too_large_a_body_gets_the_apis_own_answer(deployment, chunked, key):
     }
 
 
+def test_a_list_of_games_or_members_may_take_128_kb(deployment):
+    http, room = deployment.proxy.http, b'{"name": "CE2"}'.ljust(128 * 1024)
+    assert http.post("/v1/stream", content=b'{"games": []}'.ljust(128 * 1024)).status_code == 200
+    assert http.post("/v1/rooms", content=room, headers=headers(key=new_key())).status_code == 201
+    assert refusal(http.post("/v1/rooms", content=room + b" ")) == (413, "too_large")
+
+
 def test_metrics_are_not_public(deployment):
     for path in ("/metrics", "/%6detrics"):
         assert refusal(deployment.proxy.http.get(path)) == (404, "no_such_route")

@@ -211,6 +211,17 @@ def choose(view, events):
     assert str(hash(random.Random(created["seed"]).getstate()[1])) not in given
 
 
+def test_a_log_says_which_bot_had_each_seat(write_bot):
+    write_bot("def choose(view): return view['legal'][0]")
+    figures("nambarz --seats bot.py:choose,random,easy --games 1 --jobs 1 --logs .")
+    seats = verify(read_log("nambarz-1.jsonl")).seats
+    assert [(seat.name, seat.player) for seat in seats] == [
+        ("bot.py:choose", "external"),
+        ("random", "external"),
+        ("Bot 3", "easy"),
+    ]
+
+
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
 def test_stopping_the_command_stops_a_bot_that_hangs(how, write_bot):
     write_bot("import time\ndef choose(view):\n open('stuck', 'w').close()\n time.sleep(120)")

@@ -7,8 +7,9 @@ from collections.abc import AsyncIterator
 import structlog
 
 from domain.errors import Unreadable
+from services.eventstore.indexes import Position
 from services.eventstore.packing import Packer
-from services.eventstore.store import EventStore, Position
+from services.eventstore.store import EventStore
 from services.process.clock import now_ms
 from services.tables import keys
 
@@ -55,7 +56,9 @@ class Packing:
             self._reached = dict.fromkeys(keys.ENDED, Position(0))
         stop = Position(now_ms() - self._wait_ms + 1)
         for index in keys.ENDED:
-            while batch := await self._store.members_between(index, self._reached[index], stop, _BATCH):
+            while batch := await self._store.indexes.members_between(
+                index, self._reached[index], stop, _BATCH
+            ):
                 async for _ in self._pack([each.member for each in batch]):
                     yield
                 self._reached[index], games = batch[-1].next, games + len(batch)

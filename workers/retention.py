@@ -36,7 +36,7 @@ class Retention:
 
     async def _delete(self, game_id: str) -> bool:
         """False if it must wait, until its room has its result."""
-        if await self._store.is_due(REPORTS.name, game_id):
+        if await self._store.indexes.is_due(REPORTS.name, game_id):
             return False
         if await expire_game(self._store, game_id):
             log.info("game deleted after its retention", game_id=game_id)

@@ -1,9 +1,8 @@
 """The streams of one kind of aggregate, and what is stored beside them."""
 
-import asyncio
 import math
 import secrets
-from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -13,6 +12,7 @@ from services.eventstore.aggregate import IndexEntry
 from services.eventstore.clock import StoreClock
 from services.eventstore.entries import Entry, with_generation
 from services.eventstore.errors import AlreadyClaimed, CommandRefused, Mistimed, StoreUnavailable, Superseded
+from services.eventstore.indexes import Indexes, scan
 from services.eventstore.packed import PAGE_STEPS, unpack_page
 from services.eventstore.redis.client import Argument, PipelinedClient, Script
 
@@ -21,7 +21,6 @@ _APPEND = Script(
 )
 _ADD_TO_DRAFT = Script(__package__, "lua/stamps.lua", "lua/steps.lua", "lua/add_to_draft.lua")
 _DELETE = Script(__package__, "lua/feed.lua", "lua/delete.lua")
-_READ_INDEX = Script(__package__, "lua/read_index.lua")
 _READ_PACKED = Script(__package__, "lua/stamps.lua", "lua/read_packed.lua")
 _READ_SUMMARIES = Script(__package__, "lua/stamps.lua", "lua/read_summaries.lua")
 _SAVE_SUMMARY = Script(__package__, "lua/stamps.lua", "lua/save_summary.lua")
@@ -64,17 +63,6 @@ class Guard(NamedTuple):
     stamp: str
 
 
-class Position(NamedTuple):
-    """A place in an index. With no member, it comes before all that have this score."""
-
-    score: int
-    member: str = ""
-
-    @property
-    def next(self) -> "Position":
-        return Position(self.score, self.member + "\0")
-
-
 class EventStore:
     def __init__(
         self, client: PipelinedClient, kind: str, feed_records: int = 100_000, channel: str = keys.CHANGES
@@ -83,6 +71,7 @@ class EventStore:
         self.kind = kind
         self.channel = channel
         self.feed_records = feed_records
+        self.indexes = Indexes(client)
         self.clock = StoreClock(client)
         # Marks this process's notices, so that it need not read back what it has just written.
         self.origin = secrets.token_hex(4)
@@ -200,37 +189,8 @@ class EventStore:
     async def stream_ids(self) -> list[str]:
         """From the streams themselves, so that a backup does not depend on any index."""
         prefix = self.key("")
-        found = {key.removeprefix(prefix) async for key in self._scan(["SCAN"], f"{prefix}*")}
+        found = {key.removeprefix(prefix) async for key in scan(self._client, ["SCAN"], f"{prefix}*")}
         return sorted(filter(keys.STREAM_ID.fullmatch, found))
-
-    async def last_members(self, indexes: Iterable[str], before: str | None, limit: int) -> list[str]:
-        """Of several indexes whose scores are all equal: their members together, in falling order."""
-        highest = "+" if before is None else f"({before}"
-        pages = await asyncio.gather(
-            *(self._client.call("ZREVRANGEBYLEX", key, highest, "-", "LIMIT", 0, limit) for key in indexes)
-        )
-        return sorted({member.decode() for page in pages for member in page}, reverse=True)[:limit]
-
-    async def members_up_to(self, index: str, score: int, limit: int) -> list[str]:
-        found = await self._client.call("ZRANGEBYSCORE", index, "-inf", score, "LIMIT", 0, limit)
-        return [member.decode() for member in found]
-
-    async def members_between(
-        self, index: str, start: Position, stop: Position, limit: int, *, last: bool = False
-    ) -> list[Position]:
-        """The first or the last `limit` from `start` up to, but not including, `stop`. In rising order."""
-        reply = await self._client.run(
-            _READ_INDEX, [index], [*start, *stop, limit, "last" if last else "first"]
-        )
-        pairs = zip(reply[::2], reply[1::2], strict=True)
-        return [Position(int(float(score)), member.decode(errors="replace")) for member, score in pairs]
-
-    async def is_due(self, due_set: str, stream_id: str) -> bool:
-        return await self._client.call("ZSCORE", keys.due(due_set), stream_id) is not None
-
-    async def members_like(self, index: str, pattern: str) -> list[str]:
-        """Scans the whole index."""
-        return [member async for member in self._scan(["ZSCAN", index], pattern, step=2)]
 
     async def try_write(self) -> None:
         """Fails as an append would, and stores nothing."""
@@ -260,15 +220,6 @@ class EventStore:
         stream = self.key(stream_id)
         claim = stream if claim_hash is None else keys.claim(claim_hash)
         return [stream, keys.summary(self.kind, stream_id), keys.ATTEMPTS, claim]
-
-    async def _scan(self, command: list[str], pattern: str, step: int = 1) -> AsyncIterator[str]:
-        cursor = b"0"
-        while True:
-            cursor, found = await self._client.call(*command, cursor, "MATCH", pattern, "COUNT", 1000)
-            for name in found[::step]:
-                yield name.decode(errors="replace")
-            if cursor == b"0":
-                return
 
 
 def step_arguments(entries: Iterable[Entry]) -> list[Argument]:

@@ -167,9 +167,7 @@ class RoomService:
             allowance.require_share()
             entropy = await self._codes.reserve(stream.id)
         elif isinstance(action, StartRound):
-            room = stream.head.state
-            tables, ticket = tables_needed(room, action), f"{stream.id} {room.round and room.round.number}"
-            await self._limits.admit(address, self._rooms.store.key(ticket), allowance, ticket, tables)
+            tables = await self._admit_round(stream.head.state, action, address, allowance)
         outcome = await self._rooms.commit(
             stream.id,
             lambda _: HostRoom(now_ms(), action, entropy),
@@ -180,6 +178,17 @@ class RoomService:
             await self._codes.give_up(stream.id, codes.new_code(entropy))
         await self._charge(address, allowance, outcome, tables * _TABLE_BYTES)
         return outcome.step
+
+    async def _admit_round(self, room: Room, form: StartRound, address: str, allowance: Allowance) -> int:
+        """Counts its tables against the address's limit, and gives their number."""
+        try:
+            tables = tables_needed(room, form)
+        except Refusal:
+            # The commit refuses it too, unless the same request has just started that round.
+            return 0
+        ticket = f"{room.id} {room.round and room.round.number}"
+        await self._limits.admit(address, self._rooms.store.key(ticket), allowance, ticket, tables)
+        return tables
 
     async def _hasten(self, room_id: str) -> None:
         """A worker would tell the tables in a moment. This way a pause or a release holds by the answer."""

@@ -55,7 +55,9 @@ async def expire_game(store: EventStore, game_id: str) -> bool:
 
 async def ended_before(store: EventStore, time: int, limit: int) -> list[str]:
     """Up to `limit` games of each of the two ways to end."""
-    return [game_id for index in keys.ENDED for game_id in await store.members_up_to(index, time, limit)]
+    return [
+        game_id for index in keys.ENDED for game_id in await store.indexes.members_up_to(index, time, limit)
+    ]
 
 
 async def traces_of(store: EventStore, game_id: str, *, even_if_gone: bool = True) -> Traces:
@@ -74,7 +76,7 @@ async def traces_of(store: EventStore, game_id: str, *, even_if_gone: bool = Tru
             claim = orjson.loads(steps[0].private).get("key")
         sources.append(_Listing.of(game_id, orjson.loads(steps[0].events)[0], "at"))
     for key in _LOBBIES:
-        members = {each.position for each in sources} or await store.members_like(key, f"*.{game_id}")
+        members = {each.position for each in sources} or await store.indexes.members_like(key, f"*.{game_id}")
         indexes += [IndexEntry(key, member, None) for member in members]
     indexes += [IndexEntry(keys.by_tag(each.tag), game_id, None) for each in sources if each.tag is not None]
     game, tag = (sources[0].game, sources[0].tag) if sources else (None, None)

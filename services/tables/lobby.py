@@ -28,7 +28,7 @@ async def lobby_page(
     if cursor is not None and not _CURSOR.fullmatch(cursor):
         raise invalid("cursor", "send the `next` of the page before, unchanged.")
     indexes = starmap(keys.lobby, product([game] if game else RULESETS, [status] if status else STATUSES))
-    positions = await repository.store.last_members(indexes, cursor, limit + 1)
+    positions = await repository.store.indexes.last_members(indexes, cursor, limit + 1)
     summaries = await repository.summaries([position.partition(".")[2] for position in positions[:limit]])
     return {
         # A table may have moved on since the index was read.

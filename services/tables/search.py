@@ -19,7 +19,7 @@ from domain.search_text import searchable
 from domain.table.forms import GameName
 from domain.table.state import GAME_ID, STATUSES, Table
 from domain.wire import Form, OneOf
-from services.eventstore.store import Position
+from services.eventstore.indexes import Position
 from services.process.clock import now_ms
 from services.tables import keys
 from services.tables.aggregate import TableRepository
@@ -128,7 +128,7 @@ class Search:
         """Those that fit among the last `count` before `stop`, and where to go on, if any is left."""
         pages = await asyncio.gather(
             *(
-                repository.store.members_between(key, start, stop, count + 1, last=True)
+                repository.store.indexes.members_between(key, start, stop, count + 1, last=True)
                 for key in self._indexes()
             )
         )

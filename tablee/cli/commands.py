@@ -4,7 +4,20 @@ from typing import Annotated
 
 import typer
 
-from tablee.cli import erase, events, listing, play, replay, running, simulate, status, transfer, verify
+from tablee.cli import (
+    delete,
+    erase,
+    events,
+    export,
+    importing,
+    listing,
+    play,
+    replay,
+    running,
+    simulate,
+    status,
+    verify,
+)
 from tablee.cli.errors import errors_in_one_line
 
 app = typer.Typer(
@@ -23,10 +36,10 @@ app.command("list")(listing.list_)
 app.command()(events.events)
 app.command()(replay.replay)
 app.command()(verify.verify)
-app.command()(transfer.export)
-app.command("import")(transfer.import_)
+app.command()(export.export)
+app.command("import")(importing.import_)
 app.command()(erase.erase)
-app.command()(transfer.delete)
+app.command()(delete.delete)
 app.command()(simulate.simulate)
 app.command()(play.play)
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from domain.errors import Refusal
-from tablee.cli.reading import reading, show
+from tablee.cli.reading import NO_SUCH_GAME, reading, show
 from tablee.connecting import Data, with_backend
 from tablee.failure import fail, wrong_call
 
@@ -33,7 +33,7 @@ def erase(
         with reading(game_id):
             has_changed = with_backend(data, erase_seat)
     except NotFound:
-        fail(f"{game_id}: there is no game with this id in the store")
+        fail(f"{game_id}: {NO_SUCH_GAME}")
     except Refusal as refusal:
         wrong_call(f"--{refusal.detail}")
     outcome = "is erased. Exports and backups still hold its words" if has_changed else "has nothing to erase"

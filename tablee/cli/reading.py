@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from domain.log.model import Log
 
 STANDARD_INPUT = "-"
+NO_SUCH_GAME = "there is no game with this id in the store"
 
 Source = Annotated[
     str,

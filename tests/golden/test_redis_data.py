@@ -6,6 +6,7 @@ import pytest
 
 from tests.support.commands import tablee
 from tests.support.golden import GOLDEN, facts_of
+from tests.support.packed import pack
 from tests.support.redis_data import restore
 from tests.support.servers import Worker, wait_until
 from tests.support.tables import HttpTable, headers, ok
@@ -61,3 +62,17 @@ def test_every_game_is_played_on_and_its_log_passes(tables, empty_redis, tmp_pat
     assert tablee("export", "--all", "--to", tmp_path, redis_url=empty_redis.url).exit_code == 0
     for table in tables.values():
         assert tablee("verify", tmp_path / f"{table.id}.jsonl").exit_code == 0
+
+
+def test_its_games_are_packed_and_erased_like_any_other(tables, lone_http, empty_redis):
+    ended = [table.id for table in tables.values() if table.view()["status"] in ("finished", "abandoned")]
+    assert ended
+    pack(empty_redis.url, *ended)
+    test_every_view_and_the_lobby_are_as_they_were(tables, lone_http)
+    for sent in ANSWERS["requests"]:
+        test_a_retry_gets_the_answer_that_the_release_gave(tables, lone_http, sent)
+    for table in tables.values():
+        if 0 in table.tokens:
+            assert ok(table.post("erase", 0, {"seat": 0}))["seats"][0]["name"] == "#1"
+            assert tablee("verify", table.id, redis_url=empty_redis.url).exit_code == 0
+    assert ok(tables["walked_out"].post("rematch", 1))["id"] == tables["rematch"].id

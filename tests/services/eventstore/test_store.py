@@ -6,9 +6,10 @@ import pytest
 
 from services.eventstore.entries import Entry, with_generation
 from services.eventstore.errors import AlreadyClaimed
+from services.eventstore.indexes import Position
 from services.eventstore.leases import DueSets, Lease, NothingDue
 from services.eventstore.notices import listen
-from services.eventstore.store import Claim, Position, Projection
+from services.eventstore.store import Claim, Projection
 from tests.support import keys
 from tests.support.redis_data import dump
 from tests.support.servers import PATIENCE
@@ -208,5 +209,7 @@ async def test_an_index_is_read_between_positions_whatever_its_ties(store, clien
     for start in ends:
         for stop in ends:
             inside = [each for each in members if start <= each < stop]
-            assert await store.members_between("tablee:index", start, stop, 2) == inside[:2]
-            assert await store.members_between("tablee:index", start, stop, 2, last=True) == inside[-2:]
+            assert await store.indexes.members_between("tablee:index", start, stop, 2) == inside[:2]
+            assert (
+                await store.indexes.members_between("tablee:index", start, stop, 2, last=True) == inside[-2:]
+            )

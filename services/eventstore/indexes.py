@@ -1,0 +1,67 @@
+"""Reading the sorted sets that appends keep."""
+
+import asyncio
+from collections.abc import AsyncIterator, Iterable
+from typing import NamedTuple
+
+from services.eventstore import keys
+from services.eventstore.redis.client import PipelinedClient, Script
+
+_READ_INDEX = Script(__package__, "lua/read_index.lua")
+
+
+class Position(NamedTuple):
+    """A place in an index. With no member, it comes before all that have this score."""
+
+    score: int
+    member: str = ""
+
+    @property
+    def next(self) -> "Position":
+        return Position(self.score, self.member + "\0")
+
+
+class Indexes:
+    def __init__(self, client: PipelinedClient) -> None:
+        self._client = client
+
+    async def last_members(self, indexes: Iterable[str], before: str | None, limit: int) -> list[str]:
+        """Of several indexes whose scores are all equal: their members together, in falling order."""
+        highest = "+" if before is None else f"({before}"
+        pages = await asyncio.gather(
+            *(self._client.call("ZREVRANGEBYLEX", key, highest, "-", "LIMIT", 0, limit) for key in indexes)
+        )
+        return sorted({member.decode() for page in pages for member in page}, reverse=True)[:limit]
+
+    async def members_up_to(self, index: str, score: int, limit: int) -> list[str]:
+        found = await self._client.call("ZRANGEBYSCORE", index, "-inf", score, "LIMIT", 0, limit)
+        return [member.decode() for member in found]
+
+    async def members_between(
+        self, index: str, start: Position, stop: Position, limit: int, *, last: bool = False
+    ) -> list[Position]:
+        """The first or the last `limit` from `start` up to, but not including, `stop`. In rising order."""
+        reply = await self._client.run(
+            _READ_INDEX, [index], [*start, *stop, limit, "last" if last else "first"]
+        )
+        pairs = zip(reply[::2], reply[1::2], strict=True)
+        return [Position(int(float(score)), member.decode(errors="replace")) for member, score in pairs]
+
+    async def is_due(self, due_set: str, stream_id: str) -> bool:
+        return await self._client.call("ZSCORE", keys.due(due_set), stream_id) is not None
+
+    async def members_like(self, index: str, pattern: str) -> list[str]:
+        """Scans the whole index."""
+        return [member async for member in scan(self._client, ["ZSCAN", index], pattern, step=2)]
+
+
+async def scan(
+    client: PipelinedClient, command: list[str], pattern: str, step: int = 1
+) -> AsyncIterator[str]:
+    cursor = b"0"
+    while True:
+        cursor, found = await client.call(*command, cursor, "MATCH", pattern, "COUNT", 1000)
+        for name in found[::step]:
+            yield name.decode(errors="replace")
+        if cursor == b"0":
+            return

@@ -1,0 +1,67 @@
+"""`tablee import`."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from tablee.cli.batch import batch
+from tablee.cli.reading import STANDARD_INPUT, files_at, is_room_export, read_file, reading
+from tablee.connecting import Data, with_backend
+from tablee.failure import fail, warn
+
+if TYPE_CHECKING:
+    from domain.log.model import Log
+    from services.wiring import Backend
+
+
+def import_(
+    paths: Annotated[
+        list[str],
+        typer.Argument(metavar="PATH...", help="Exports or logs, folders of them, or - for standard input."),
+    ],
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Replaces a stored game that differs or was played further.")
+    ] = False,
+    force: Annotated[bool, typer.Option("--force", help="Goes on past TABLEE_STORE_FULL_PERCENT.")] = False,
+    data: Data = None,
+) -> None:
+    """Add games from exports or logs to the store. Only --replace overwrites a game."""
+    from services.process.clock import now_ms
+    from services.rooms.transfer import kind_of
+    from services.tables.transfer import Imported, NoRoom, import_game
+
+    files = list(dict.fromkeys(file for path in paths for file in files_at(path)))
+    # Rooms last: a worker takes a room's table that is not there for deleted.
+    files.sort(key=is_room_export)
+    with reading(STANDARD_INPUT):
+        # Before the event loop starts, which would hold Ctrl-C back until the input ends.
+        piped = read_file(STANDARD_INPUT, or_room=True) if files == [STANDARD_INPUT] else None
+
+    async def import_one(backend: "Backend", log: "Log") -> Imported:
+        repository = backend.rooms if log.is_room else backend.repository
+        has_room = None if force else backend.memory.has_room
+        imported = await import_game(
+            repository, log, now_ms(), replace=replace, has_room=has_room, kind=kind_of(log)
+        )
+        if log.is_room:
+            await backend.room_codes.restore(log.id)
+        return imported
+
+    async def import_all(backend: "Backend") -> None:
+        with batch("Importing", len(files)) as items:
+            for file in files:
+                try:
+                    with items.attempt(file) as item:
+                        log = piped or read_file(file, or_room=True)
+                        result, warnings = await import_one(backend, log)
+                        for warning in warnings:
+                            warn(f"Warning: {log.noun} {log.id} {warning}.")
+                        item.outcome = f"{log.noun} {log.id} {result.value}"
+                except NoRoom:
+                    fail(
+                        f"Stopped with {len(files) - items.done} of {len(files)} left: the store is full. "
+                        f"Above {backend.settings.store_full_percent}% (TABLEE_STORE_FULL_PERCENT), Redis's "
+                        "memory is kept for running games. Make room and run this again, or add --force."
+                    )
+
+    with_backend(data, import_all)

@@ -38,6 +38,10 @@ def test_a_player_erases_their_own_words_from_every_screen(visitor, tables):
     ada.set_hidden(False)
     has_lost(ada, "Neuve")
 
+    ada.page.evaluate("localStorage['tablee.name'] = JSON.stringify('Ada')")
+    table.post("erase", {"seat": 0}, seat=0)
+    has_lost(ada, "Ada")
+
 
 def test_a_host_erases_any_seat_before_the_start_and_after_the_end(visitor, tables):
     table = tables.lay("nambarz", ["Ada", "Rude"], ["human"], moderated=True, title="Class of Mrs Roy")
@@ -45,7 +49,7 @@ def test_a_host_erases_any_seat_before_the_start_and_after_the_end(visitor, tabl
     table.act(1, {"type": "say", "text": "Bum"})
     table.post("leave", seat=1)
     teacher.sees("Bum", ".chat")
-    teacher.tap("Erase a name…", "Erase Who sat at seat 2")
+    teacher.tap("Erase a name…", "Erase Earlier player, seat\u00a02")
     teacher.sees("The table’s title is erased too.", "dialog")
     teacher.tap("Yes, erase")
     has_lost(teacher, "Rude", "Bum", "Mrs Roy")

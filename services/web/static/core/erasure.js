@@ -1,8 +1,7 @@
 // Noticing an erasure. Only an open stream is told of one, and the game's version stays the same.
 
 import { readEvents } from "./api.js";
-
-export const unnamed = (seat) => `#${seat + 1}`;
+import { unnamed } from "./names.js";
 
 const gaveName = ({ type }) => type === "seat_joined" || type === "table_forked";
 

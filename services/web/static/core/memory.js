@@ -5,6 +5,20 @@ const TABLE = "table.";
 
 function shelf(area) {
   const unsaved = new Map(history.state?.[area]);
+  let listed = null;
+  /** Listing is slow, and a list of 500 games asks a thousand times in a row. */
+  function storedKeys() {
+    if (listed) return listed;
+    queueMicrotask(() => (listed = null));
+    try {
+      listed = new Set(Object.keys(globalThis[area]));
+    } catch {
+      // Storage is forbidden, so `unsaved` has everything.
+      listed = new Set();
+    }
+    for (const key of unsaved.keys()) listed.add(PREFIX + key);
+    return listed;
+  }
   return {
     unsaved,
     get(key) {
@@ -17,6 +31,7 @@ function shelf(area) {
     },
     set(key, value) {
       unsaved.delete(key);
+      listed?.[value === null ? "delete" : "add"](PREFIX + key);
       try {
         if (value === null) globalThis[area].removeItem(PREFIX + key);
         else globalThis[area].setItem(PREFIX + key, JSON.stringify(value));
@@ -26,14 +41,8 @@ function shelf(area) {
     },
     /** The rest of each key that begins with `start`. */
     keys(start) {
-      const keys = new Set([...unsaved.keys()].map((key) => PREFIX + key));
-      try {
-        for (const key of Object.keys(globalThis[area])) keys.add(key);
-      } catch {
-        // Storage is forbidden, so `unsaved` has everything.
-      }
-      return [...keys].filter((key) => key.startsWith(PREFIX + start))
-        .map((key) => key.slice((PREFIX + start).length));
+      const prefix = PREFIX + start;
+      return [...storedKeys()].filter((key) => key.startsWith(prefix)).map((key) => key.slice(prefix.length));
     },
   };
 }

@@ -6,8 +6,11 @@ const DIRECTION_MARKS = /[\u202a-\u202e\u2066-\u2069]/g;
 
 export const visiblePart = (name) => name.replace(INVISIBLE, "");
 
+/** What an erased name becomes. */
+export const unnamed = (seat) => `#${seat + 1}`;
+
 /** Older games hold names that show as nothing. */
-export const legible = (name, seat) => visiblePart(name) ? name.replace(DIRECTION_MARKS, "") : `#${seat + 1}`;
+export const legible = (name, seat) => visiblePart(name) ? name.replace(DIRECTION_MARKS, "") : unnamed(seat);
 
 /** So that a name written right to left cannot reorder the sentence around it. */
 export const isolated = (name) => `\u2068${name}\u2069`;

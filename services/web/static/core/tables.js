@@ -3,7 +3,7 @@
 import { randomKey } from "./api.js";
 import { create } from "./creating.js";
 import { device, knownTables, recall, remember, tab } from "./memory.js";
-import { namesOf } from "./names.js";
+import { namesOf, unnamed } from "./names.js";
 import { send } from "./outbox.js";
 import { forgetTable, forgetWords, HOST, keepToken, myTables, tokensOf } from "./seats.js";
 
@@ -15,11 +15,15 @@ export const hasEnded = (view) => view.status === "finished" || view.status === 
 export const isFork = (view) => Boolean(view.forked_at);
 export const isSlow = (turnSeconds) => turnSeconds >= DAY_SECONDS;
 
-/** The form that made a table still holds its title. */
-function forgetTypedTitle(game, title) {
-  const form = tab.get(`setup.${game}`);
-  if (form?.value.title?.trim() === title) {
-    tab.set(`setup.${game}`, { ...form, value: { ...form.value, title: "" } });
+/** The page's forms remember what was typed in them, which an erasure must take away too. */
+function forgetTyped(view, { title, names = [] }) {
+  const form = tab.get(`setup.${view.game}`);
+  if (title && !view.title && form?.value.title?.trim() === title) {
+    tab.set(`setup.${view.game}`, { ...form, value: { ...form.value, title: "" } });
+  }
+  const isErased = view.you !== null && view.seats[view.you].name === unnamed(view.you);
+  if (isErased && !names.includes(unnamed(view.you)) && names.includes(device.get("name")?.trim())) {
+    device.set("name", null);
   }
 }
 
@@ -27,7 +31,7 @@ function forgetTypedTitle(game, title) {
 export function note(view) {
   const known = recall(view.id);
   const isMine = tokensOf(view.id).length > 0;
-  if (known.title && !view.title) forgetTypedTitle(view.game, known.title);
+  forgetTyped(view, known);
   const facts = {
     game: view.game,
     title: isMine ? view.title : null,

@@ -129,11 +129,11 @@ export function Replay({ game, ended, route }) {
           ${step && htm`
             <${Transport} index=${steps.indexOf(step)} last=${steps.length - 1}
               onMove=${(index) => setMoment((moment) => ({ ...moment, at: steps[index] }))} />`}
-          ${step && !ended.room && htm`
-            <${Button} class="button fork" icon="cards" off=${!view || hasEnded(view)} why=${view && R.nothingLeft}
-              onClick=${() => setForking(view)}>${R.playFromHere}<//>`}
         </section>
         <div class="panel stack">
+          ${!ended.room && htm`
+            <${Button} icon="cards" off=${!view || hasEnded(view)} why=${view && R.nothingLeft}
+              onClick=${() => setForking(view)}>${R.playFromHere}<//>`}
           <${Eyes} view=${ended} seat=${seat} onChange=${(eyes) => setMoment({ at, seat: eyes })} />
           <${CopyField} label=${R.momentLink} value=${publicLink(link)} />
           <a href=${links.table(id)}>${P.backToResult}</a>

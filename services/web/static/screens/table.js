@@ -1,9 +1,10 @@
 // One table's screens: its waiting room, the game, and what comes after.
 
+import { reconnecting } from "../core/connection.js";
 import { recall } from "../core/memory.js";
 import { unanswered } from "../core/outbox.js";
 import { go, links } from "../core/routes.js";
-import { forgetTable, tokensChanged } from "../core/seats.js";
+import { forgetTable, tokensChanged, tokensOf } from "../core/seats.js";
 import { Session } from "../core/session.js";
 import { hasEnded } from "../core/tables.js";
 import { GAMES } from "../games/index.js";
@@ -44,7 +45,7 @@ function Missing({ id, failure }) {
       <h1>${P.noTable}</h1>
       <p>${inWords(failure)}</p>
       <a class="button primary" href=${links.home}>${P.backHome}</a>
-      ${failure.code === "no_such_game" && htm`
+      ${failure.code === "no_such_game" && tokensOf(id).length > 0 && htm`
         <${Button} class="button bare" onClick=${drop}>${T.forgetTable}<//>`}
     <//>`;
 }
@@ -53,13 +54,18 @@ export function Table({ route }) {
   const table = useSession(route.id);
   const { view, failure } = table;
   const box = GAMES.get(view?.game);
-  const { module, error } = useModule(box?.loadBoard);
+  const isWaiting = view?.status === "waiting";
+  // A waiting room needs no board, and fetches it ahead once something happens there.
+  const isQuiet = isWaiting && !table.busy && view.version === table.since;
+  const { module, error } = useModule(isQuiet ? null : box?.loadBoard);
+  const isOutOfTouch = useSignal(reconnecting);
   if (failure) return htm`<${Missing} id=${route.id} failure=${failure} />`;
   if (view && !box) return htm`<${Missing} id=${route.id} failure=${{ code: "unknown_game" }} />`;
-  if (!module) return htm`<${LoadingPage} error=${error} />`;
+  if (!view && isOutOfTouch) return htm`<${Page} kind="notice"><p>${P.noAnswerYet}</p><//>`;
+  if (!module && !isWaiting) return htm`<${LoadingPage} error=${error} />`;
   const game = { ...box, ...module };
   if (recall(view.id).seeking) return htm`<${Seeking} game=${game} ...${table} />`;
-  if (view.status === "waiting") return htm`<${WaitingRoom} game=${game} ...${table} />`;
+  if (isWaiting) return htm`<${WaitingRoom} game=${game} ...${table} />`;
   if (hasEnded(view) && view.state) {
     if (route.screen === "replay") return htm`<${Replay} game=${game} ended=${view} route=${route} />`;
     if (route.screen === "report" && game.Report) return htm`<${game.Report} game=${game} view=${view} />`;

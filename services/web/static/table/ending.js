@@ -11,6 +11,7 @@ import { anchor, focus, isTyping } from "../ui/keyboard.js";
 import { useModule } from "../ui/lazy.js";
 import { nameOf } from "../ui/people.js";
 import { htm, useLayoutEffect, useLoaded, useRef } from "../ui/view.js";
+import { E } from "../words/ending.js";
 import { P } from "../words/play.js";
 import { inWords } from "../words/refusals.js";
 import { NewTable, Rematch } from "./again.js";
@@ -22,32 +23,32 @@ function Fairness({ game, view }) {
   const { module: deal } = useModule(game.loadDeal);
   const check = async () => deal && isFair(deal, await readLog(view.id), commitment);
   const { value: isSound, error } = useLoaded(check, [deal]);
-  if (error) return htm`<p class="aside">${P.dealUnchecked} ${inWords(error)}</p>`;
-  if (isSound === undefined) return htm`<p class="fairness">${P.checkingDeal}</p>`;
+  if (error) return htm`<p class="aside">${E.dealUnchecked} ${inWords(error)}</p>`;
+  if (isSound === undefined) return htm`<p class="fairness">${E.checkingDeal}</p>`;
   return htm`
     <details class=${isSound ? "fairness" : "fairness note"}>
       <summary>
-        <${Icon} name=${isSound ? "check" : "close"} /> ${isSound ? P.dealFair : P.dealUnfair}
+        <${Icon} name=${isSound ? "check" : "close"} /> ${isSound ? E.dealFair : E.dealUnfair}
       </summary>
-      <p class="aside">${P.fairnessMeans}</p>
+      <p class="aside">${E.fairnessMeans}</p>
       <p class="aside">${P.commitment} <code>${commitment}</code></p>
-      <p class="aside">${P.secret} <code>${view.fairness.secret}</code></p>
+      <p class="aside">${E.secret} <code>${view.fairness.secret}</code></p>
     </details>`;
 }
 
 function verdict({ view, events }) {
   const { reason, operator } = events.at(-1);
-  if (operator) return P.endedByOperator;
-  if (!view.result) return { host: P.endedByHost, never_started: P.expired }[reason] ?? P.wasAbandoned;
+  if (operator) return E.endedByOperator;
+  if (!view.result) return { host: E.endedByHost, never_started: E.expired }[reason] ?? E.wasAbandoned;
   const { winners } = view.result;
-  if (winners.length === 1 && winners[0] === view.you && heldSeats(view.id).length < 2) return P.youWin;
+  if (winners.length === 1 && winners[0] === view.you && heldSeats(view.id).length < 2) return E.youWin;
   return P.wins(listOf(winners.map((seat) => nameOf(view, seat))), winners.length);
 }
 
 /** How it came to end: the winning move, or why nobody could go on. */
 function lastWords(table) {
   const { step, reason } = table.events.at(-1);
-  if (!table.view.result) return { never_started: P.expiredMeans, idle: P.idleMeans }[reason];
+  if (!table.view.result) return { never_started: E.expiredMeans, idle: E.idleMeans }[reason];
   const last = table.events.filter((event) => event.step === step && table.game.isNotable(event, table));
   return linesOf(table, last, Infinity).map(({ text }) => text).join(" ");
 }
@@ -80,7 +81,7 @@ export function Ending(table) {
         ${view.state && game.Report && htm`
           <a class="button" href=${links.report(view.id)}><${Icon} name="book" />${game.words.report}</a>`}
         <a class="button" href="v1/games/${view.id}/log" download="${game.name}-${view.id}.jsonl">
-          <${Icon} name="download" />${P.downloadLog}
+          <${Icon} name="download" />${E.downloadLog}
         </a>
       </div>
       ${view.state && htm`<${Fairness} game=${game} view=${view} />`}

@@ -7,35 +7,36 @@ import { device, tab } from "../core/memory.js";
 import { send } from "../core/outbox.js";
 import { heldSeats, hostToken } from "../core/seats.js";
 import { Button, Confirm, Dialog } from "../ui/controls.js";
-import { isBot, nameOf, Person } from "../ui/people.js";
+import { nameOf, Person } from "../ui/people.js";
 import { tell, tellRefusal } from "../ui/toast.js";
 import { htm, range, useState } from "../ui/view.js";
+import { LEVELS } from "../words/common.js";
 
 const E = texts({
-  whose: ["Whose name and messages?", "Le prénom et les messages de qui ?"],
+  whose: ["Erase a name and its messages", "Effacer un prénom et ses messages"],
   erase: ["Erase…", "Effacer…"],
   eraseOf: [(who) => `Erase ${who}`, (who) => `Effacer ${who}`],
-  earlier: [(seat) => `Who sat at seat ${seat}`, (seat) => `Qui était à la place ${seat}`],
+  earlier: [(seat) => `Earlier player, seat\u00a0${seat}`, (seat) => `Ancien joueur, place\u00a0${seat}`],
   nothing: [
     "There is no name or message left to erase.",
     "Il ne reste ni prénom ni message à effacer.",
   ],
   askMine: ["Erase your name and messages?", "Effacer ton prénom et tes messages ?"],
-  ask: [(who) => `${who}: erase the name and messages?`, (who) => `${who} : effacer le prénom et les messages ?`],
+  ask: [
+    (who) => `${who}: erase the name and messages?`,
+    (who) => `${who} : effacer le prénom et les messages ?`,
+  ],
   means: [
-    (seat) => `Everyone will see “#${seat}” for the name, and “…” for each message. The seat and its moves stay.`,
+    (seat) => `In this game, for everyone, the name becomes “#${seat}” and each message “…”.`,
     (seat) =>
-      `Tout le monde verra « #${seat} » à la place du prénom, et « … » pour chaque message. La place et ses coups restent.`,
+      `Dans cette partie, pour tous, le prénom devient «\u00a0#${seat} » et chaque message «\u00a0… ».`,
   ],
   andEarlier: [
     "The same goes for whoever sat there before.",
     "Cela vaut aussi pour ceux qui ont eu cette place avant.",
   ],
   andTitle: ["The table’s title is erased too.", "Le titre de la table est effacé aussi."],
-  onlyHere: [
-    "Other games, and what the others wrote, do not change.",
-    "Les autres parties, et ce que les autres ont écrit, ne changent pas.",
-  ],
+  stays: ["The seat and its moves stay.", "La place et ses coups restent."],
   forGood: ["This cannot be undone.", "On ne pourra pas revenir en arrière."],
   sure: ["Yes, erase", "Oui, effacer"],
   done: ["The name and the messages are erased.", "Le prénom et les messages sont effacés."],
@@ -63,8 +64,7 @@ export function EraseDialog({ view, events, session, onClose }) {
   const hasWords = (seat) => events.some((event) => event.seat === seat && wordsIn(event));
   const seats = range(view.seats.length).filter((seat) => (isHost || ownToken(view, seat)) && hasWords(seat));
   const [picked, pick] = useState(() => !isHost && seats.length === 1 ? seats[0] : null);
-  const isTaken = (seat) => view.seats[seat].name !== null && !isBot(view.seats[seat]) ||
-    view.seats[seat].player === "external";
+  const isTaken = (seat) => view.seats[seat].name !== null && !LEVELS.includes(view.seats[seat].player);
   const who = (seat) => isTaken(seat) ? nameOf(view, seat) : E.earlier(seat + 1);
   if (picked === null) {
     return htm`
@@ -83,10 +83,10 @@ export function EraseDialog({ view, events, session, onClose }) {
     session.reload();
     tell(E.done);
   };
-  const more = [joinsAt(picked).length > 1 && E.andEarlier, !isOwn && view.title && E.andTitle, E.onlyHere];
+  const more = [joinsAt(picked).length > 1 && E.andEarlier, !isOwn && view.title && E.andTitle, E.stays];
   return htm`
     <${Confirm} title=${isOwn && picked === view.you ? E.askMine : E.ask(who(picked))} yes=${E.sure}
       onYes=${erase} onClose=${onClose}>
-      ${[E.means(picked + 1), ...more].filter(Boolean).join(" ")} <strong>${E.forGood}</strong>
+      ${[E.means(picked + 1), ...more].filter(Boolean).join(" ")} <strong class="final">${E.forGood}</strong>
     <//>`;
 }

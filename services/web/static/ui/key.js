@@ -8,8 +8,8 @@ import { htm, useLayoutEffect, useState } from "./view.js";
 const K = texts({
   title: ["This server needs its key", "Ce serveur demande sa clé"],
   means: [
-    "Ask whoever runs it. This device will remember the key. Joining a table by its link needs none.",
-    "Demande-la à la personne qui s’en occupe. Cet appareil s’en souviendra. Pour rejoindre une table par son lien, il n’en faut pas.",
+    "Ask whoever runs it. This device will remember the key.",
+    "Demande-la à la personne qui s’en occupe. Cet appareil s’en souviendra.",
   ],
   key: ["Key", "Clé"],
   show: ["Show what I type", "Afficher ce que je tape"],

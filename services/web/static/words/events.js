@@ -32,8 +32,8 @@ export const EVENTS = texts({
     (_, event) => `${hote(event)} relance la partie.`,
   ],
   seat_removed: [
-    (_, event) => `${host(event)} removes the player of seat ${event.seat + 1}.`,
-    (_, event) => `${hote(event)} exclut le joueur de la place ${event.seat + 1}.`,
+    (_, event) => `${host(event)} removes the player of seat\u00a0${event.seat + 1}.`,
+    (_, event) => `${hote(event)} exclut le joueur de la place\u00a0${event.seat + 1}.`,
   ],
   token_reissued: [
     (who) => `The host makes a new link for the seat of ${who}.`,

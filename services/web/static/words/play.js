@@ -17,6 +17,10 @@ export const P = texts({
   ],
   invitation: ["Invitation link", "Lien d’invitation"],
   noTable: ["This table cannot be shown", "Impossible d’afficher cette table"],
+  noAnswerYet: [
+    "The server does not answer yet. Check the connection: the table will open by itself.",
+    "Le serveur ne répond pas encore. Vérifie la connexion : la table s’ouvrira toute seule.",
+  ],
   backHome: ["Back to the games", "Retour aux jeux"],
 
   seats: ["Players", "Joueurs"],
@@ -52,44 +56,19 @@ export const P = texts({
   eraseMine: ["Erase my name and messages…", "Effacer mon prénom et mes messages…"],
   eraseAny: ["Erase a name…", "Effacer un prénom…"],
 
-  youWin: ["You win!", "Tu as gagné !"],
   wins: [
     (names, many) => many > 1 ? `${names} share the win!` : `${names} wins!`,
     (names, many) => many > 1 ? `${names} gagnent ensemble !` : `${names} gagne !`,
   ],
-  wasAbandoned: ["This game was abandoned", "Cette partie a été abandonnée"],
   rematch: ["Play again", "Revanche"],
   wantRematch: [
     (names, many) => `${names} ${many > 1 ? "want" : "wants"} to play again.`,
     (names, many) => `${names} ${many > 1 ? "veulent" : "veut"} une revanche.`,
   ],
-  downloadLog: ["Download the log", "Télécharger le journal"],
-  checkingDeal: ["Checking the deal…", "Vérification de la donne…"],
-  dealFair: ["The deal matches its commitment", "La donne est conforme à son empreinte"],
-  dealUnfair: ["The deal does not match its commitment", "La donne n’est pas conforme à son empreinte"],
-  dealUnchecked: ["The deal could not be checked.", "La donne n’a pas pu être vérifiée."],
-  fairnessMeans: [
-    "Before the game, the server showed the fingerprint of a secret. This device has compared the two, and " +
-    "dealt the cards again from the secret. To check every move as well, run “tablee verify” on the log.",
-    "Avant la partie, le serveur a montré l’empreinte d’un secret. Cet appareil a comparé les deux, puis " +
-    "refait la donne à partir du secret. Pour vérifier aussi chaque coup, lance “tablee verify” sur le journal.",
-  ],
   commitment: ["Commitment to the deal:", "Empreinte de la donne :"],
-  secret: ["Secret:", "Secret :"],
   replay: ["Watch the replay", "Revoir la partie"],
   backToResult: ["Back to the result", "Retour au résultat"],
 
-  endedByHost: ["The host ended this game", "L’hôte a arrêté cette partie"],
-  endedByOperator: [
-    "The server’s operator ended this game",
-    "Le responsable du serveur a arrêté cette partie",
-  ],
-  expired: ["This invitation has expired", "Cette invitation a expiré"],
-  expiredMeans: [
-    "A table closes if its game has not started after a day.",
-    "Une table ferme si la partie n’a pas commencé au bout d’un jour.",
-  ],
-  idleMeans: ["Nobody played for 30 days.", "Personne n’a joué pendant 30 jours."],
   newTable: ["New table like this one", "Nouvelle table identique"],
   toRematch: ["Go to the rematch", "Aller à la revanche"],
   watchRematch: ["Watch the rematch", "Regarder la revanche"],
@@ -98,7 +77,7 @@ export const P = texts({
   inAll: [(points) => `total ${points}`, (points) => `total ${points}`],
 
   pausedByHost: ["Paused by the host", "L’hôte a mis la partie en pause"],
-  pausedByOperator: ["Paused by the server’s operator", "Le responsable du serveur a mis la partie en pause"],
+  pausedByOperator: ["Paused by the server’s operator", "Pause du responsable du serveur"],
   noChat: ["No chat", "Sans discussion"],
   noHints: ["No hints", "Sans indices"],
   chatIsOff: ["The chat is off.", "La discussion est coupée."],

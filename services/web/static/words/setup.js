@@ -27,7 +27,7 @@ export const S = texts({
   tag: ["Your own reference, kept in the log", "Ta référence, gardée dans le journal"],
   moderate: ["Moderate the game", "Modérer la partie"],
   moderateMeans: [
-    "You can pause or end it, remove a player, and give a lost seat a new link. The players are told.",
-    "Tu peux la mettre en pause ou l’arrêter, exclure un joueur, et refaire le lien d’une place perdue. Les joueurs en sont prévenus.",
+    "You can pause or end it, remove a player, erase a name, and give a lost seat a new link. The players are told.",
+    "Tu peux la mettre en pause ou l’arrêter, exclure un joueur, effacer un prénom, et refaire le lien d’une place perdue. Les joueurs en sont prévenus.",
   ],
 });

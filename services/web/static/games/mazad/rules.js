@@ -28,12 +28,12 @@ const R = texts({
   scoring: ["Scoring", "Le décompte"],
   scoringList: [[
     "A spice’s value is its slot, plus its changes of price, less every negative token on it.",
-    "On each spice you score its value times your positive tokens there. Slot 4 with a −1 on it, and your 3 and 2: 3 × 5 = 15.",
+    "On each spice you score its value times your positive tokens there. Slot 4 with a −1 on it, and your 3 and 2: 3\u00a0×\u00a05\u00a0=\u00a015.",
     "The highest total is Sayid Almazad, master of the auction.",
     "*A value may fall below zero. Ties share the win.",
   ], [
     "Une épice vaut sa case, plus ses changements de prix, moins tous les jetons négatifs posés dessus.",
-    "Sur chaque épice, tu marques sa valeur fois tes jetons positifs. Case 4 avec un −1, et tes jetons 3 et 2 : 3 × 5 = 15.",
+    "Sur chaque épice, tu marques sa valeur fois tes jetons positifs. Case 4 avec un −1, et tes jetons 3 et 2 : 3\u00a0×\u00a05\u00a0=\u00a015.",
     "Le plus gros total devient Sayid Almazad, maître des enchères.",
     "*Une valeur peut devenir négative. Les ex æquo gagnent ensemble.",
   ]],

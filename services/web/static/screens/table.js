@@ -12,7 +12,7 @@ import { Button } from "../ui/controls.js";
 import { lazy, useModule } from "../ui/lazy.js";
 import { LoadingPage, Page } from "../ui/page.js";
 import { tellRefusal } from "../ui/toast.js";
-import { htm, useLayoutEffect, useMemo, useSignal } from "../ui/view.js";
+import { htm, useLayoutEffect, useMemo, useRef, useSignal } from "../ui/view.js";
 import { T } from "../words/common.js";
 import { P } from "../words/play.js";
 import { inWords } from "../words/refusals.js";
@@ -59,13 +59,17 @@ export function Table({ route }) {
   const isQuiet = isWaiting && !table.busy && view.version === table.since;
   const { module, error } = useModule(isQuiet ? null : box?.loadBoard);
   const isOutOfTouch = useSignal(reconnecting);
+  const lastWaiting = useRef(null);
   if (failure) return htm`<${Missing} id=${route.id} failure=${failure} />`;
   if (view && !box) return htm`<${Missing} id=${route.id} failure=${{ code: "unknown_game" }} />`;
   if (!view && isOutOfTouch) return htm`<${Page} kind="notice"><p>${P.noAnswerYet}</p><//>`;
-  if (!module && !isWaiting) return htm`<${LoadingPage} error=${error} />`;
   const game = { ...box, ...module };
-  if (recall(view.id).seeking) return htm`<${Seeking} game=${game} ...${table} />`;
-  if (isWaiting) return htm`<${WaitingRoom} game=${game} ...${table} />`;
+  if (view && recall(view.id).seeking) return htm`<${Seeking} game=${game} ...${table} />`;
+  // The waiting room stays until the board has come, so that a message being typed loses no letter.
+  if (isWaiting) lastWaiting.current = table;
+  else if (module || error) lastWaiting.current = null;
+  if (lastWaiting.current) return htm`<${WaitingRoom} game=${game} ...${lastWaiting.current} />`;
+  if (!module) return htm`<${LoadingPage} error=${error} />`;
   if (hasEnded(view) && view.state) {
     if (route.screen === "replay") return htm`<${Replay} game=${game} ended=${view} route=${route} />`;
     if (route.screen === "report" && game.Report) return htm`<${game.Report} game=${game} view=${view} />`;

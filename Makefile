@@ -6,16 +6,25 @@ BIN := .venv/bin
 export DENO_NO_UPDATE_CHECK := 1
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
 
-.PHONY: run test test-clients test-deploy test-stores test-webkit bench faults lint lock
+.PHONY: run test test-clients test-deploy test-faults test-stores test-web test-webkit bench faults lint lock
 
 run: .venv/.run
 	@exec $(BIN)/tablee serve $(ARGS)
 
 test: .venv/.dev
-	@scripts/install-programs redis-server curl jq openssl chromium
-	$(BIN)/pytest -n 2 --ignore tests/clients --ignore tests/deploy --ignore tests/webkit $(ARGS)
+	@scripts/install-programs redis-server curl jq openssl
+	$(BIN)/pytest -n 2 $(addprefix --ignore tests/,clients deploy faults web webkit) $(ARGS)
 
-# The next targets are apart from `make test`, because a new machine may have no way to get their programs.
+# These two are apart from `make test` because each takes minutes.
+test-web: .venv/.dev
+	@scripts/install-programs redis-server chromium
+	$(BIN)/pytest -n 2 $(or $(ARGS),tests/web)
+
+test-faults: .venv/.dev
+	@scripts/install-programs redis-server
+	$(BIN)/pytest -n 2 $(or $(ARGS),tests/faults)
+
+# And these because a new machine may have no way to get their programs.
 test-clients: .venv/.dev .tools/clients/.installed tests/clients/node_modules/.package-lock.json
 	@scripts/install-programs redis-server node
 	$(BIN)/pytest tests/clients $(ARGS)

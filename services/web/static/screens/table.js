@@ -1,9 +1,10 @@
 // One table's screens: its waiting room, the game, and what comes after.
 
+import { reconnecting } from "../core/connection.js";
 import { recall } from "../core/memory.js";
 import { unanswered } from "../core/outbox.js";
 import { go, links } from "../core/routes.js";
-import { forgetTable, tokensChanged } from "../core/seats.js";
+import { forgetTable, tokensChanged, tokensOf } from "../core/seats.js";
 import { Session } from "../core/session.js";
 import { hasEnded } from "../core/tables.js";
 import { GAMES } from "../games/index.js";
@@ -11,7 +12,7 @@ import { Button } from "../ui/controls.js";
 import { lazy, useModule } from "../ui/lazy.js";
 import { LoadingPage, Page } from "../ui/page.js";
 import { tellRefusal } from "../ui/toast.js";
-import { htm, useLayoutEffect, useMemo, useSignal } from "../ui/view.js";
+import { htm, useLayoutEffect, useMemo, useRef, useSignal } from "../ui/view.js";
 import { T } from "../words/common.js";
 import { P } from "../words/play.js";
 import { inWords } from "../words/refusals.js";
@@ -44,7 +45,7 @@ function Missing({ id, failure }) {
       <h1>${P.noTable}</h1>
       <p>${inWords(failure)}</p>
       <a class="button primary" href=${links.home}>${P.backHome}</a>
-      ${failure.code === "no_such_game" && htm`
+      ${failure.code === "no_such_game" && tokensOf(id).length > 0 && htm`
         <${Button} class="button bare" onClick=${drop}>${T.forgetTable}<//>`}
     <//>`;
 }
@@ -53,13 +54,22 @@ export function Table({ route, afterwards }) {
   const table = useSession(route.id);
   const { view, failure } = table;
   const box = GAMES.get(view?.game);
-  const { module, error } = useModule(box?.loadBoard);
+  const isWaiting = view?.status === "waiting";
+  // A waiting room needs no board, and fetches it ahead once something happens there.
+  const isQuiet = isWaiting && !table.busy && view.version === table.since;
+  const { module, error } = useModule(isQuiet ? null : box?.loadBoard);
+  const isOutOfTouch = useSignal(reconnecting);
+  const lastWaiting = useRef(null);
   if (failure) return htm`<${Missing} id=${route.id} failure=${failure} />`;
   if (view && !box) return htm`<${Missing} id=${route.id} failure=${{ code: "unknown_game" }} />`;
-  if (!module) return htm`<${LoadingPage} error=${error} />`;
+  if (!view && isOutOfTouch) return htm`<${Page} kind="notice"><p>${P.noAnswerYet}</p><//>`;
   const game = { ...box, ...module };
-  if (recall(view.id).seeking) return htm`<${Seeking} game=${game} ...${table} />`;
-  if (view.status === "waiting") return htm`<${WaitingRoom} game=${game} ...${table} />`;
+  if (view && recall(view.id).seeking) return htm`<${Seeking} game=${game} ...${table} />`;
+  // The waiting room stays until the board has come, so that a message being typed loses no letter.
+  if (isWaiting) lastWaiting.current = table;
+  else if (module || error) lastWaiting.current = null;
+  if (lastWaiting.current) return htm`<${WaitingRoom} game=${game} ...${lastWaiting.current} />`;
+  if (!module) return htm`<${LoadingPage} error=${error} />`;
   if (hasEnded(view) && view.state) {
     if (route.screen === "replay") return htm`<${Replay} game=${game} ended=${view} route=${route} />`;
     if (route.screen === "report" && game.Report) return htm`<${game.Report} game=${game} view=${view} />`;

@@ -12,7 +12,7 @@ from services.eventstore.notices import listen
 from services.eventstore.redis.connections import ConnectionFactory
 from services.eventstore.repository import Observer, Repository
 from services.eventstore.stream import LoadedStream
-from services.process.tasks import in_background
+from services.process.tasks import cancel_all, in_background
 
 # Every subscription wakes this often, so that its reader can show that it lives.
 KEEPALIVE_SECONDS = 10
@@ -78,10 +78,7 @@ class Subscriptions(Observer[State]):
                 yield
             finally:
                 self.close()
-                refreshing = list(self._refreshing.values())
-                for task in refreshing:
-                    task.cancel()
-                await asyncio.gather(*refreshing, return_exceptions=True)
+                await cancel_all(list(self._refreshing.values()))
 
     @contextmanager
     def subscribe(self, stream: LoadedStream[State]) -> Iterator[Subscription[State]]:

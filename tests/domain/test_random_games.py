@@ -38,7 +38,9 @@ def game(request):
 @pytest.mark.parametrize("name", RULESETS)
 def test_the_random_games_reach_every_type_of_event(name):
     reached = {kind for sample in SAMPLES if sample[0] == name for kind in types(random_game(*sample).events)}
-    assert reached == {*members(RULESETS[name].shapes.fact), *members(TableFact)} - {"game_abandoned"}
+    # These need an end, a fork or a room, which have tests of their own.
+    elsewhere = {"game_abandoned", "table_forked", "seat_claimed", "seat_released"}
+    assert reached == {*members(RULESETS[name].shapes.fact), *members(TableFact)} - elsewhere
 
 
 def test_the_random_games_reach_every_fault():

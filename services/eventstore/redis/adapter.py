@@ -22,6 +22,7 @@ from redis.exceptions import (
 )
 
 from services.eventstore.errors import CommandRefused, StoreFull, StoreUnavailable, UnknownScript
+from services.process.tasks import cancel_all
 
 _PING_SECONDS = 2
 _ASK_SECONDS = 0.5
@@ -87,8 +88,7 @@ async def subscribe(
         raise StoreUnavailable(str(error) or "no answer") from error
     finally:
         if pinger is not None:
-            pinger.cancel()
-            await asyncio.gather(pinger, return_exceptions=True)
+            await cancel_all([pinger])
         await connection.disconnect(nowait=True)
 
 

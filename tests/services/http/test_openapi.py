@@ -7,6 +7,7 @@ import httpx
 import jsonschema_rs
 import pytest
 
+from tests.support.rooms import HttpRoom
 from tests.support.servers import PATIENCE
 from tests.support.tables import HttpTable, ended_table, headers, new_key, ok
 
@@ -44,7 +45,7 @@ def checked_http(http, document, validator):
     """A client that holds every answer against the document."""
 
     def check(response):
-        path = re.sub(r"(?<=/games/)[^/]+", "{id}", response.url.path)
+        path = re.sub(r"(?<=/games/|/rooms/)[^/]+", "{id}", response.url.path)
         operation = document["paths"][path][response.request.method.lower()]
         media_type = response.headers["content-type"].partition(";")[0]
         answer = operation["responses"][str(response.status_code)]
@@ -147,7 +148,7 @@ def test_a_route_lists_the_refusals_that_it_gives_and_no_others(checked_http, do
 
     def note(response):
         if response.is_error:
-            path = re.sub(r"(?<=/games/)[^/]+", "{id}", response.url.path)
+            path = re.sub(r"(?<=/games/|/rooms/)[^/]+", "{id}", response.url.path)
             given.add((response.request.method.lower(), path, response.json()["code"]))
 
     checked_http.event_hooks["response"].append(note)
@@ -166,7 +167,7 @@ def test_a_route_lists_the_refusals_that_it_gives_and_no_others(checked_http, do
         for method, path, code in listed - given
         if code not in ("rate_limited", "idempotency_key_reused", "key_required")
         and (path, code) not in LATE_REFUSALS
-        and path.removeprefix("/v1/") in ROUTES[method]
+        and path.removeprefix("/v1/") in ROUTES.get(method, ())
     }
     assert unprovoked == set()
 
@@ -186,6 +187,11 @@ def _provoke_refusals(http):
     playing.post("actions", (mover + 1) % 3, {"type": "draw"})
     http.post(f"/v1/games/{ok(ended.post('rematch', 0))['id']}/join", json={"name": "Ada"})
     playing.post("join", None, {"name": "Ada"})
+    room = HttpRoom(http, 2)
+    [private] = room.start()
+    room.end()
+    for route in ("", "/events", "/log"):
+        http.get(f"{private.path}{route}?seat=1", headers=headers(private.tokens[0]))
     for table in (waiting, playing, ended):
         table.tokens["stranger"] = "wrong"
         for holder in ("stranger", "host", 0):

@@ -6,6 +6,7 @@ from contextlib import ExitStack
 
 import pytest
 
+from tests.support import keys
 from tests.support.servers import PATIENCE, Api, RedisServer, start_together, wait_until
 from tests.support.tables import HttpTable, ended_table, ok
 
@@ -102,7 +103,7 @@ def test_many_streams_share_one_subscription_to_redis(lone_http, empty_redis):
     with ExitStack() as stack:
         for table in [HttpTable(lone_http) for _ in range(10)]:
             next(stack.enter_context(table.stream()))
-        assert len(wait_until(lambda: empty_redis.client.client_list("pubsub"))) == 1
+        assert wait_until(lambda: empty_redis.client.pubsub_numsub(keys.CHANGES)[0][1]) == 1
 
 
 def test_streams_go_on_across_a_restart_of_redis_with_no_gap_or_repeat():

@@ -71,13 +71,10 @@ def test_games_of_bots_alone_draw_on_their_creators_share_and_go_on_when_there_i
     tables = [HttpTable(greedy, seats=["easy"] * 12, options=ENDLESS) for _ in range(3)]
 
     def are_held():
-        due = redis.client.zrange(keys.due("background:bots"), 0, -1, withscores=True)
-        seconds, _ = redis.client.time()
-        return (
-            len(due) == 3
-            and not redis.client.hlen(keys.ATTEMPTS)
-            and min(at for _, at in due) > (seconds + 2) * 1000
-        )
+        # In one transaction, or a lease that has just ended would look like a hold.
+        reading = redis.client.pipeline().zrange(keys.due("background:bots"), 0, -1, withscores=True)
+        due, (seconds, _), leased = reading.time().hlen(keys.ATTEMPTS).execute()
+        return len(due) == 3 and not leased and min(at for _, at in due) > (seconds + 2) * 1000
 
     wait_until(are_held)
     assert 0.65 < used(redis) < 0.78

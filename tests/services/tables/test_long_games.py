@@ -12,7 +12,7 @@ from domain.log.writing import log_text
 from domain.table import evolve
 from domain.table.commands import Abandon, Leave, Return
 from services.eventstore.errors import StillLoading, StoreUnavailable
-from services.http.streams import PAGE_EVENTS
+from services.http.event_sender import PAGE_EVENTS
 from services.process.clock import now_ms
 from services.settings import Settings
 from services.tables.aggregate import TABLE, TableAggregate

@@ -1,4 +1,7 @@
-"""Class lists as people really paste them."""
+"""Class lists as people really paste them, and the presets."""
+
+import re
+from pathlib import Path
 
 import pytest
 
@@ -137,3 +140,19 @@ def test_a_file_is_read_as_its_spreadsheet_saved_it(reader, encoding):
     call = "(module, bytes) => module.textOf(Uint8Array.from(bytes))"
     assert reader.run("rooms/classlist.js", call, list("Léa;Cœur".encode(encoding))) == "Léa;Cœur"
     assert reader.run("rooms/classlist.js", call, list(b"PK\x03\x04\x14\x00")) is None
+
+
+def test_the_guide_gives_the_presets_as_they_are(reader):
+    read = "({ PRESETS, G }) => Object.entries(PRESETS).map(([name, preset]) => [G[name], preset])"
+    guide = (Path(__file__).parents[2] / "docs/rooms.md").read_text("utf-8")
+    for name, preset in reader.run("rooms/games.js", read):
+        signs, cards, referee, size, turn, length = re.search(
+            rf"^\| {re.escape(name)} \|(.*)\|$", guide, re.M
+        )[1].split("|")
+        options = preset["options"]
+        assert len(signs.split()) == len(options.get("operations", ()))
+        assert cards.strip() == str(options.get("max_cards", ""))
+        assert ("coach" in referee) == (options.get("referee") == "coach")
+        assert (int(size), turn.strip()) == (preset["size"], f"{preset['turn_seconds']} s")
+        assert re.findall(r"\d+", length) == ([str(preset["minutes"])] if preset["minutes"] else [])
+        assert ("one game" in length) != preset["repeat"]

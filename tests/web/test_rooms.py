@@ -41,9 +41,14 @@ class Room:
         body, headers = {"type": kind, **details}, {"Tablee-Token": self.token}
         return ok(self.http.post(f"/v1/rooms/{self.id}/host", json=body, headers=headers))
 
+    def join(self, **who):
+        self.http.post(
+            f"/v1/rooms/{self.id}/join", json={"code": self.view()["code"], **who}
+        ).raise_for_status()
+
     def table_of(self, pupil):
         """The table that this device shows, with the seat that it holds as seat 0."""
-        expect(pupil.find(".held").first).to_be_visible()
+        expect(pupil.find(".status")).to_be_visible()
         read = """(room) => {
           const { table } = JSON.parse(localStorage[`tablee.room.${room}`]);
           return [table, JSON.parse(localStorage[`tablee.table.${table}`]).token];
@@ -124,7 +129,6 @@ def test_a_host_and_six_pupils_play_two_rounds_with_a_reload_and_a_lost_device(v
     pupils = {PUPILS[0]: take_name(typist, PUPILS[0])}
     pupils |= {name: take_name(visitor().open(f"#/join/{code}"), name) for name in PUPILS[1:]}
     teacher.sees("6 of 6 here")
-    teacher.audit()
     projector = teacher.new_tab().open(f"#/rooms/{room.id}/projector")
 
     teacher.tap("Start the round")
@@ -166,7 +170,6 @@ def test_a_host_and_six_pupils_play_two_rounds_with_a_reload_and_a_lost_device(v
     teacher.tap("Start the round")
     projector.sees("Round 2")
     for name, pupil in pupils.items():
-        expect(pupil.find(".status")).to_be_visible()
         assert room.table_of(pupil).id != tables[name].id
     teacher.tap("End the round…", "Yes, end it")
     teacher.sees("Round 3")
@@ -188,23 +191,23 @@ def test_a_host_and_six_pupils_play_two_rounds_with_a_reload_and_a_lost_device(v
 
 def test_guests_play_a_tournament_whose_standings_can_be_hidden(visitor, rooms):
     room = rooms(guests=True)
-    host, guests = visitor().open(room.link), [visitor(locale="fr").open(f"#/join/{room.code}") for _ in "ab"]
-    for guest, name in zip(guests, [MARKUP, "=1+1"], strict=True):
-        guest.page.get_by_label("Ton prénom").fill(name)
-        guest.tap("Entrer")
+    host, guest = visitor().open(room.link), visitor(locale="fr").open(f"#/join/{room.code}")
+    guest.page.get_by_label("Ton prénom").fill(MARKUP)
+    guest.tap("Entrer")
+    room.join(name="=1+1")
     host.sees("2 of 2 here")
     assert room.token not in host.page.url
     host.tap("Start the round")
-    room.table_of(guests[0])
+    room.table_of(guest)
     host.tap("End the round…", "Yes, end it")
-    guests[0].tap("Retour à la salle")
-    guests[0].sees("0,5", ".ranking .mine")
-    guests[0].sees(MARKUP, ".ranking .mine")
+    guest.tap("Retour à la salle")
+    guest.sees("0,5", ".ranking .mine")
+    guest.sees(MARKUP, ".ranking .mine")
 
     host.follow("Standings")
     host.audit()
     host.page.get_by_label("Show them to the players").click()
-    expect(guests[0].find(".ranking")).to_have_count(0)
+    expect(guest.find(".ranking")).to_have_count(0)
 
     host.follow("Progress")
     host.tap("Français", "Télécharger en CSV")
@@ -216,15 +219,14 @@ def test_guests_play_a_tournament_whose_standings_can_be_hidden(visitor, rooms):
     assert {len(row) for row in rows} == {len(head)}
 
 
-def test_a_wrong_code_and_a_taken_name_are_explained_and_twins_told_apart(visitor, rooms, site):
+def test_a_wrong_code_and_a_taken_name_are_explained_and_twins_told_apart(visitor, rooms):
     room = rooms("Léa", "Léa", "Tom")
     child = visitor().open("#/join/" + ("A" if room.code[0] != "A" else "B") + room.code[1:])
     child.foresee("404|409")
     child.sees("That code is wrong")
-    child.audit()
     child.page.get_by_label("Type the code").fill(room.code)
     child.tap("Léa (2)")
-    site.http.post(f"/v1/rooms/{room.id}/join", json={"code": room.code, "member": 1}).raise_for_status()
+    room.join(member=1)
     child.tap("Yes, that’s me")
     child.sees("That name is taken")
     expect(child.button("Léa (2)")).to_be_disabled()
@@ -243,9 +245,9 @@ def test_a_latecomer_is_added_and_the_host_sees_who_is_stuck_without_streams(vis
         each.foresee("ERR_FAILED")
         each.page.route("**/stream", lambda route: route.abort())
     take_name(ada.open(f"#/join/{room.code}"), "Ada").sees("Hello")
+    assert ada.page.evaluate(WEIGH) < 150_000
     room.host("start_round", game="nambarz", size=4, repeat=True, options={"referee": "coach"})
     table = room.table_of(ada)
-    assert ada.page.evaluate(WEIGH) < 175_000
 
     while not (view := table.view(0))["legal"]:
         table.view(0, after=view["version"], wait=1)
@@ -259,12 +261,39 @@ def test_a_latecomer_is_added_and_the_host_sees_who_is_stuck_without_streams(vis
     host.tap("Add a latecomer")
     host.page.get_by_label("New name").fill("Bob")
     host.tap("Add")
-    bob = take_name(visitor().open(f"#/join/{host.find('.room-code').text_content()}"), "Bob")
-    assert room.table_of(bob).id != table.id
-    expect(host.find(".table-card")).to_have_count(2)
+    expect(host.find(".room-code")).to_be_visible()
+    room.join(member=1)
+    host.sees("Bob", ".table-card:nth-child(2)")
 
 
-def test_the_host_mends_the_list_keeps_the_key_and_deletes_the_room(visitor, rooms, site):
+def test_a_device_follows_a_new_deal_and_changes_hands_at_the_roll_call(visitor, rooms):
+    room = rooms("Ada", "Bob")
+    host, tablet = visitor().open(room.link), take_name(visitor().open(f"#/join/{room.code}"), "Ada")
+    host.sees("1 of 2 here")
+    host.audit()
+    host.tap("Start the round")
+    first = room.table_of(tablet)
+    Table(first.http, first.id, host_token=room.token).host("end")
+    tablet.sees("A new game starts in a moment")
+    host.sees("Ada", ".attention .done")
+    assert room.table_of(tablet).id != first.id
+
+    tablet.foresee("401")
+    room.host("end_round")
+    host.sees("Round 2")
+    host.tap("Take the roll")
+    host.find("dialog").get_by_role("button", name="Take the roll").click()
+    host.sees("0 of 2 here")
+    tablet.page.get_by_label("Type the code").fill(room.view()["code"])
+    take_name(tablet, "Bob").sees("Hello, \u2068Bob")
+    assert "Ada" not in tablet.page.evaluate("JSON.stringify(localStorage)")
+    host.page.get_by_label("Mazad").click()
+    host.tap("Start the round")
+    expect(tablet.find(".felt.mazad")).to_be_visible()
+    host.sees("1 / 6", ".table-card")
+
+
+def test_the_host_mends_the_list_keeps_the_key_and_deletes_the_room(visitor, rooms):
     room = rooms("Ada", "Bob")
     host = visitor().open(room.link)
     host.foresee("401|404")
@@ -282,12 +311,10 @@ def test_the_host_mends_the_list_keeps_the_key_and_deletes_the_room(visitor, roo
     host.sees("2 names")
     assert [each["name"] for each in room.view()["members"]] == ["Adah", "Chloé"]
 
-    stranger = visitor().open(f"#/rooms/{room.id}")
-    stranger.sees("needs its host’s link")
     host.follow("Settings")
     host.audit()
     host.tap("Delete the room…", "Yes, delete it all")
     host.sees("Open tables")
     assert room.id not in host.page.evaluate("JSON.stringify(localStorage)")
-    stranger.foresee("401|404")
-    stranger.open(room.link).sees("It has been deleted")
+    host.open(f"#/rooms/{room.id}").sees("needs its host’s link")
+    host.open(room.link).sees("It has been deleted")

@@ -71,7 +71,9 @@ export function ByOperation({ counts, weeksOf = null }) {
       <tbody>
         ${OPERATIONS.map((sign) => htm`
           <tr>
-            <th scope="row" class="who"><span class="operation" aria-hidden="true">${SIGNS[sign]}</span>${R[sign]}</th>
+            <th scope="row" class="who" aria-label=${R[sign]}>
+              <span class="operation">${SIGNS[sign]}</span><span class="roomy">${R[sign]}</span>
+            </th>
             <td><${Tally} counts=${counts.by_operation[sign]} /></td>
             ${weeksOf && htm`<td><${WeekChart} weeks=${weeksOf(sign)} /></td>`}
           </tr>`)}

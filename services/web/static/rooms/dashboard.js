@@ -89,7 +89,8 @@ function Latecomer({ host, onClose }) {
     <//>`;
 }
 
-function Arrivals(host) {
+/** On a phone, `between` goes after the code and before the long list of names. */
+function Arrivals({ host, between }) {
   const { room, order, busy } = host;
   const [asking, ask] = useState(null);
   const [, setAddress] = useState("");
@@ -101,21 +102,24 @@ function Arrivals(host) {
   const rollCall = htm`
     <${Button} class=${isNewDay ? "button primary" : "button"} onClick=${() => ask("roll")}>${H.rollCall}<//>`;
   return htm`
-    <section class="panel stack arrivals">
+    <section class="panel stack entrance">
       ${code && htm`<${Code} code=${code} /><${AddressNote} onChange=${setAddress} />`}
-      <h2 aria-live="polite">${D.here(here, room.members.length)}</h2>
       ${isNewDay && htm`<p class="note">${H.stillCounted}</p>${rollCall}`}
       ${!code && htm`
         <${Button} class=${here ? "button" : "button primary"} off=${busy} onClick=${() => letIn(host)}>
           ${H.showCode}
         <//>`}
-      <${Attendance} room=${room} onChoose=${ask} />
-      ${here > 0 && htm`<p class="aside">${H.tapToFree}</p>`}
+    </section>
+    ${between}
+    <section class="panel stack arrivals">
+      <h2 aria-live="polite">${D.here(here, room.members.length)}</h2>
       <div class="row fill">
         <${Button} icon="plus" onClick=${() => ask("latecomer")}>${H.latecomer}<//>
-        ${here > 0 && !isNewDay && rollCall}
+        ${!isNewDay && rollCall}
         ${code && htm`<${Button} off=${busy} onClick=${() => order({ type: "close" })}>${H.closeCode}<//>`}
       </div>
+      <${Attendance} room=${room} onChoose=${ask} />
+      ${here > 0 && htm`<p class="aside">${H.tapToFree}</p>`}
       ${asking === "latecomer" && htm`<${Latecomer} host=${host} onClose=${close} />`}
       ${asking === "roll" && htm`
         <${Confirm} title=${H.rollCall} yes=${H.rollCall} onClose=${close}
@@ -180,8 +184,7 @@ export function Dashboard(host) {
   useGuard(`${room.round?.number} ${room.round?.status}`);
   return htm`
     <div class=${isRunning(room) ? "dashboard running" : "dashboard"}>
-      ${isRunning(room) && htm`<div class="stack"><${RunningRound} ...${host} /></div>`}
-      <${Arrivals} ...${host} />
-      ${!isRunning(room) && htm`<${RoundForm} ...${host} />`}
+      ${isRunning(room) && htm`<div class="stack main-part"><${RunningRound} ...${host} /></div>`}
+      <${Arrivals} host=${host} between=${!isRunning(room) && htm`<${RoundForm} ...${host} />`} />
     </div>`;
 }

@@ -10,7 +10,7 @@ import { alphabetical } from "./room.js";
 export const D = texts({
   goTo: ["Go to", "Va sur"],
   thenCode: ["then “I have a code”", "puis “J’ai un code”"],
-  here: [(here, all) => `${here} of ${all} here`, (here, all) => `${here} sur ${all} sont là`],
+  here: [(here, all) => `${here} of ${all} here`, (here, all) => `Présents : ${here} sur ${all}`],
   isHere: ["here", "là"],
   notHere: ["not here", "pas là"],
 });

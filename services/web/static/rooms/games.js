@@ -10,7 +10,7 @@ export const G = texts({
   age6: ["Age 6", "6 ans"],
   age7: ["Age 7", "7 ans"],
   age8: ["Age 8–9", "8–9 ans"],
-  age10: ["Age 10+", "10 ans et +"],
+  age10: ["Age 10+", "10 ans +"],
   tournament: ["Tournament", "Tournoi"],
   mazad: ["Mazad", "Mazad"],
   cards: [(most) => `up to ${most} cards`, (most) => `jusqu’à ${most} cartes`],

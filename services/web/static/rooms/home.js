@@ -9,7 +9,7 @@ import { htm } from "../ui/view.js";
 
 const H = texts({
   haveCode: ["I have a code", "J’ai un code"],
-  create: ["Host a class or a club", "Animer une classe, un club"],
+  create: ["Host a class or a club", "Animer une classe ou un club"],
   myRooms: ["My rooms", "Mes salles"],
   host: ["Host", "Hôte"],
 });
@@ -25,7 +25,7 @@ function entriesOf(id) {
 export function RoomLinks() {
   const rooms = device.keys("room.").flatMap(entriesOf);
   return htm`
-    <div class="row fill">
+    <div class="spread fill">
       <a class="button" href=${links.join()}>${H.haveCode}</a>
       <a class="button" href=${links.newRoom}>${H.create}</a>
     </div>

@@ -24,7 +24,7 @@ const TABS = {
 const H = texts({
   tabs: ["This room", "Cette salle"],
   play: ["Play", "Jouer"],
-  members: ["Names", "Prénoms"],
+  members: ["Names", "Liste"],
   standings: ["Standings", "Classement"],
   progress: ["Progress", "Progrès"],
   settings: ["Settings", "Réglages"],

@@ -19,11 +19,11 @@ const CODE_LENGTH = 6;
 const REFRESH_MS = 4000;
 
 const J = texts({
-  title: ["Join a room", "Entrer dans une salle"],
+  title: ["Join a room", "Entrer"],
   code: ["Type the code on the board", "Tape le code affiché au tableau"],
   go: ["Go", "Entrer"],
   length: ["The code has 6 letters and digits.", "Le code a 6 lettres et chiffres."],
-  tooMany: [
+  rate_limited: [
     "Too many wrong codes. Wait a minute, then try again.",
     "Trop de codes faux. Attends une minute, puis réessaie.",
   ],
@@ -36,6 +36,7 @@ const J = texts({
     "Ton prénom n’est pas là ? Demande à l’hôte de l’ajouter ou de le libérer.",
   ],
   guestName: ["Not on the list? Type your name", "Pas sur la liste ? Tape ton prénom"],
+  otherCode: ["Type another code", "Taper un autre code"],
   comeIn: ["Come in", "Entrer"],
 });
 
@@ -67,11 +68,11 @@ function CodeForm({ initial, problem, onCode }) {
       <${TextField} label=${J.code} value=${typed} onChange=${change} autocomplete="off" autocorrect="off"
         autocapitalize="characters" spellcheck=${false} enterkeyhint="go" />
       <${Button} type="submit" class="button primary large">${J.go}<//>
-      ${problem && htm`<p class="note" role="alert">${problem}</p>`}
+      ${problem && htm`<p class="note" role="alert">${problem.code in J ? J[problem.code] : roomRefusal(problem)}</p>`}
     </form>`;
 }
 
-function NameForm({ door, onRefused }) {
+function NameForm({ door, onRefused, onLeave }) {
   const [chosen, choose] = useState(null);
   const [name, setName] = useState("");
   const isBusy = useSignal(unanswered).some(({ id }) => id === door.id);
@@ -82,7 +83,8 @@ function NameForm({ door, onRefused }) {
     if (isBusy) return;
     noteRoom(door.id, { name: door.name, myName: null });
     const body = { code: door.code, ...who };
-    if (!await submit({ id: door.id, path: `rooms/${door.id}/join`, body, field: "members" })) onRefused();
+    if (await submit({ id: door.id, path: `rooms/${door.id}/join`, body, field: "members" })) tab.set("code", null);
+    else onRefused();
   };
   useGuard(door.id);
   return htm`
@@ -102,6 +104,7 @@ function NameForm({ door, onRefused }) {
           <${Button} type="submit" class="button primary" off=${isBusy}>${J.comeIn}<//>
         </form>`
       : htm`<p class="aside">${J.missing}</p>`}
+    <${Button} class="button bare" onClick=${onLeave}>${J.otherCode}<//>
     ${chosen !== null && htm`
       <${Dialog} title=${J.areYou(isolated(names[chosen]))} onClose=${() => choose(null)}>
         <div class="row fill">
@@ -126,9 +129,14 @@ export function Join({ code = "", news = null }) {
   const [problem, setProblem] = useState(null);
   const latest = useRef();
   useSignal(tokensChanged);
+  const leave = () => {
+    latest.current = null;
+    tab.set("code", null);
+    setDoor(null);
+  };
   const knock = async (tried) => {
     latest.current = tried;
-    if (tried.length !== CODE_LENGTH) return setProblem(() => () => J.length);
+    if (tried.length !== CODE_LENGTH) return setProblem({ code: "length" });
     try {
       const found = await lookUp(tried);
       if (latest.current !== tried) return;
@@ -137,9 +145,8 @@ export function Join({ code = "", news = null }) {
       setProblem(null);
     } catch (refusal) {
       if (latest.current !== tried || door && refusal.isPassing) return;
-      tab.set("code", null);
-      setDoor(null);
-      setProblem(() => () => refusal.code === "rate_limited" ? J.tooMany : roomRefusal(refusal));
+      leave();
+      setProblem(refusal);
     }
   };
   useLayoutEffect(() => {
@@ -160,7 +167,7 @@ export function Join({ code = "", news = null }) {
     <${Page} title=${door?.name ?? J.title} kind="narrow stack loose">
       ${news && !door && htm`<p class="note centred" role="status">${news}</p>`}
       ${door
-        ? htm`<${NameForm} door=${door} onRefused=${() => knock(door.code)} />`
-        : htm`<${CodeForm} initial=${code} problem=${problem?.()} onCode=${knock} />`}
+        ? htm`<${NameForm} door=${door} onRefused=${() => knock(door.code)} onLeave=${leave} />`
+        : htm`<${CodeForm} initial=${code} problem=${problem} onCode=${knock} />`}
     <//>`;
 }

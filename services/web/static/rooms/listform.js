@@ -4,16 +4,17 @@ import { count, language, texts } from "../core/language.js";
 import { visiblePart } from "../core/names.js";
 import { Button, Choice } from "../ui/controls.js";
 import { tell } from "../ui/toast.js";
-import { htm, useMemo, useRef, useState } from "../ui/view.js";
+import { htm, useLayoutEffect, useMemo, useRef, useState } from "../ui/view.js";
 import { LONGEST_NAME, lookOf, MOST_MEMBERS, readClassList, textOf } from "./classlist.js";
 
 const LONGEST_TEXT = 500_000;
+const PASTED_LENGTH = 20;
 const MOST_SHOWN = 2 * MOST_MEMBERS;
-export const TOP_LEVEL = 3;
+const TOP_LEVEL = 3;
+const EXAMPLE = "MARTIN Léa\nDUPONT Tom\n…";
 
 export const L = texts({
   paste: ["Paste your list of names", "Colle ta liste de prénoms"],
-  example: ["Ada\nMARTIN Léa\nDupont;Tom;CE2", "Ada\nMARTIN Léa\nDupont;Tom;CE2"],
   openFile: ["Open a CSV file", "Ouvrir un fichier CSV"],
   notText: [
     "That is not a CSV or text file. Open it, copy the names, and paste them here.",
@@ -37,8 +38,8 @@ export const L = texts({
   asTyped: ["Keep as typed", "Garder tel quel"],
   style: ["Show", "Afficher"],
   first: ["First name", "Le prénom"],
-  initial: ["With an initial", "Avec l’initiale"],
-  whole: ["Whole name", "Le nom entier"],
+  initial: ["And initial", "Et l’initiale"],
+  whole: ["In full", "Tout"],
   nameFor: [(line) => `Name for ${line}`, (line) => `Prénom pour ${line}`],
   levelOf: [(who) => `Level of ${who}`, (who) => `Niveau de ${who}`],
   level: [(level) => `Level ${level}`, (level) => `Niveau ${level}`],
@@ -138,7 +139,7 @@ function Paste({ text, onText }) {
   return htm`
     <label class="field">
       <span>${L.paste}</span>
-      <textarea rows="5" value=${text} placeholder=${L.example} spellcheck=${false} autocomplete="off" wrap="off"
+      <textarea rows="5" value=${text} placeholder=${EXAMPLE} spellcheck=${false} autocomplete="off" wrap="off"
         data-first onInput=${({ target }) => accept(target.value)} />
     </label>
     <div class="row">
@@ -153,6 +154,8 @@ export function useClassList(present = []) {
   const [text, setText] = useState("");
   const [choices, setChoices] = useState({});
   const [mends, setMends] = useState({});
+  const [pastes, setPastes] = useState(0);
+  const heading = useRef();
   const list = useMemo(() => readClassList(text, choices, language.value), [text, choices]);
 
   // A mend follows its line when others are added above it.
@@ -178,22 +181,27 @@ export function useClassList(present = []) {
   const changeText = (next) => {
     // Choices made for one list would misread another.
     if (next.split("\n")[0] !== text.split("\n")[0]) setChoices({});
+    if (next.length - text.length > PASTED_LENGTH) setPastes(pastes + 1);
     setText(next);
   };
+  // On a small screen, a host in a hurry would otherwise save a list without having seen it.
+  useLayoutEffect(() => void heading.current?.scrollIntoView(), [pastes]);
   const form = htm`
     <${Paste} text=${text} onText=${changeText} />
     ${entries.length > 0 && htm`
-      <h2 aria-live="polite">${L.found(kept.length)}</h2>
+      <h2 ref=${heading} class="found" aria-live="polite">
+        ${L.found(kept.length)} ${skipped.length > 0 && htm`<span class="aside">${L.leftOut(skipped.length)}</span>`}
+      </h2>
       ${extra > 0 && htm`<p class="note" role="alert">${problem}</p>`}
       <${Reading} list=${list} choose=${choose} />
+      <ul class="name-rows">
+        ${kept.slice(0, MOST_SHOWN).map((entry) => htm`<${Entry} ...${entry} warning=${warningFor(entry)} />`)}
+      </ul>
       ${skipped.length > 0 && htm`
         <details class="skipped" open=${skipped.length <= 5}>
           <summary>${L.leftOut(skipped.length)}</summary>
           <ul>${skipped.slice(0, MOST_SHOWN).map((entry) => htm`<${Skipped} ...${entry} />`)}</ul>
         </details>`}
-      <ul class="name-rows read">
-        ${kept.slice(0, MOST_SHOWN).map((entry) => htm`<${Entry} ...${entry} warning=${warningFor(entry)} />`)}
-      </ul>
       <p class="aside">${L.levelsMean}</p>`}`;
   return { members: kept.map(({ name, level }) => ({ name: name.trim(), level })), problem, form };
 }

@@ -63,7 +63,7 @@ export function Members(host) {
   const [isAdding, setAdding] = useState(false);
   return htm`
     <section class="panel stack">
-      <div class="spread">
+      <div class="sit">
         <h2>${L.found(members.length)}</h2>
         <${Button} icon="plus" onClick=${() => setAdding(true)}>${M.add}<//>
       </div>

@@ -170,6 +170,7 @@ export function Progress({ room, token }) {
       ${shown === "csv" && htm`<${CsvDialog} room=${room} pupils=${pupils} mondays=${mondays} onClose=${close} />`}
       ${pupil && htm`
         <${Dialog} wide title=${pupil.name} onClose=${close}>
+          <p class="aside">${[...new Set([from, to])].map(weekName).join(" → ")}</p>
           <${ByOperation} counts=${pupil} weeksOf=${(sign) => columnsOf(mondays, pupil, sign)} />
         <//>`}
     </section>`;

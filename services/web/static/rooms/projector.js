@@ -3,8 +3,9 @@
 import { texts } from "../core/language.js";
 import { links } from "../core/routes.js";
 import { Button } from "../ui/controls.js";
+import { Icon } from "../ui/icons.js";
 import { Page } from "../ui/page.js";
-import { classes, htm, useTick } from "../ui/view.js";
+import { htm, useTick } from "../ui/view.js";
 import { Attendance, Code, D, presentIn } from "./door.js";
 import { openCode } from "./orders.js";
 import { isRunning } from "./room.js";
@@ -14,7 +15,9 @@ import { useTables } from "./watching.js";
 import { R } from "./words.js";
 
 const MOST_RANKED = 10;
-const FEW_TABLES = 8;
+
+/** Eight tables fill a screen at full size. More are drawn smaller, as long as they can be read. */
+const scaleFor = (tables) => Math.max(0.55, 1.1 * Math.min(1, Math.sqrt(8 / tables)));
 
 const V = texts({
   leave: ["Host’s screen", "Écran de l’hôte"],
@@ -30,7 +33,7 @@ function During({ room, token }) {
       <${RoundTitle} round=${room.round} />
       ${code && htm`<p class="muted">${V.code} <strong class="room-code small">${code}</strong></p>`}
     </div>
-    <div class=${classes("", { few: tables.length <= FEW_TABLES })}><${TableCards} room=${room} tables=${tables} /></div>`;
+    <div style=${{ fontSize: `${scaleFor(tables.length)}em` }}><${TableCards} room=${room} tables=${tables} /></div>`;
 }
 
 function Between({ room, order, busy }) {
@@ -54,9 +57,13 @@ function Between({ room, order, busy }) {
 export function Projector(host) {
   const { room } = host;
   useTick(5000);
+  const leave = htm`
+    <a class="button bare" href=${links.room(room.id)} aria-label=${V.leave}>
+      <${Icon} name="undo" /><span>${V.leave}</span>
+    </a>`;
   return htm`
     <${Page} title=${room.name} kind="stack projector"
-      tools=${htm`<a class="button bare" href=${links.room(room.id)}>${V.leave}</a>`}>
+      tools=${leave}>
       <${isRunning(room) ? During : Between} ...${host} />
     <//>`;
 }

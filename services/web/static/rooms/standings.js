@@ -5,14 +5,16 @@ import { R } from "./words.js";
 const decimal = (number) => number.toLocaleString(language.value, { maximumFractionDigits: 2 });
 
 export function Standings({ room, most = Infinity, hasRatings = false }) {
-  const columns = [R.points, R.games, ...hasRatings ? [R.rating] : []];
+  const spare = hasRatings ? "roomy" : "";
   return htm`
     <table class="figures ranking">
       <thead>
         <tr>
           <th scope="col"><span class="unseen">${R.rank}</span></th>
           <th scope="col" class="who">${R.name}</th>
-          ${columns.map((title) => htm`<th scope="col">${title}</th>`)}
+          <th scope="col">${R.points}</th>
+          <th scope="col" class=${spare}>${R.games}</th>
+          ${hasRatings && htm`<th scope="col">${R.rating}</th>`}
         </tr>
       </thead>
       <tbody>
@@ -21,7 +23,7 @@ export function Standings({ room, most = Infinity, hasRatings = false }) {
             <td class="muted">${rank}</td>
             <th scope="row" class="who"><bdi>${room.names[member]}</bdi></th>
             <td><strong>${decimal(points)}</strong></td>
-            <td>${games}</td>
+            <td class=${spare}>${games}</td>
             ${hasRatings && htm`<td>${Math.round(rating)}</td>`}
           </tr>`)}
       </tbody>

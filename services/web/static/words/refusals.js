@@ -87,7 +87,10 @@ const REFUSALS = texts({
   ],
   no_member: ["That name is no longer on the list.", "Ce prénom n’est plus sur la liste."],
   no_guests: ["Only those on the list can come in.", "Il faut être sur la liste pour entrer."],
-  room_full: ["A room holds 300 people at most.", "Une salle accueille 300 personnes au plus."],
+  room_full: [
+    "This room is full. Its host can make a new one.",
+    "Cette salle est pleine. Son hôte peut en créer une autre.",
+  ],
   name: ["Type a name of 1 to 40 characters.", "Tape un prénom de 1 à 40 caractères."],
   text: ["Type a message of 1 to 300 characters.", "Tape un message de 1 à 300 caractères."],
   unexpected: ["Something went wrong.", "Quelque chose n’a pas marché."],

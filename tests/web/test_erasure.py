@@ -45,7 +45,9 @@ def test_a_player_erases_their_own_words_from_every_screen(visitor, tables):
 
 def test_a_host_erases_any_seat_before_the_start_and_after_the_end(visitor, tables):
     table = tables.lay("nambarz", ["Ada", "Rude"], ["human"], moderated=True, title="Class of Mrs Roy")
-    teacher = visitor(viewport=DESKTOP).host(table)
+    teacher = visitor(viewport=DESKTOP).open("#/new/nambarz")
+    teacher.page.get_by_label("Title of the table").fill("Class of Mrs Roy")
+    teacher.host(table)
     table.act(1, {"type": "say", "text": "Bum"})
     table.post("leave", seat=1)
     teacher.sees("Bum", ".chat")

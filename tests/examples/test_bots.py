@@ -51,10 +51,19 @@ def test_the_example_opens_a_table_and_plays_whoever_sits_down(server):
         assert example.output.splitlines()[-1] == str(result)
 
 
-def test_the_searching_example_is_short_and_plays_whole_games():
+def test_the_searching_example_is_short_and_plays_from_a_servers_views(server):
     assert len((ROOT / "examples/search_bot.py").read_text("utf-8").splitlines()) < 60
-    words = (
-        "simulate nambarz --seats examples/search_bot.py:choose,easy --games 2 --seed docs --jobs 1 --json"
-    )
-    figures = json.loads(run_tablee(*words.split(), cwd=ROOT).stdout)
-    assert (figures["games"], sum(figures["win_share"])) == (2, 1)
+    table = tablee.connect(server.url).create("nambarz", ["human", "easy"], seed="docs", bot_delay_ms=0)
+    live = run_tablee("play", table.link, "--bot", "examples/search_bot.py:choose", cwd=ROOT)
+    assert (live.returncode, live.stderr, table.view()["status"]) == (0, "", "finished")
+    assert any(event["type"] == "move_played" and event["seat"] == 0 for event in table.events())
+
+
+def test_a_sample_of_a_live_game_of_mazad_fits_its_view(server):
+    table = tablee.connect(server.url).create("mazad", ["human", "easy", "normal"], bot_delay_ms=0)
+
+    def choose(view, events):
+        assert tablee.sample(view, events).view(0)["state"] == view["state"]
+        return tablee.suggest(view, events, "normal")
+
+    assert table.join("Ada", bot=True).play(choose)["winners"]

@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from itertools import count
+from itertools import count, islice
 from random import Random
 
 import pytest
@@ -108,7 +108,7 @@ def test_the_rules_accept_a_samples_whole_past(name, seed):
 @pytest.mark.parametrize(("name", "seed"), SAMPLES)
 def test_games_that_look_the_same_to_a_seat_give_the_same_sample(name, seed):
     """The second game is itself a sample: other hidden cards and another secret, behind the same view."""
-    for view, events in list(moments(name, seed))[:3]:
+    for view, events in islice(moments(name, seed), 3):
         me, twin = view["you"], tablee.sample(view, events, seed="twin")
         if view["status"] == "playing" and view["state"]["phase"] != "counting":
             first = tablee.sample(view, events, seed=seed)

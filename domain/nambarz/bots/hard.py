@@ -24,7 +24,8 @@ GUESSED_HANDS = 48
 DRAWS = 8
 # Past these sizes of hand the search would be slow.
 _MOST_TO_SEARCH = 9
-_MOST_TO_DRAW_ON = 7
+_MOST_TO_DRAW_ON = 4
+_MOST_TO_DRAW_ON_IN_A_DUEL = 7
 _MOST_TO_DRAW_ON_AFTER_REPLAY = 3
 # A card drawn seldom raises a chance by more than this factor, so a move that is far ahead needs no test.
 _BEST_OF_DRAWS = 1.12
@@ -102,7 +103,8 @@ class _Search:
         standing_still = self._ending(self._hand, self._top)
         if declining["type"] == "pass":
             return standing_still > chance
-        if len(cards_in(self._hand)) > _MOST_TO_DRAW_ON or _BEST_OF_DRAWS * standing_still <= chance:
+        most = _MOST_TO_DRAW_ON_IN_A_DUEL if self._rivals == 1 else _MOST_TO_DRAW_ON
+        if len(cards_in(self._hand)) > most or _BEST_OF_DRAWS * standing_still <= chance:
             return False
         return self._drawing(self._hand, self._top) > chance
 

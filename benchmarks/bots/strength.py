@@ -18,11 +18,14 @@ MATCHES = [
     ("mazad", "hard,normal,normal,normal", 2000),
     ("mazad", "normal,easy,easy,easy", 2000),
     ("nambarz", "hard,normal", 2000),
+    ("nambarz", "hard,normal,normal,normal", 1000),
     ("nambarz", "normal,easy", 2000),
+    ("nambarz", "examples/search_bot.py:choose,easy", 150),
     # For their votes.
     ("mazad", "normal,normal,normal,normal", 1000),
-    ("mazad", "hard,hard,hard,hard", 60),
-    # The tables at which a decision costs most.
+    ("mazad", "normal,normal,normal,normal", 400, "majority=absolute"),
+    ("mazad", "hard,hard,hard,hard", 200),
+    # For their times: the largest tables, and the longest calculations.
     ("mazad", "hard,hard,hard,hard,hard", 20),
     ("nambarz", "hard,hard", 20, "max_cards=5", "rounds=3"),
     ("nambarz", ",".join(["hard"] * 12), 20, "max_cards=5"),

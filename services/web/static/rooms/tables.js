@@ -6,6 +6,7 @@ import { hasEnded } from "../core/tables.js";
 import { GAMES } from "../games/index.js";
 import { Icon } from "../ui/icons.js";
 import { useModule } from "../ui/lazy.js";
+import { isBot } from "../ui/people.js";
 import { classes, htm, useTick } from "../ui/view.js";
 import { T } from "../words/common.js";
 import { P } from "../words/play.js";
@@ -33,6 +34,9 @@ export function RoundTitle({ round }) {
     </div>`;
 }
 
+/** An erased member's seat looks like a bot's, and an ended table's view still holds the old name. */
+const botName = (seat) => seat && isBot(seat) ? seat.name : "…";
+
 function TableCard({ room, table, board, remark }) {
   const { view, members, number } = table;
   const isOver = view && hasEnded(view);
@@ -47,7 +51,7 @@ function TableCard({ room, table, board, remark }) {
           <li class=${classes("", { turn: view?.waiting_for.includes(seat), muted: member === null })}
             aria-current=${view?.waiting_for.includes(seat) ? "true" : null}>
             ${member === null && htm`<${Icon} name="bot" />`}
-            <bdi class="clip">${room.names[member] ?? view?.seats[seat].name}</bdi>
+            <bdi class="clip">${room.names[member] ?? botName(view?.seats[seat])}</bdi>
             ${member !== null && remark?.(table, seat)}
             <span class="seat-facts">
               ${isOver

@@ -129,7 +129,8 @@ def test_a_host_and_six_pupils_play_two_rounds_with_a_reload_and_a_lost_device(v
     pupils = {PUPILS[0]: take_name(typist, PUPILS[0])}
     pupils |= {name: take_name(visitor().open(f"#/join/{code}"), name) for name in PUPILS[1:]}
     teacher.sees("6 of 6 here")
-    projector = teacher.new_tab().open(f"#/rooms/{room.id}/projector")
+    projector = visitor(viewport=DESKTOP).open(room.link)
+    projector.follow("Projector")
 
     teacher.tap("Start the round")
     expect(projector.find(".table-card .held-count")).to_have_count(6)

@@ -28,6 +28,7 @@ from domain.room.forms import RoomForm, RoomJoinForm, read_room_action
 from services.eventstore.entries import Entry
 from services.eventstore.retries import new_stamp
 from services.process.clock import now_ms
+from services.process.gc_tuning import collect_rarely
 from services.process.logging import configure_logging
 from services.rooms.progress import progress_json
 from tests.support.rooms import HttpRoom
@@ -110,6 +111,8 @@ async def loading(rounds: int) -> Figures:
             testbed.redis.client.memory_usage("tablee:room:year", samples=0) / 1e6,
         )
         del year
+        # As every server process does.
+        collect_rarely()
         for _ in range(5):
             async with testbed.backend() as backend:
                 began = time.perf_counter()

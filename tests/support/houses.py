@@ -20,7 +20,11 @@ class House:
             b"hash": self.redis.hgetall,
             b"string": self.redis.get,
         }
-        of_games = set(self.redis.keys("tablee:*")) - {b"tablee:heartbeat", b"tablee:processes", keys.FEED.encode()}
+        of_games = set(self.redis.keys("tablee:*")) - {
+            b"tablee:heartbeat",
+            b"tablee:processes",
+            keys.FEED.encode(),
+        }
         return {key: read[self.redis.type(key)](key) for key in of_games}
 
 

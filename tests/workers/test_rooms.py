@@ -204,6 +204,7 @@ async def test_next_deals_wait_for_room_in_the_store(backend, client):
         await room.end_games(),
         await work(backend, client),
     )
+    client.setrange("ballast", 20_000_000, b"0")
     client.config_set("maxmemory", round(client.info("memory")["used_memory"] / 0.85))
     try:
         wait(clocks.REDEAL_MS), await work(backend, client)

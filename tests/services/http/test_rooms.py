@@ -166,10 +166,11 @@ def test_a_pause_holds_at_every_table_and_stops_the_rounds_clock(http):
     paused = room.host("pause")["round"]
     assert (paused["status"], paused["ends_at"]) == ("paused", None)
     assert {refusal(table.act(0, {"type": "draw"})) for table in tables} == {(409, "paused")}
-    assert room.host("resume")["round"]["ends_at"] > ends_at
+    resumed = room.host("resume")
+    assert resumed["round"]["ends_at"] > ends_at
     assert all(table.move() for table in tables)
 
-    room.wait_for(lambda view: view["version"] == room.view(after=view["version"], wait=0.2)["version"])
+    room.wait_for(lambda view: view["version"] > resumed["version"])
     ok(tables[0].post("host", "host", {"type": "pause"}))
     room.host("release", member=tables[1].members[0])
     assert tables[0].view()["paused"], "a table that was paused alone stays so"

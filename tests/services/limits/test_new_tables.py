@@ -22,7 +22,7 @@ def create(http, key=None, **form):
 @contextmanager
 def filled(redis, share):
     """Leaves the data as it is, and brings the limit down to it."""
-    redis.client.set("ballast", bytes(20_000_000))
+    redis.client.setrange("ballast", 20_000_000, b"0")
     redis.client.config_set("maxmemory", round(redis.client.info("memory")["used_memory"] / share))
     try:
         yield

@@ -100,7 +100,8 @@ def test_it_says_when_workers_are_suspended_and_when_redis_went_back_in_time(emp
 )
 def test_it_warns_as_memory_runs_out(share, effect):
     with RedisServer() as redis:
-        redis.client.set("ballast", bytes(20_000_000))
+        # Not by sending so much, which would also fill a buffer that Redis frees when it likes.
+        redis.client.setrange("ballast", 20_000_000, b"0")
         redis.client.config_set("maxmemory", round(redis.client.info("memory")["used_memory"] / share))
         warning = warnings(redis.url).get("memory_low")
     assert effect in warning if effect else warning is None

@@ -45,7 +45,7 @@ def _routes(document):
                 yield f"{route} {need} the {each['in']} parameter {each['name']}"
             for status, answer in operation["responses"].items():
                 if status.startswith("2"):
-                    for media_type, content in answer["content"].items():
+                    for media_type, content in answer.get("content", {}).items():
                         schema = content["schema"].get("$ref", "").rpartition("/")[2]
                         yield f"{route} answers {status} {media_type} {schema}".rstrip()
 

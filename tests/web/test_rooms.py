@@ -252,10 +252,10 @@ def test_a_latecomer_is_added_and_the_host_sees_who_is_stuck_without_streams(vis
 
     while not (view := table.view(0))["legal"]:
         table.view(0, after=view["version"], wait=1)
-    numbers = [card for card in view["state"]["hand"] if card[0].isdigit()]
-    wrong = [{"type": "calculate", "cards": numbers[:2], "ops": [sign]} for sign in "+-*"]
-    for action in [each for each in wrong if each not in view["legal"]][:1] * 2:
-        table.act(0, action)
+    cards = [card for card in view["state"]["hand"] if card[0].isdigit()][:2]
+    first, second, top = (int(card.partition("-")[0]) for card in (*cards, view["state"]["top"]))
+    for _ in range(2):
+        table.act(0, {"type": "calculate", "cards": cards, "ops": ["-" if first + second == top else "+"]})
     host.open(room.link).sees("Ada", ".attention .stuck")
 
     room.host("close")

@@ -56,7 +56,10 @@ def test_a_host_erases_any_seat_before_the_start_and_after_the_end(visitor, tabl
     teacher.tap("Yes, erase")
     has_lost(teacher, "Rude", "Bum", "Mrs Roy")
 
-    teacher.tap("Start now, with bots", "End the game…", "Yes, end it")
+    teacher.tap("Start now, with bots")
+    # The waiting room has a button of the same name.
+    expect(teacher.find(".play")).to_be_visible()
+    teacher.tap("End the game…", "Yes, end it")
     teacher.sees("The host ended this game")
     reader = visitor().open(f"{table.link}/replay")
     reader.sees("Ada", ".seats")

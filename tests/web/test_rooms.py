@@ -74,14 +74,14 @@ def take_name(pupil, name):
     return pupil
 
 
-def calculate(room, pupils):
+def calculate(room, pupils, but):
     """Plays on at one table until a pupil has made a calculation by clicking. Returns that pupil's name."""
     seats = {name: room.table_of(pupil) for name, pupil in pupils.items()}
     while True:
         for name, table in seats.items():
             view = table.view(0)
             sums = [action for action in view["legal"] if action["type"] == "calculate"]
-            if sums:
+            if sums and name != but:
                 expect(pupils[name].find(".play")).to_have_attribute("data-version", str(view["version"]))
                 click_through(pupils[name], sums[0])
                 return name
@@ -160,7 +160,8 @@ def test_a_host_and_six_pupils_play_two_rounds_with_a_reload_and_a_lost_device(v
     projector.sees("Paused")
     teacher.audit()
     teacher.tap("Resume")
-    star = calculate(room, pupils)
+    # A device sees no progress from a game that was dealt before it took its name.
+    star = calculate(room, pupils, but="Max")
     teacher.tap("End the round…", "Yes, end it")
     pupils[star].tap("Back to the room")
     pupils[star].sees("1 / 1", ".figures")

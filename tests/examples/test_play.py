@@ -24,7 +24,10 @@ def test_it_plays_a_game_to_its_end(cluster, game):
     url, *actions, result = done.stdout.splitlines()
     view = ok(cluster.api.http.get(url))
     assert (view["game"], view["status"], view["result"]) == (game, "finished", json.loads(result))
-    assert actions
+    # In Nambarz a bot can go out before the first turn, so there may be none.
+    events = map(json.loads, cluster.api.http.get(f"{url}/log").text.splitlines()[1:])
+    own = [each for each in events if each["by"] == "player"]
+    assert len(actions) == len([each for each in own if each["type"] not in ("table_created", "seat_joined")])
 
 
 def test_it_says_why_it_cannot_play(cluster):

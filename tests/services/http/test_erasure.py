@@ -133,7 +133,7 @@ def test_a_rematch_is_a_game_of_its_own_and_stays_the_same_one(lone_http):
 
 
 def test_erasures_race_each_other_and_moves_on_two_processes(http, other_http):
-    table = HttpTable(http, seats=["human"] * 4)
+    table = HttpTable(http, seats=["human"] * 4, seed="race")
     erasures = [
         partial(table.through(each).post, "erase", seat, {"seat": seat})
         for seat in range(3)

@@ -12,6 +12,10 @@ def wrong_code() -> Refusal:
     return Refusal("no_such_room", "No room is open with this code. Check it, or ask the host for a new one.")
 
 
+def name_freed() -> Refusal:
+    return Refusal("bad_token", "The host has freed your name. Join the room again, with its code.")
+
+
 def require_member(room: Room, member: int) -> Member:
     if member not in room.members:
         raise illegal("no_member", f"This room has no member {member}. Read its list again.")

@@ -1,6 +1,5 @@
 """Deciding a room's rounds: which tables there are to be, and what their results count for."""
 
-from base64 import b32encode
 from collections.abc import Sequence
 from hashlib import sha256
 from math import ceil
@@ -17,6 +16,7 @@ from domain.room.seating import seat
 from domain.room.state import Room, RoomTable, Round
 from domain.room.step import Step
 from domain.ruleset import Json
+from domain.table.state import as_id
 
 
 def options_at(settings: RoundSettings, level: int) -> Json:
@@ -108,7 +108,7 @@ def _next_deal(room: Room, round_: Round, table: RoomTable, entropy: str) -> Pla
 def _planned(room: Room, settings: RoundSettings, members: Sequence[int], entropy: str) -> Planned:
     bots = [None] * (RULESETS[settings["game"]].seats[0] - len(members))
     return {
-        "id": b32encode(sha256(f"table {entropy}".encode()).digest()[:15]).decode().lower(),
+        "id": as_id(sha256(f"table {entropy}".encode()).digest()[:15]),
         "members": [*members, *bots],
         "level": min(room.members[each].level for each in members),
     }

@@ -39,8 +39,7 @@ def decide_fork(table: Table, command: Fork) -> TableForked:
     fact: TableForked = {"type": "table_forked", "forked_at": command.moment, "seats": list(command.seats)}
     if command.holder is not None:
         fact["seat"], fact["name"] = command.holder
-        if fact["seat"] >= count:
-            raise invalid("seat", f"this table has seats 0 to {count - 1}.")
+        table.require_seat(fact["seat"])
         if command.seats[fact["seat"]] != "human":
             raise invalid("seat", f"a bot has seat {fact['seat']}.")
     return fact

@@ -2,7 +2,7 @@
 
 from typing import cast
 
-from domain.errors import Refusal, game_over, illegal, invalid, not_started
+from domain.errors import Refusal, game_over, illegal, not_started
 from domain.ruleset import Json
 from domain.table.events import TableFact
 from domain.table.state import PEOPLE, Table
@@ -73,8 +73,7 @@ def host_action_of(event: Json) -> Json | None:
 
 
 def _persons_seat(table: Table, index: int) -> int:
-    if index >= len(table.seats):
-        raise invalid("seat", f"this table has seats 0 to {len(table.seats) - 1}.")
+    table.require_seat(index)
     if table.seats[index].is_free or table.seats[index].player not in PEOPLE:
         raise illegal("no_player", f"Nobody holds a token for seat {index}.")
     return index

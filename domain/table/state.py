@@ -1,9 +1,11 @@
 """A table as its events have left it."""
 
 import re
+from base64 import b32encode
 from typing import Any, Literal, NamedTuple, get_args
 
 from domain.chance import Chance
+from domain.errors import invalid
 from domain.ruleset import AnyRuleset, Json
 from domain.table.events import TableCreated
 from domain.table.rules import TableRules
@@ -14,6 +16,11 @@ Status = Literal["waiting", "playing", "finished", "abandoned"]
 GAME_ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
 STATUSES = get_args(Status)
 PEOPLE = ("human", "external")
+
+
+def as_id(random: bytes) -> str:
+    # Letters and digits only: an id must never look like a command-line flag.
+    return b32encode(random).decode().lower()
 
 
 class Seat(NamedTuple):
@@ -100,3 +107,7 @@ class Table(NamedTuple):
     @property
     def is_running(self) -> bool:
         return self.status == "playing" and not self.paused
+
+    def require_seat(self, index: int) -> None:
+        if not 0 <= index < len(self.seats):
+            raise invalid("seat", f"this table has seats 0 to {len(self.seats) - 1}.")

@@ -1,6 +1,7 @@
 """A member's seat at its table. The seat's token lasts only as long as the member's own."""
 
 from domain.errors import Refusal
+from domain.room.errors import name_freed
 from domain.table.claiming import not_seated
 from domain.table.commands import ClaimSeat
 from domain.table.state import PEOPLE
@@ -38,7 +39,7 @@ class RoomSeats:
         except NotFound:
             members = []
         if all(member.joined != holder for member in members):
-            raise Refusal("bad_token", "The host has freed your name. Join the room again, with its code.")
+            raise name_freed()
 
     async def _claim(self, room_id: str, caller: Caller) -> Answer:
         stream = await self._rooms.load(room_id)

@@ -3,8 +3,7 @@
 import orjson
 
 from domain.errors import Refusal
-from domain.room.errors import no_such_room
-from domain.ruleset import Json
+from domain.room.errors import name_freed, no_such_room
 from services.rooms.aggregate import RoomStream
 
 
@@ -16,14 +15,10 @@ def holder(stream: RoomStream, token_hash: str | None) -> int | None:
         raise Refusal(
             "bad_token", "Send this room's host_token or a member's, as Authorization: Bearer <token>."
         )
-    return member_of(stream, grant)
-
-
-def member_of(stream: RoomStream, grant: Json) -> int | None:
     member: int | None = grant.get("member")
     found = None if member is None else stream.head.state.members.get(member)
     if member is not None and (found is None or found.joined != grant["version"]):
-        raise Refusal("bad_token", "The host has freed your name. Join the room again, with its code.")
+        raise name_freed()
     return member
 
 

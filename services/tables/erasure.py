@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import orjson
 
-from domain.errors import Refusal, invalid
+from domain.errors import Refusal
 from domain.log.model import Log
 from domain.ruleset import Json
 from domain.table.erasure import TYPES_WITH_WORDS, Erasure, erasure_between
@@ -21,8 +21,7 @@ _FORMAT = NEWER_FORMAT
 
 
 def erasure_of(table: Table, seat: int, *, title: bool) -> Erasure:
-    if not 0 <= seat < len(table.seats):
-        raise invalid("seat", f"this table has seats 0 to {len(table.seats) - 1}.")
+    table.require_seat(seat)
     return Erasure(frozenset({seat}), title)
 
 

@@ -1,6 +1,6 @@
 """Who may read what of a table."""
 
-from domain.errors import Refusal, invalid
+from domain.errors import Refusal
 from domain.ruleset import Viewer
 from domain.table.state import Table
 from services.tables import tokens
@@ -22,8 +22,7 @@ def chosen_viewer(stream: TableStream, token_hash: str | None, seat: int | None)
     own, table = tokens.viewer(stream, token_hash), stream.head.state
     if seat is None:
         return own
-    if seat >= len(table.seats):
-        raise invalid("seat", f"this table has seats 0 to {len(table.seats) - 1}.")
+    table.require_seat(seat)
     if seat != own:
         require_whole_game(table, own)
     require_ended(table, "Look through a seat's eyes")

@@ -5,7 +5,9 @@ import io
 import pytest
 from playwright.sync_api import expect
 
+from tests.web.browsing import Table
 from tests.web.test_nambarz import ON_A_FIVE, WRONG
+from tests.web.test_real_phones import RIGHT
 
 FORMULA = '=1+1;"é",'
 
@@ -69,6 +71,32 @@ def test_the_report_tells_an_unchallenged_mistake_and_its_csv_keeps_names_as_tex
         assert rows[0][:6] == [f"'{FORMULA}", "1", "1", "5", "(10 − 3) × 2 = 14", "no"]
         assert {row[0] for row in rows} == {f"'{FORMULA}", "Zoé"}
         assert len(rows) == len(calculations)
+
+
+def test_the_report_gives_the_servers_counts_and_those_of_a_fork_start_with_it(visitor, tables):
+    table = tables.lay("nambarz", ["Ada"], ["easy"], seed=ON_A_FIVE, options={"referee": "coach"})
+    moment = table.act(0, WRONG)["version"]
+    table.act(0, RIGHT | {"hinted": True})
+    table.play()
+    teacher = visitor().open(f"{table.link}/report")
+    ada = table.http.get(f"/v1/games/{table.id}/counts").json()["seats"][0]
+    teacher.sees(f"{ada['unaided']} right, 1 with a hint, 1 mistake, 0 missed", ".pupil:first-child")
+
+    answer = table.post("fork", {"at": moment, "seat": 0, "name": "Zoé"})
+    fork = Table(table.http, answer["id"], [answer["token"]])
+    fork.act(0, {"type": "draw"})
+    fork.play()
+    zoe = fork.http.get(f"/v1/games/{fork.id}/counts").json()["seats"][0]
+    teacher.open(f"{fork.link}/report").sees("Zoé", ".pupil:first-child")
+    teacher.sees(f"{zoe['unaided']} right, 0 mistakes, 1 missed", ".pupil:first-child")
+    expect(teacher.find(".pupil:first-child li")).to_have_count(zoe["unaided"])
+    text = downloaded(teacher, teacher.button("Download as CSV")).decode()
+    head, *rows = csv.reader(io.StringIO(text[1:]))
+    assert (head[10], head[14:]) == ("With a hint", ["Player’s total: missed"])
+    assert {(row[0], *row[11:]) for row in rows} == {
+        ("Zoé", str(zoe["unaided"]), "0", "0", "1"),
+        ("Bot 2", "", "", "", ""),
+    }
 
 
 def test_links_as_the_first_release_wrote_them_still_open(visitor, ended):

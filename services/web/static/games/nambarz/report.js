@@ -1,15 +1,16 @@
 // Each player's calculations and mistakes, for a teacher.
 
-import { readLog } from "../../core/api.js";
+import { jsonWith, readLog, whole } from "../../core/api.js";
 import { asText, download, toCsv } from "../../core/csv.js";
 import { count, dateOf, language, minus, texts } from "../../core/language.js";
 import { namesOf } from "../../core/names.js";
 import { links } from "../../core/routes.js";
+import { activeToken } from "../../core/seats.js";
 import { Button } from "../../ui/controls.js";
 import { Icon } from "../../ui/icons.js";
 import { Page } from "../../ui/page.js";
 import { isBot, Person } from "../../ui/people.js";
-import { by, htm, range, useLoaded } from "../../ui/view.js";
+import { by, htm, useLoaded } from "../../ui/view.js";
 import { P } from "../../words/play.js";
 import { inWords } from "../../words/refusals.js";
 import { numberOf, worked } from "./deck.js";
@@ -23,14 +24,33 @@ const R = texts({
     ["Joueur", "Siège", "Manche", "Cible", "Coup", "Juste", "Erreur", "Explication", "Étapes", "Bonus"],
   ],
   hintColumn: ["With a hint", "Avec un indice"],
+  totalColumns: [
+    ["Player’s total: unaided", "Player’s total: with a hint", "Player’s total: wrong", "Player’s total: missed"],
+    [
+      "Total du joueur : sans aide",
+      "Total du joueur : avec un indice",
+      "Total du joueur : faux",
+      "Total du joueur : manqués",
+    ],
+  ],
   yes: ["yes", "oui"],
   no: ["no", "non"],
   right: ["Right", "Juste"],
   tally: [
-    (right, hinted, wrong) =>
-      `${right} right, ${hinted ? `${hinted} with a hint, ` : ""}${count(wrong, "mistake")}`,
-    (right, hinted, wrong) =>
-      `${count(right, "juste")}, ${hinted ? `${hinted} avec un indice, ` : ""}${count(wrong, "erreur")}`,
+    ({ unaided, hinted, wrong, missed }) =>
+      `${unaided} right, ${hinted ? `${hinted} with a hint, ` : ""}${count(wrong, "mistake")}, ${missed} missed`,
+    ({ unaided, hinted, wrong, missed }) =>
+      `${count(unaided, "juste")}, ${hinted ? `${hinted} avec un indice, ` : ""}${count(wrong, "erreur")}, ` +
+      count(missed, "manqué"),
+  ],
+  jokers: [
+    (jokers) => count(jokers, "misused joker"),
+    (jokers) => count(jokers, "joker mal utilisé", "jokers mal utilisés"),
+  ],
+  byBot: [(sums) => count(sums, "calculation"), (sums) => count(sums, "calcul")],
+  missedMeans: [
+    "“Missed” counts the turns in which the player drew or passed with a calculation in hand.",
+    "« Manqué » compte les tours où le joueur a pioché ou passé avec un calcul en main.",
   ],
   hinted: ["with a hint", "avec un indice"],
 
@@ -73,6 +93,23 @@ function attemptsIn(log, seats) {
   return attempts;
 }
 
+const TOTALS = ["unaided", "hinted", "wrong", "missed"];
+
+/** Each seat's `counts` and `attempts`, people first. A room shows a seat its own counts, and no log. */
+async function readWork({ id, room, seats }) {
+  const [counted, log] = await Promise.all([
+    whole(`games/${id}/counts`, { token: room && activeToken(id) }, jsonWith("seats")),
+    !room && readLog(id),
+  ]);
+  const attempts = log && attemptsIn(log, seats);
+  return counted.seats.sort(by(({ seat }) => isBot(seats[seat]))).map(({ seat, ...counts }) => ({
+    seat,
+    // The server counts no bot's moves, but does count those of a person whom a bot replaced.
+    counts: isBot(seats[seat]) && !TOTALS.some((kind) => counts[kind]) ? null : counts,
+    attempts: attempts && attempts.filter((attempt) => attempt.seat === seat),
+  }));
+}
+
 const pupilCells = (view, seat) => [asText(namesOf(view.seats)[seat]), seat + 1];
 
 function rowOf(view, { seat, round, target, action, fault, bonus, hinted }) {
@@ -90,6 +127,13 @@ function rowOf(view, { seat, round, target, action, fault, bonus, hinted }) {
     bonus,
     hinted ? R.yes : R.no,
   ];
+}
+
+/** A player has at least one row, and each row ends with that player's totals. */
+function rowsOf(view, { seat, counts, attempts }) {
+  const idle = [...pupilCells(view, seat), "", "", "", "", "", R.nothing, "", "", ""];
+  const rows = attempts.length ? attempts.map((attempt) => rowOf(view, attempt)) : [idle];
+  return rows.map((row) => [...row, ...TOTALS.map((kind) => counts?.[kind] ?? "")]);
 }
 
 function Attempt({ view, target, action, fault, bonus, hinted, moment, isUnnoticed }) {
@@ -112,56 +156,49 @@ function Attempt({ view, target, action, fault, bonus, hinted, moment, isUnnotic
     </li>`;
 }
 
-function Pupil({ view, seat, attempts }) {
-  const wrong = attempts.filter((attempt) => attempt.fault).length;
-  const hinted = attempts.filter((attempt) => attempt.hinted && !attempt.fault).length;
+function Pupil({ view, seat, counts, attempts }) {
+  const jokers = (attempts || []).filter(({ action }) => action.type === "change").length;
   return htm`
     <section class="panel stack pupil">
       <div class="spread">
         <h2><${Person} view=${view} seat=${seat} /></h2>
-        <span class="badge">${R.tally(attempts.length - wrong - hinted, hinted, wrong)}</span>
+        <span class="badge">
+          ${counts ? R.tally(counts) : R.byBot(attempts.length)}${jokers > 0 && `, ${R.jokers(jokers)}`}
+        </span>
       </div>
-      ${attempts.length
+      ${attempts && (attempts.length
         ? htm`<ol>${attempts.map((attempt) => htm`<${Attempt} view=${view} ...${attempt} />`)}</ol>`
-        : htm`<p class="muted">${R.nothing}</p>`}
+        : htm`<p class="muted">${R.nothing}</p>`)}
     </section>`;
 }
 
 export function Report({ game, view }) {
-  const load = async () => attemptsIn(await readLog(view.id), view.seats);
-  const { value: attempts, error } = useLoaded(load, [view]);
-  const seats = range(view.seats.length).sort(by((seat) => isBot(view.seats[seat])));
-  const attemptsOf = (seat) => attempts.filter((attempt) => attempt.seat === seat);
+  const { value: work, error } = useLoaded(() => readWork(view), [view]);
   const save = (spreadsheet) => {
-    const idle = (seat) => [...pupilCells(view, seat), "", "", "", "", "", R.nothing, "", "", ""];
-    const rows = seats.flatMap((seat) =>
-      attemptsOf(seat).length ? attemptsOf(seat).map((attempt) => rowOf(view, attempt)) : [idle(seat)]
-    );
+    const rows = work.flatMap((each) => rowsOf(view, each));
     const flavour = `${language.value}-${spreadsheet === "fr" ? "semicolons" : "commas"}`;
     download(
       `nambarz-${view.created_at.slice(0, 10)}-${view.id}-${flavour}.csv`,
-      toCsv([[...R.columns, R.hintColumn], ...rows], spreadsheet),
+      toCsv([[...R.columns, R.hintColumn, ...R.totalColumns], ...rows], spreadsheet),
     );
   };
   return htm`
     <${Page} title=${view.title || game.title} alert=${N.report} game=${game} kind="narrow stack loose">
       <div class="stack">
         <h2>${N.report}</h2>
-        <p class="muted">${dateOf(view.created_at)}. ${R.scope}</p>
+        <p class="muted">${dateOf(view.created_at)}. ${!view.room && R.scope} ${R.missedMeans}</p>
         <div class="row">
-          <${Button} class="button primary" icon="download" off=${!attempts}
-            onClick=${() => save(language.value)}>
-            ${R.csv}
-          <//>
-          <${Button} off=${!attempts}
-            onClick=${() => save(language.value === "fr" ? "en" : "fr")}>${R.otherCsv}<//>
+          ${!view.room && htm`
+            <${Button} class="button primary" icon="download" off=${!work}
+              onClick=${() => save(language.value)}>${R.csv}<//>
+            <${Button} off=${!work}
+              onClick=${() => save(language.value === "fr" ? "en" : "fr")}>${R.otherCsv}<//>`}
           <a href=${links.table(view.id)}>${P.backToResult}</a>
         </div>
       </div>
       ${error && htm`<p class="note" role="alert">${inWords(error)}</p>`}
       <div class="pair">
-        ${attempts && seats.map((seat) => htm`
-          <${Pupil} view=${view} seat=${seat} attempts=${attemptsOf(seat)} />`)}
+        ${work?.map((each) => htm`<${Pupil} view=${view} ...${each} />`)}
       </div>
     <//>`;
 }

@@ -3,10 +3,11 @@
 from domain.errors import Unreadable
 from domain.mazad.ruleset import MAZAD
 from domain.nambarz.ruleset import NAMBARZ
+from domain.nambarz_drill.ruleset import DRILL
 from domain.ruleset import AnyRuleset
 
 # Oldest revision first: new tables get the last one listed for their game.
-REVISIONS: tuple[AnyRuleset, ...] = (NAMBARZ, MAZAD)
+REVISIONS: tuple[AnyRuleset, ...] = (NAMBARZ, MAZAD, DRILL)
 
 RULESETS = {ruleset.name: ruleset for ruleset in REVISIONS}
 

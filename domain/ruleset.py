@@ -138,6 +138,12 @@ class Ruleset(Generic[State, Action, Fact]):
     # (the state before the deal, a viewer's events of the game) -> a whole fact for each, drawing the unseen
     determinize: Callable[[State, Sequence[Json], Viewer, Dice], Iterator[Json]] | None = None
 
+    @property
+    def seats_taken(self) -> str:
+        """A sentence for whoever asked for another number of seats."""
+        fewest, most = self.seats[0], self.seats[-1]
+        return f"{self.title} takes {'1 seat' if most == 1 else f'{fewest} to {most} seats'}."
+
 
 AnyRuleset = Ruleset[Any, Any, Any]
 

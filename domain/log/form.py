@@ -108,7 +108,7 @@ def _check_creation(event: Json) -> AnyRuleset:
     check_type(rules_of(event).created, _fact(event))
     ruleset, form = find_ruleset(event["game"], event["rules"]), table_form(event)
     if len(form.seats) not in ruleset.seats:
-        raise Unreadable(f"{ruleset.title} takes {ruleset.seats[0]} to {ruleset.seats[-1]} seats")
+        raise Unreadable(ruleset.seats_taken.removesuffix("."))
     if not _SECRET.fullmatch(event["secret"]):
         raise Unreadable("the secret is not 64 hexadecimal digits")
     options = ruleset.settle_options(form.options, len(form.seats), form.turn_seconds)

@@ -68,8 +68,9 @@ def _one_op_between_cards(action: Calculate) -> Calculate:
     return action
 
 
+CheckedCalculate = Annotated[Calculate, AfterValidator(_one_op_between_cards)]
 # The actions that lay cards.
-Move = Match | Annotated[Calculate, AfterValidator(_one_op_between_cards)] | Change
+Move = Match | CheckedCalculate | Change
 Action = Move | Draw | Pass | Challenge | Accept
 
 

@@ -104,13 +104,16 @@ def _move(buffer: Buffer, seat: int, move: Move) -> None:
         _penalise(buffer, move, fault)
 
 
-def _require_playable(state: State, move: Move) -> None:
-    hand, cards = state.hands[state.turn], cards_laid(move)
+def require_held(hand: tuple[str, ...], cards: list[str]) -> None:
     for card in cards:
         if hand.count(card) < cards.count(card):
             raise illegal(
                 "card_not_held", f"You hold {hand.count(card)} of {card}. Lay cards from your hand."
             )
+
+
+def _require_playable(state: State, move: Move) -> None:
+    require_held(state.hands[state.turn], cards_laid(move))
     if move["type"] == "change" and state.drawn is not None:
         raise illegal("change_after_draw", "No change after a draw. Match or calculate, or pass.")
     if move["type"] == "change" and state.replaying:

@@ -18,6 +18,12 @@ def _each_once(operations: list[str]) -> list[str]:
 
 
 Points = Annotated[int, Field(strict=True, ge=0, le=1000)]
+MaxCards = Annotated[int, Field(strict=True, ge=2, le=5, description="The most cards in a calculation.")]
+Operations = Annotated[
+    list[Operation],
+    Field(min_length=1, description="The operations allowed in a calculation."),
+    AfterValidator(_each_once),
+]
 
 
 class NambarzOptions(Form):
@@ -28,10 +34,8 @@ class NambarzOptions(Form):
         "auto", description="Who calls faults: the service, the other seats, or a coach who gives no penalty."
     )
     rounds: Annotated[int, *among(1, 3, 5)] = 1
-    max_cards: int = Field(4, strict=True, ge=2, le=5, description="The most cards in a calculation.")
-    operations: Annotated[list[Operation], Field(min_length=1), AfterValidator(_each_once)] = Field(
-        list(OPERATIONS), description="The operations allowed in a calculation."
-    )
+    max_cards: MaxCards = 4
+    operations: Operations = Field(list(OPERATIONS))
     place_points: Annotated[list[Points], Field(min_length=1, max_length=11)] | None = Field(
         None, description="Points for going out first, second and so on. The default depends on the seats."
     )

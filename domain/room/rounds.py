@@ -27,7 +27,7 @@ def tables_needed(room: Room, form: StartRound) -> int:
     """Or refuses the round."""
     ruleset, present = RULESETS[form.game], sum(map(room.is_present, room.members))
     if form.size not in ruleset.seats:
-        raise invalid("size", f"{ruleset.title} takes {ruleset.seats[0]} to {ruleset.seats[-1]} seats.")
+        raise invalid("size", ruleset.seats_taken)
     count = ceil(present / form.size)
     fewest, most = (present // count, ceil(present / count)) if count else (form.size, form.size)
     # Next deals and latecomers' tables can be smaller.

@@ -13,7 +13,9 @@ UNITS_A_POINT = 2 * lcm(*range(1, 12))
 
 @lru_cache(maxsize=1024)
 def points_for(ranks: tuple[int, ...]) -> list[int]:
-    """For each seat, the share of the other seats that it beat, with a tie as half."""
+    """For each seat, the share of the other seats that it beat, with a tie as half. Alone, none."""
+    if len(ranks) == 1:
+        return [0]
     halves = [2 * sum(rank > own for rank in ranks) + ranks.count(own) - 1 for own in ranks]
     return [each * UNITS_A_POINT // (2 * (len(ranks) - 1)) for each in halves]
 

@@ -37,7 +37,7 @@ def create(command: Create) -> list[Json]:
     form = command.form
     ruleset = RULESETS[form.game] if command.rules is None else find_ruleset(form.game, command.rules)
     if len(form.seats) not in ruleset.seats:
-        raise invalid("seats", f"{ruleset.title} takes {ruleset.seats[0]} to {ruleset.seats[-1]} seats.")
+        raise invalid("seats", ruleset.seats_taken)
     secret = command.secret if form.seed is None else secret_from_seed(form.seed)
     created: TableCreated = {
         "type": "table_created",

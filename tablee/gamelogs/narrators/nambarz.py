@@ -53,7 +53,7 @@ class NambarzNarrator(Narrator):
         self._pending = True
         yield f"{self.actor(event)} proposes {self._move(event['action'])}."
         if event.get("fault"):
-            yield f"The players are not told its fault: {_reason(event['fault'])}."
+            yield f"The players are not told its fault: {reason_for(event['fault'])}."
 
     def on_move_accepted(self, event: Json) -> Lines:
         yield f"{self.actor(event)} accepts."
@@ -80,12 +80,12 @@ class NambarzNarrator(Narrator):
             yield f"{self.actor(event)} tries {self._move(event['action'])}."
         self._lay(event["seat"], event["laid"])
         laid = f", and {listing(event['laid'])} must be laid" if event["laid"] else ""
-        yield f"Fault: {_reason(event['fault'])}. It costs {counted(event['penalty'], 'card')}{laid}."
+        yield f"Fault: {reason_for(event['fault'])}. It costs {counted(event['penalty'], 'card')}{laid}."
 
     def on_fault_explained(self, event: Json) -> Lines:
         yield f"{self.actor(event)} tries {self._move(event['action'])}."
         then = f"Tries left: {event['tries_left']}." if event["tries_left"] else "That ends the turn."
-        yield f"The coach explains: {_reason(event['fault'])}. {then}"
+        yield f"The coach explains: {reason_for(event['fault'])}. {then}"
 
     def on_card_drawn(self, event: Json) -> Lines:
         self._hands[event["seat"]].append(event["card"])
@@ -133,18 +133,18 @@ class NambarzNarrator(Narrator):
         elif move["type"] == "change":
             words = f"the joker {move['joker']} on {self._top}, then {move['card']}"
         else:
-            words = f"{', '.join(move['cards'])} on {self._top}: {_arithmetic(move)}"
+            words = f"{', '.join(move['cards'])} on {self._top}: {arithmetic(move)}"
         return f"{words}, with a replay" if move.get("replay") else words
 
 
-def _arithmetic(calculation: Json) -> str:
+def arithmetic(calculation: Json) -> str:
     steps = workings(calculation["cards"], calculation["ops"])
     return ", ".join(
         f"{each['left']} {_SIGNS[each['op']]} {each['right']} = {each['result']}" for each in steps
     )
 
 
-def _reason(fault: Json) -> str:
+def reason_for(fault: Json) -> str:
     cards, top = fault["cards"], fault["top"]
     match fault["name"]:
         case "wrong_result":
@@ -154,7 +154,7 @@ def _reason(fault: Json) -> str:
         case "matching_card":
             reason = f"{cards[0]} matches {top} by itself"
         case "too_many_cards":
-            reason = f"fewer cards give {fault['target']}, as {_arithmetic(fault['shorter'])}"
+            reason = f"fewer cards give {fault['target']}, as {arithmetic(fault['shorter'])}"
         case _ if fault["reason"] == "card_matches":
             reason = f"{cards[1]} matches {top} and needs no joker"
         case _:

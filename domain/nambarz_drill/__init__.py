@@ -1,0 +1,1 @@
+"""The drill: Nambarz's calculations as practice for one seat. A house design."""

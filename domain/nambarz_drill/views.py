@@ -1,0 +1,36 @@
+"""What a viewer may know of a drill: the seat sees its hand, and everyone the rest."""
+
+from typing_extensions import TypedDict
+
+from domain.errors import unknown_event
+from domain.nambarz.cards import Card
+from domain.nambarz_drill.events import Fact, ShownFact
+from domain.nambarz_drill.state import State
+from domain.ruleset import Viewer
+
+
+class DrillState(TypedDict):
+    """A drill at its hand of this `number`, from 1. A spectator gets no `hand`."""
+
+    number: int
+    top: Card
+    hand: list[Card] | None
+    tries_left: int
+    scores: list[int]
+
+
+def view(state: State, viewer: Viewer) -> DrillState:
+    return {
+        "number": state.number,
+        "top": state.top,
+        "hand": None if viewer is None else list(state.hand),
+        "tries_left": state.tries_left,
+        "scores": [state.score],
+    }
+
+
+def show(fact: Fact, viewer: Viewer) -> ShownFact:
+    if fact["type"] != "hand_dealt":
+        raise unknown_event(fact["type"])
+    hand = None if viewer is None else fact["hand"]
+    return {"type": "hand_dealt", "number": fact["number"], "top": fact["top"], "hand": hand}

@@ -16,7 +16,18 @@ from services.eventstore.errors import StoreUnavailable
 from services.http.dependencies import Dependencies
 from services.http.middleware import Middleware
 from services.http.problems import problem_for
-from services.http.routes import admin, forking, games, health, hot, playing, reading, rooms, seeking
+from services.http.routes import (
+    admin,
+    dry_runs,
+    forking,
+    games,
+    health,
+    hot,
+    playing,
+    reading,
+    rooms,
+    seeking,
+)
 from services.web import add_web_table
 
 _DESCRIPTION = """An online table for Nambarz and Mazad, unofficial implementations of two French games.
@@ -30,6 +41,7 @@ _ROUTERS = (
     seeking.router,
     reading.router,
     games.router,
+    dry_runs.router,
     rooms.router,
     admin.router,
     health.router,

@@ -44,7 +44,9 @@ def describe(app: FastAPI) -> Json:
     )
     schemas = components["schemas"] = dict(sorted((components["schemas"] | answers["$defs"]).items()))
     # Which options are right depends on `game`, so the form itself takes any object.
-    schemas["TableForm"]["properties"]["options"] = {"$ref": _SCHEMAS + "Options"}
+    for form in ("TableForm", "DryRunForm"):
+        schemas[form]["properties"]["options"] = {"$ref": _SCHEMAS + "Options"}
+    schemas["DryRunMove"]["properties"]["action"] = {"$ref": _SCHEMAS + "Action"}
     for ruleset in RULESETS.values():
         _add_examples(schemas, ruleset)
     _admit_unknown_events(schemas)

@@ -66,6 +66,7 @@ def named_shapes() -> list[Any]:
             type=str,
         ),
         _alias("Options", _any_of([ruleset.shapes.options for ruleset in rulesets])),
+        _shape("DryRun", "The view after the last move, and every event.", view=view, events=events),
         _shape("EventPage", "Some events, and the game's present version.", events=events, version=int),
         _shape(
             "StreamMessage",

@@ -13,6 +13,7 @@ ROUTES_WITH_A_BODY = [
     "{table}/actions",
     "/v1/nambarz/check",
     "/v1/nambarz/solve",
+    "/v1/dry-run",
 ]
 ROUTES_WITHOUT = ["{table}/start", "{table}/leave", "{table}/return", "{table}/rematch"]
 ODD_VALUES = [
@@ -170,6 +171,7 @@ def test_nesting_on_both_sides_of_each_parsers_limit(waiting, route, template):
         ("{table}/actions", {"type": "calculate", "cards": ["1-owl"], "ops": ["+"], "expected_version": 0}),
         ("/v1/nambarz/check", {"top": "3-bee", "action": {"type": "match", "card": "3-bee"}}),
         ("/v1/nambarz/solve", {"top": "3-bee", "hand": ["3-bee"], "options": {"operations": ["+"]}}),
+        ("/v1/dry-run", FORM | {"seats": 2, "seed": "a", "moves": [{"seat": 0, "action": {"type": "draw"}}]}),
     ],
 )
 def test_no_value_in_any_place_causes_a_500(playing, route, body):

@@ -45,6 +45,12 @@ def test_solves_are_limited_for_each_address(newcomer):
     ok(solve(newcomer()[0]))
 
 
+def test_dry_runs_count_as_solves(newcomer):
+    http, deal = newcomer()[0], {"game": "mazad", "seats": 3, "seed": "a"}
+    assert [http.post("/v1/dry-run", json=deal).status_code for _ in range(4)] == [200, 200, 200, 429]
+    assert refusal(http.post("/v1/nambarz/solve", json=HAND)) == (429, "rate_limited")
+
+
 def test_a_rate_frees_each_call_after_a_minute_and_forgets_idle_addresses():
     now = 0
     rate = Rate("calls", 2, lambda: now)

@@ -1,0 +1,90 @@
+"""A seeded game, played from a list of moves and then forgotten."""
+
+from pydantic import ConfigDict, Field
+
+from domain.errors import Refusal, invalid
+from domain.ruleset import Counting, Json
+from domain.table import clocks
+from domain.table.commands import Act, CountVotes, Create, Join
+from domain.table.forms import GameName, JoinForm, TableForm, read_action
+from domain.table.in_memory import InMemoryTable
+from domain.table.views import events_for, view_for
+from domain.wire import Count, Form
+
+MAX_MOVES = 100
+_MAX_SEATS = 100
+# Time stands still, so that one request always gets the same answer.
+_NOW = 0
+
+
+class DryRunMove(Form):
+    """An action, and the seat that takes it."""
+
+    seat: Count
+    action: Json
+
+
+class DryRunForm(Form):
+    """A deal, and the moves to play on it."""
+
+    model_config = ConfigDict(
+        json_schema_extra={
+            "examples": [
+                {
+                    "game": "nambarz",
+                    "seats": 2,
+                    "seed": "tutorial",
+                    "moves": [{"seat": 0, "action": {"type": "draw"}}],
+                }
+            ]
+        }
+    )
+
+    game: GameName
+    seats: int = Field(strict=True, ge=1, le=_MAX_SEATS, description="How many play. No seat is a bot's.")
+    seed: str = Field(max_length=1000, description="Gives the same deal as at a table.")
+    options: Json = Field({}, description="The game's own options: see GET /v1/rulesets.")
+    moves: list[DryRunMove] = Field([], max_length=MAX_MOVES, description="Every seat's moves, in order.")
+    seat: Count = Field(0, description="The seat whose view and events you get.")
+
+
+def dry_run(form: DryRunForm) -> Json:
+    """The view after the last move, and every event. The first move that a table would refuse is refused."""
+    seats = ["human"] * form.seats
+    table_form = TableForm(
+        game=form.game, seats=seats, options=form.options, seed=form.seed, turn_seconds=None
+    )
+    game = InMemoryTable(Create(_NOW, table_form, secret=""), "dry-run")
+    _require_seat(form.seat, form.seats)
+    for seat in range(form.seats):
+        game.run(Join(_NOW, JoinForm(name=f"#{seat + 1}")))
+    for index, move in enumerate(form.moves):
+        try:
+            _play(game, move)
+        except Refusal as refusal:
+            raise _within(f"moves.{index}", refusal) from None
+    events = events_for(game.table.ruleset, game.events, form.seat)
+    return {"view": view_for(game.table, form.seat), "events": events}
+
+
+def _play(game: InMemoryTable, move: DryRunMove) -> None:
+    _require_seat(move.seat, len(game.table.seats))
+    try:
+        action = read_action(game.table.ruleset, move.action)
+    except Refusal as refusal:
+        raise _within("action", refusal) from None
+    game.run(Act(_NOW, move.seat, action))
+    while isinstance(clocks.prompt(game.table), Counting):
+        game.run(CountVotes(_NOW))
+
+
+def _require_seat(seat: int, seats: int) -> None:
+    if seat >= seats:
+        raise invalid("seat", f"this game has the seats 0 to {seats - 1}.")
+
+
+def _within(path: str, refusal: Refusal) -> Refusal:
+    """The same refusal, naming the part of the request that it is about."""
+    if "field" not in refusal.facts:
+        return Refusal(refusal.code, f"{path}: {refusal.detail}", **refusal.facts)
+    return Refusal(refusal.code, f"{path}.{refusal.detail}", field=f"{path}.{refusal.facts['field']}")

@@ -23,7 +23,17 @@ function below(stream, bound) {
   }
 }
 
-function shuffler(log) {
+function shuffled(stream, items) {
+  const result = [...items];
+  for (let last = result.length - 1; last > 0; last--) {
+    const other = below(stream, last + 1);
+    [result[last], result[other]] = [result[other], result[last]];
+  }
+  return result;
+}
+
+/** Gives a function that opens the stream of a purpose. */
+function chanceOf(log) {
   const [created] = log;
   const entropies = created.seats.map(() => "");
   for (const event of created.seed === null ? log : []) {
@@ -32,20 +42,16 @@ function shuffler(log) {
     }
   }
   const key = sha256([...fromHex(created.secret), ...entropies.flatMap((entropy) => sha256(utf8(entropy)))]);
-  return (purpose, items) => {
+  return (purpose) => {
     const stream = words(sha256([...key, ...utf8(purpose)]));
-    const result = [...items];
-    for (let last = result.length - 1; last > 0; last--) {
-      const other = below(stream, last + 1);
-      [result[last], result[other]] = [result[other], result[last]];
-    }
-    return result;
+    return { below: (bound) => below(stream, bound), shuffled: (items) => shuffled(stream, items) };
   };
 }
 
 /** Whether the log's secret is the one committed to, and the cards dealt are those that it gives. */
 export function isFair({ isDealtBy }, log, commitment) {
   const [created] = log;
+  const diceFor = chanceOf(log);
   return areSame(sha256(fromHex(created.secret)), fromHex(commitment)) &&
-    isDealtBy(shuffler(log), log, created.options);
+    isDealtBy((purpose, items) => diceFor(purpose).shuffled(items), log, created.options, diceFor);
 }

@@ -13,6 +13,10 @@ export const G = texts({
   age10: ["Age 10+", "10 ans +"],
   tournament: ["Tournament", "Tournoi"],
   mazad: ["Mazad", "Mazad"],
+  drill6: ["Drill, age 6–7", "Solo, 6–7 ans"],
+  drill8: ["Drill, age 8–9", "Solo, 8–9 ans"],
+  drill10: ["Drill, age 10+", "Solo, 10 ans +"],
+  hand: [(number) => `Hand ${number}`, (number) => `Main ${number}`],
   cards: [(most) => `up to ${most} cards`, (most) => `jusqu’à ${most} cartes`],
   coach: ["with a coach", "avec un coach"],
   auto: ["with a referee", "avec un arbitre"],
@@ -23,10 +27,13 @@ export const G = texts({
 const ALL = Object.keys(SIGNS);
 const LESSON = { game: "nambarz", size: 4, seating: "random", repeat: true, hints: true, chat: false };
 const MATCH = { ...LESSON, seating: "standings", repeat: false, hints: false };
+// Nobody waits for a pupil who drills, so a hand has no clock.
+const DRILL = { ...LESSON, game: "nambarz-drill", size: 1, turn_seconds: null, minutes: 10 };
 
-const sums = (signs, max_cards, referee) => ({ operations: ALL.slice(0, signs), max_cards, referee });
+const calculations = (signs, max_cards) => ({ operations: ALL.slice(0, signs), max_cards });
+const sums = (signs, max_cards, referee) => ({ ...calculations(signs, max_cards), referee });
 
-// Each has a clock, so that a lost tablet never stops a table. The young wait less at smaller tables.
+// Each shared table has a clock, so that a lost tablet never stops it. The young wait less at smaller tables.
 export const PRESETS = {
   age6: { ...LESSON, size: 3, turn_seconds: 120, minutes: 15, options: sums(2, 2, "coach") },
   age7: { ...LESSON, size: 3, turn_seconds: 90, minutes: 15, options: sums(2, 3, "coach") },
@@ -34,27 +41,31 @@ export const PRESETS = {
   age10: { ...LESSON, turn_seconds: 60, minutes: 20, options: sums(4, 4, "auto") },
   tournament: { ...MATCH, turn_seconds: 30, minutes: 15, options: sums(4, 4, "auto") },
   mazad: { ...MATCH, game: "mazad", turn_seconds: 60, minutes: null, options: {} },
+  drill6: { ...DRILL, options: calculations(2, 2) },
+  drill8: { ...DRILL, options: calculations(3, 3) },
+  drill10: { ...DRILL, options: calculations(4, 4) },
 };
 
 /** Each level below the top drops the hardest operation left and one card, and has a coach. */
 export function optionsByLevel(game, { operations, max_cards }) {
-  if (game !== "nambarz") return null;
+  if (game === "mazad") return null;
   const easier = (steps) => ({
     operations: operations.slice(0, Math.max(1, operations.length - steps)),
     max_cards: Math.max(2, max_cards - steps),
-    referee: "coach",
+    ...(game === "nambarz" && { referee: "coach" }),
   });
   return { 1: easier(2), 2: easier(1) };
 }
 
 export function describeOptions(game, options) {
-  if (game !== "nambarz") return [];
+  if (game === "mazad") return [];
   const signs = options.operations.map((each) => SIGNS[each]).join("\u00a0");
-  return [signs, G.cards(options.max_cards), G[options.referee]];
+  return [signs, G.cards(options.max_cards), ...options.referee ? [G[options.referee]] : []];
 }
 
 export function Glance({ view: { game, state } }) {
   if (game === "mazad") return htm`<span class="badge">${state.round} / ${ROUNDS}</span>`;
+  if (game === "nambarz-drill") return htm`<span class="badge">${G.hand(state.number)}</span>`;
   return state.top && htm`
     <span class="glance" role="img" aria-label=${G.topCard(parseInt(state.top))}><${Card} card=${state.top} /></span>`;
 }

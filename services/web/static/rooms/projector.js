@@ -15,6 +15,8 @@ import { useTables } from "./watching.js";
 import { R } from "./words.js";
 
 const MOST_RANKED = 10;
+// So many players alone take the space of one table.
+const SOLOS_A_TABLE = 4;
 
 /** Eight tables fill a screen at full size. More are drawn smaller, as long as they can be read. */
 const scaleFor = (tables) => Math.max(0.55, 1.1 * Math.min(1, Math.sqrt(8 / tables)));
@@ -33,12 +35,12 @@ function During({ room, token }) {
       <${RoundTitle} round=${room.round} />
       ${code && htm`<p class="muted">${V.code} <strong class="room-code small">${code}</strong></p>`}
     </div>
-    <div style=${{ fontSize: `${scaleFor(tables.length)}em` }}><${TableCards} room=${room} tables=${tables} /></div>`;
+    <div style=${{ fontSize: `${scaleFor(tables.length / (room.round.size === 1 ? SOLOS_A_TABLE : 1))}em` }}><${TableCards} room=${room} tables=${tables} /></div>`;
 }
 
 function Between({ room, order, busy }) {
   const code = openCode(room);
-  const hasStandings = room.standings_shown && room.standings.some(({ games }) => games > 0);
+  const hasStandings = room.standings_shown && room.standings.some(({ points }) => points > 0);
   return htm`
     ${room.round && htm`<${RoundTitle} round=${room.round} />`}
     <div class="pair">

@@ -19,6 +19,8 @@ const F = texts({
   adjust: ["Adjust", "Ajuster"],
   size: ["Most players at a table", "Joueurs par table, au plus"],
   tablesOf: [(size) => `tables of ${size}`, (size) => `tables de ${size}`],
+  alone: ["each on their own, for no points in the standings", "chacun pour soi, sans points au classement"],
+  easier: ["Easier for levels 1 and 2", "Plus facile pour les niveaux 1 et 2"],
   minutes: ["Length of the round", "Durée de la ronde"],
   noLimit: ["No limit", "Sans limite"],
   turn: ["Time for a turn", "Temps par tour"],
@@ -40,6 +42,10 @@ const F = texts({
     (many) => `${many} not here yet. Latecomers get a table with bots.`,
     (many) => `Il en manque ${many}. Les retardataires auront une table avec des bots.`,
   ],
+  missingAlone: [
+    (many) => `${many} not here yet. Latecomers start when they come.`,
+    (many) => `Il en manque ${many}. Les retardataires commenceront en arrivant.`,
+  ],
   missingOut: [
     (many) => `${many} not here yet. Latecomers wait for the next round.`,
     (many) => `Il en manque ${many}. Les retardataires attendront la ronde suivante.`,
@@ -57,17 +63,21 @@ function Adjustments({ game, form, options, change }) {
     <details class="adjust">
       <summary>${F.adjust}</summary>
       <div class="stack loose">
-        <${Stepper} label=${F.size} min=${fewest} max=${Math.min(most, LARGEST_TABLE)} ...${bind("size")} />
-        <${Choice} legend=${F.seating} ...${bind("seating")}
-          choices=${["random", "level", "standings"].map((each) => [each, F[each]])} />
+        ${most > 1 && htm`
+          <${Stepper} label=${F.size} min=${fewest} max=${Math.min(most, LARGEST_TABLE)} ...${bind("size")} />
+          <${Choice} legend=${F.seating} ...${bind("seating")}
+            choices=${["random", "level", "standings"].map((each) => [each, F[each]])} />`}
         <${Choice} legend=${F.minutes} ...${bind("minutes")}
           choices=${[...MINUTES.map((each) => [each, duration(each * 60)]), [null, F.noLimit]]} />
         <${Choice} legend=${F.turn} ...${bind("turn_seconds")}
-          choices=${[...CLOCKS.map((each) => [each, duration(each)]), [null, T.noClock, F.noClockMeans]]} />
+          choices=${[...CLOCKS.map((each) => [each, duration(each)]), [null, T.noClock, most > 1 && F.noClockMeans]]} />
         <div>
+          ${most === 1 && htm`
+            <${Switch} label=${F.easier} value=${form.seating === "level"}
+              onChange=${(isOn) => change({ seating: isOn ? "level" : "random" })} />`}
           <${Switch} label=${F.repeat} ...${bind("repeat")} />
           ${game.hasHints && htm`<${Switch} label=${T.allowHints} ...${bind("hints")} />`}
-          <${Switch} label=${T.allowChat} ...${bind("chat")} />
+          ${most > 1 && htm`<${Switch} label=${T.allowChat} ...${bind("chat")} />`}
         </div>
         <${game.Options} options=${options} seats=${fewest} clock=${form.turn_seconds} bind=${bindOption} />
       </div>
@@ -87,7 +97,7 @@ export function RoundForm({ room, order, busy }) {
   const summary = [
     game.title,
     ...describeOptions(form.game, options),
-    F.tablesOf(form.size),
+    form.size > 1 ? F.tablesOf(form.size) : F.alone,
     form.seating !== "random" && F[form.seating].toLowerCase(),
     !form.repeat && F.oneGame,
     form.minutes && duration(form.minutes * 60),
@@ -95,6 +105,7 @@ export function RoundForm({ room, order, busy }) {
   ];
   const here = presentIn(room).length;
   const missing = room.members.length - here;
+  const latecomers = !form.repeat ? F.missingOut : form.size > 1 ? F.missing : F.missingAlone;
   const start = () => order({ type: "start_round", ...form, options, ...(byLevel && { options_by_level: byLevel }) });
   return htm`
     <section class="panel stack round-form">
@@ -103,7 +114,7 @@ export function RoundForm({ room, order, busy }) {
         choices=${Object.keys(PRESETS).map((name) => [name, G[name], summary.filter(Boolean).join(" · ")])} />
       <${Answer} class="button primary large" icon="play" off=${busy || !here} why=${!here && F.nobody}
         onClick=${start}>${F.start}<//>
-      ${here > 0 && missing > 0 && htm`<p class="aside">${(form.repeat ? F.missing : F.missingOut)(missing)}</p>`}
+      ${here > 0 && missing > 0 && htm`<p class="aside">${latecomers(missing)}</p>`}
       <${Adjustments} game=${game} form=${form} options=${options}
         change=${(more) => keep({ preset, changes: { ...changes, ...more } })} />
       ${byLevel && htm`

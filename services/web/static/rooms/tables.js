@@ -63,13 +63,28 @@ function TableCard({ room, table, board, remark }) {
     </li>`;
 }
 
+/** A player alone has no rival to beat, so only the host, who also gets the remarks, is shown the score. */
+function SoloCard({ room, table, board, remark }) {
+  const { view, members: [member] } = table;
+  return htm`
+    <li class="panel table-card solo">
+      <bdi class="clip">${room.names[member] ?? "…"}</bdi>
+      ${view?.state && (hasEnded(view) ? htm`<span class="badge">${T.finished}</span>` : htm`<${Glance} view=${view} />`)}
+      ${remark && view?.state && board && htm`<span class="seat-facts"><${board.SeatFacts} view=${view} seat=${0} /></span>`}
+      ${member !== null && remark?.(table, 0)}
+    </li>`;
+}
+
 /** Nothing here depends on a table's options, which would give its level away. */
 export function TableCards({ room, tables, remark = null }) {
   const { module: board } = useModule(GAMES.get(room.round.game)?.loadBoard);
   if (!tables.length) return htm`<p class="loading" role="status">${B.laying}</p>`;
+  const isSolo = room.round.size === 1;
+  const nameAt = ({ members }) => room.names[members[0]] ?? "";
+  const ordered = isSolo ? [...tables].sort((one, other) => nameAt(one).localeCompare(nameAt(other))) : tables;
   return htm`
     <ul class="table-cards">
-      ${tables.map((table) => htm`
-        <${TableCard} key=${table.number} room=${room} table=${table} board=${board} remark=${remark} />`)}
+      ${ordered.map((table) => htm`
+        <${isSolo ? SoloCard : TableCard} key=${table.number} room=${room} table=${table} board=${board} remark=${remark} />`)}
     </ul>`;
 }

@@ -70,7 +70,7 @@ export function Home({ isLinkDamaged }) {
       ${isLinkDamaged && htm`<p class="note" role="alert">${T.damagedLink}</p>`}
       <${RoomLinks} />
       ${areMineFirst && htm`<${MyGames} ...${mine} />`}
-      <div class="pair games">${[...GAMES.values()].map((game) => htm`<${GameCard} game=${game} />`)}</div>
+      <div class="pair games">${[...GAMES.values()].map((game) => htm`<${game.HomeCard ?? GameCard} game=${game} />`)}</div>
       <${OpenTables} />
       ${!areMineFirst && htm`<${MyGames} ...${mine} />`}
     <//>

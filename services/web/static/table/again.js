@@ -37,10 +37,10 @@ export function Rematch({ view }) {
     : others.length > 0 && P.wantRematch(listOf(others.map((seat) => nameOf(view, seat))), others.length);
   useGuard(`${canSit} ${isIn}`);
   return htm`
-    <p class="asked" role="status">${news}</p>
+    <p class="asked" role="status">${view.seats.length > 1 && news}</p>
     ${canSit && htm`
       <${Answer} class="button primary large" icon="undo" off=${isBusy}
-        onClick=${() => goTo(() => askRematch(view.id))}>${isIn ? P.toRematch : P.rematch}<//>`}
+        onClick=${() => goTo(() => askRematch(view.id))}>${view.seats.length === 1 ? P.onceMore : isIn ? P.toRematch : P.rematch}<//>`}
     ${!canSit && id && htm`
       <${Answer} class="button primary large" icon="eye" onClick=${() => go(links.table(id))}>
         ${P.watchRematch}

@@ -36,10 +36,11 @@ function Fairness({ game, view }) {
     </details>`;
 }
 
-function verdict({ view, events }) {
+function verdict({ game, view, events }) {
   const { reason, operator } = events.at(-1);
   if (operator) return E.endedByOperator;
   if (!view.result) return { host: E.endedByHost, never_started: E.expired }[reason] ?? E.wasAbandoned;
+  if (game.verdict) return game.verdict();
   const { winners } = view.result;
   if (winners.length === 1 && winners[0] === view.you && heldSeats(view.id).length < 2) return E.youWin;
   return P.wins(listOf(winners.map((seat) => nameOf(view, seat))), winners.length);

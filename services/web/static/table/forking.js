@@ -40,8 +40,9 @@ export function ForkDialog({ game, ended, view, onClose }) {
           </select>
         </label>
         ${nameField}
-        <${Choice} legend=${R.botLevel} choices=${LEVELS.map((each) => [each, T[each]])} value=${level}
-          onChange=${setLevel} />
+        ${view.seats.length > 1 && htm`
+          <${Choice} legend=${R.botLevel} choices=${LEVELS.map((each) => [each, T[each]])} value=${level}
+            onChange=${setLevel} />`}
         <${Answer} type="submit" class="button primary large" off=${isBusy} data-first>${R.startFork}<//>
       </form>
       ${refusal && htm`<p class="note" role="alert">${inWords(refusal)}</p>`}

@@ -46,7 +46,8 @@ export const isStruckOut = (events, event) =>
 
 function sentence(table, event) {
   const { game, view, events } = table;
-  if (event.type === "game_finished") {
+  // A game for one has no winner to name.
+  if (event.type === "game_finished" && view.seats.length > 1) {
     const { winners } = event.result;
     return P.wins(listOf(winners.map((seat) => nameOf(view, seat))), winners.length);
   }

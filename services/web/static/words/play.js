@@ -61,6 +61,7 @@ export const P = texts({
     (names, many) => many > 1 ? `${names} gagnent ensemble !` : `${names} gagne !`,
   ],
   rematch: ["Play again", "Revanche"],
+  onceMore: ["Play again", "Rejouer"],
   wantRematch: [
     (names, many) => `${names} ${many > 1 ? "want" : "wants"} to play again.`,
     (names, many) => `${names} ${many > 1 ? "veulent" : "veut"} une revanche.`,

@@ -31,8 +31,12 @@ function easiestMove(legal) {
 /** Why a draft cannot be played yet. */
 function whatIsMissing(draft) {
   if (!draft.picks.length) return placesIn(draft).length ? N.needsCardAfterJoker : N.needsCard;
+  if (!draft.ops.length) return N.needsMoreCards;
   return draft.ops.includes(null) ? N.needsSign : N.needsLastCard;
 }
+
+const moveIn = (draft, view, onlyCalculates) =>
+  onlyCalculates && draft.picks.length < 2 ? null : toAction(draft, view.state.hand);
 
 export function useDraft(view) {
   const { round, top, hand, pile } = view.state;
@@ -98,7 +102,7 @@ function Keys({ view, isMyMove, draft, setDraft }) {
 const allows = (view, type) => view.legal.some((action) => action.type === type);
 
 /** Each button is an element of its own, so that the focus never passes from one meaning to another. */
-function Actions({ view, isMyMove, draft, busy, act }) {
+function Actions({ view, isMyMove, draft, busy, act, onlyCalculates }) {
   const send = (type, look) =>
     htm`
       <${Answer} key=${type} class=${look} off=${busy || !allows(view, type)} onClick=${() => act({ type })}>
@@ -108,10 +112,10 @@ function Actions({ view, isMyMove, draft, busy, act }) {
     return htm`
       <div class="actions even">${send("challenge", "button danger")}${send("accept", "button primary")}</div>`;
   }
-  const move = isMyMove && toAction(draft, view.state.hand);
+  const move = isMyMove && moveIn(draft, view, onlyCalculates);
   return htm`
     <div class="actions">
-      ${send(allows(view, "pass") ? "pass" : "draw", "button")}
+      ${send(onlyCalculates || allows(view, "pass") ? "pass" : "draw", "button")}
       <${Answer} key="play" class="button primary" off=${busy || !move}
         why=${isMyMove && !move && whatIsMissing(draft)} onClick=${() => act(move)}>${N.play}<//>
     </div>`;
@@ -129,7 +133,7 @@ function typed(key, draft, { state, options }) {
   if (key === "escape" && placesIn(draft).length) return EMPTY;
 }
 
-function useTyping({ view, isMyMove, draft, setDraft, busy, act }) {
+function useTyping({ view, isMyMove, draft, setDraft, busy, act, onlyCalculates }) {
   const answer = (action) => busy || settling.value || act(action);
   useKeys((event) => {
     const key = event.key.toLowerCase();
@@ -143,7 +147,7 @@ function useTyping({ view, isMyMove, draft, setDraft, busy, act }) {
       // So that Enter now plays, wherever the focus was.
       focusAnchor();
     } else if (key === "=" || key === "enter" && !event.target.closest("button, a, input, summary")) {
-      const move = toAction(draft, view.state.hand);
+      const move = moveIn(draft, view, onlyCalculates);
       if (move) answer(move);
       else tell(whatIsMissing(draft));
     } else if (type && allows(view, type) && !event.repeat) answer({ type });
@@ -152,8 +156,9 @@ function useTyping({ view, isMyMove, draft, setDraft, busy, act }) {
   });
 }
 
+/** With `onlyCalculates`, as in the drill, there is no match and no draw. */
 export function Hand(given) {
-  const { view, isLive, isMyMove, draft, setDraft, hinted } = given;
+  const { view, isLive, isMyMove, draft, setDraft, hinted, keyHelp = N.keys } = given;
   const act = (action) => given.act(isMyMove && hinted ? { ...action, hinted: true } : action);
   const props = { ...given, act };
   useTyping(props);
@@ -184,5 +189,5 @@ export function Hand(given) {
     ${isLive && htm`
       <div class="console">${!isJudge && htm`<${Keys} ...${props} />`}<${Actions} ...${props} /></div>
       ${view.hints && htm`<${Hints} ...${props} />`}
-      <p class="aside key-help">${N.keys}</p>`}`;
+      <p class="aside key-help">${keyHelp}</p>`}`;
 }

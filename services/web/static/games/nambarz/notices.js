@@ -6,7 +6,7 @@ import { nameOf } from "../../ui/people.js";
 import { htm, range } from "../../ui/view.js";
 import { Card } from "./card.js";
 import { faceOf, numberOf, SIGNS, worked, written } from "./deck.js";
-import { cardsIn, laidBefore, penaltiesIn, winningMove } from "./history.js";
+import { cardsIn, penaltiesIn, winningMove } from "./history.js";
 import { describe, whyBlocked } from "./story.js";
 import { MoveSum } from "./sum.js";
 import { cardName, N } from "./words.js";
@@ -42,10 +42,9 @@ function surpriseIn(steps) {
 
 function FaultNotice({ events, event }) {
   const { action, fault } = event;
-  const top = laidBefore(events, event.version).at(-1);
   return htm`
     <div class="felt nambarz attempt">
-      <${MoveSum} move=${action} /><span>${N.onTop}</span><div class="sum"><${Card} card=${top} /></div>
+      <${MoveSum} move=${action} /><span>${N.onTop}</span><div class="sum"><${Card} card=${fault.top} /></div>
     </div>
     ${fault.name === "wrong_result" && htm`
       <ol class="workings">${fault.steps.map((step) => htm`<li>${worked(step)}</li>`)}</ol>`}

@@ -101,8 +101,14 @@ export const QuickOptions = ({ options, onChange }) =>
   htm`<${Switch} label=${O.withCoach} value=${options.referee === "coach"}
     onChange=${(isOn) => onChange(isOn ? { referee: "coach" } : {})} />`;
 
+const plain = (values) => values.map((value) => [value, value]);
+
+export const CalculationOptions = ({ bind }) =>
+  htm`
+    <${Choice} many legend=${O.operations} choices=${Object.entries(SIGNS)} ...${bind("operations")} />
+    <${Choice} legend=${O.maxCards} choices=${plain([2, 3, 4, 5])} ...${bind("max_cards")} />`;
+
 export function Options({ options, seats, clock, bind }) {
-  const plain = (values) => values.map((value) => [value, value]);
   const variants = variantsFor(seats)
     .map((variant) => [variant, O[variant], O.jokerCount(4 * JOKER_COPIES[variant])]);
   return htm`
@@ -112,8 +118,7 @@ export function Options({ options, seats, clock, bind }) {
     ${options.referee === "players" && htm`
       <${Choice} legend=${O.challengeTime} ...${bind("challenge_seconds")}
         choices=${[5, 10, 20, 60].map((seconds) => [seconds, duration(seconds)])} />`}
-    <${Choice} many legend=${O.operations} choices=${Object.entries(SIGNS)} ...${bind("operations")} />
-    <${Choice} legend=${O.maxCards} choices=${plain([2, 3, 4, 5])} ...${bind("max_cards")} />
+    <${CalculationOptions} bind=${bind} />
     <${Choice} legend=${O.level} ...${bind("variant")} choices=${variants} />
     ${!variantsFor(seats).includes("expert") && htm`<p class="aside">${O.tooFewCards}</p>`}
     <${Choice} legend=${O.rounds} choices=${plain([1, 3, 5])} ...${bind("rounds")} />

@@ -72,6 +72,10 @@ export const N = texts({
     "Il manque un signe : touche-le sous tes cartes.",
   ],
   needsLastCard: ["A card is missing after the last sign.", "Il manque une carte après le dernier signe."],
+  needsMoreCards: [
+    "One card is not a calculation: add a sign and another card.",
+    "Une carte seule, ce n’est pas un calcul : ajoute un signe et une autre carte.",
+  ],
   useDrawn: [
     "Play the card you drew, alone or in a calculation. Or pass.",
     "Joue la carte piochée, seule ou dans un calcul. Sinon, passe.",

@@ -1,0 +1,43 @@
+import { count, texts } from "../../core/language.js";
+
+export const D = texts({
+  handOf: [(number, hands) => `Hand ${number}/${hands}`, (number, hands) => `Main ${number}/${hands}`],
+  make: [
+    (target, most) => `Make ${target} with ${most > 2 ? `2 to ${most}` : 2} of your cards.`,
+    (target, most) => `Fais ${target} avec ${most > 2 ? `2 à ${most}` : 2} de tes cartes.`,
+  ],
+  longer: ["More cards, more points!", "Plus de cartes, plus de points !"],
+  keys: [
+    "Keys: numbers (again for another card), + − * /, Enter plays, Backspace undoes, P passes.",
+    "Clavier : nombres (encore pour une autre carte), + − * /, Entrée joue, Retour annule, P passe.",
+  ],
+  next: ["Next hand", "Main suivante"],
+
+  perfect: ["Well done, nothing beats that!", "Bravo, on ne peut pas faire mieux !"],
+  right: ["That’s right!", "C’est juste !"],
+  passed: ["Passed", "Main passée"],
+  outOfTime: ["Time ran out", "Temps écoulé"],
+  outOfTries: ["No tries left", "Plus d’essai"],
+  best: [
+    (points) => `A best calculation: ${points}\u00a0points`,
+    (points) => `Un des meilleurs calculs : ${points}\u00a0points`,
+  ],
+  theBest: ["Best:", "Le mieux :"],
+  hinted: ["with a hint", "avec un indice"],
+
+  finished: ["The drill is done!", "Entraînement terminé !"],
+  everyHand: ["Hand by hand", "Main par main"],
+  outOf: [
+    (points, most) => `${count(points, "point")} out of ${most}`,
+    (points, most) => `${count(points, "point")} sur ${most}`,
+  ],
+  solved: [
+    (solved, hands) => `${solved} of ${count(hands, "hand")} solved.`,
+    (solved, hands) => `${count(solved, "main réussie", "mains réussies")} sur ${hands}.`,
+  ],
+  passes: [(who) => `${who} passes.`, (who) => `${who} passe.`],
+  ended: [
+    (number, best) => `Hand ${number} is over. A best calculation was ${best}.`,
+    (number, best) => `La main ${number} est finie. Un des meilleurs calculs était ${best}.`,
+  ],
+});

@@ -1,5 +1,7 @@
 from playwright.sync_api import expect
 
+from domain.mazad.cards import SPICES, TOKENS
+from domain.mazad.cards import TRICKS as ALL_TRICKS
 from tests.web.browsing import DESKTOP, MARKUP, PHONE, SIDEWAYS
 from tests.web.clicks import click_through, play_by_clicking
 
@@ -100,3 +102,62 @@ def test_an_event_lets_a_player_move_a_token_and_take_one_back(visitor, tables):
         ada.catch_up(table)
         click_through(ada, view["legal"][0])
         assert [event["bet"] for event in table.events(outcome)] == [view["legal"][0]["bet"]]
+
+
+def test_a_player_sees_what_their_bets_are_worth_and_every_number_is_named(visitor, tables):
+    options = {"events": {"raise_cumin": 20}}
+    table = tables.lay("mazad", ["Ada", "Bob", "Cleo"], options=options, turn_seconds=1800)
+
+    def on_cumin(view):
+        bets = [each for each in view["legal"] if each["type"] == "bet" and each["spice"] == "cumin"]
+        return max(bets, key=lambda bet: bet["token"]) if bets else view["legal"][0]
+
+    ada = visitor().sit(table)
+    cumin = ada.find('[data-spice="cumin"]')
+    expect(cumin.locator(".price")).to_have_text("Value 1 to 5")
+    expect(ada.find(".total-points")).to_have_text("Points in all 0")
+    expect(ada.find(".slot-number")).to_have_text([f"Slot {slot}" for slot in range(1, 6)])
+    expect(ada.find(".trick-count")).to_have_text(["3 tricks"] * 3)
+    expect(ada.find(".caption")).to_have_text(["Tokens bet (? = hidden)", "Tokens left"])
+    ada.sees("Round 1 of 6", ".ruling")
+
+    view = table.play(lambda view: view["state"]["round"] == 4 and view["state"]["vote"], on_cumin)
+    table.act(1, {"type": "vote", "choice": 0})
+    ada.sees("1 vote", '[data-choice="0"]')
+    assert view["state"]["board"][4] is None
+    [fifth] = set(SPICES) - set(view["state"]["board"])
+    expect(ada.find(".slot-card.down")).to_have_text(fifth.title())
+    slot = [*view["state"]["board"][:4], fifth].index("cumin") + 1
+    # Each rival's four hidden tokens may include −2, −1 and −1. Ada has bet 4, 3, 2 and 2.
+    least, most = slot + 3 - 8, slot + 3
+    points = f"{11 * least} to {11 * most}".replace("-", "−")
+    expect(cumin.locator(".modifier")).to_have_text("Price +3")
+    expect(cumin.locator(".price")).to_have_text(f"Value {least} to {most}".replace("-", "−"))
+    expect(ada.find(".stall .points")).to_have_text([f"Your points {points}"])
+    ada.tap(f"Points in all {points}")
+    ada.sees(f"Slot {slot} Price +3 Hidden tokens −8 to 0 =", ".working")
+    ada.sees("Stake 11 ×", ".working")
+    ada.audit()
+    ada.tap("Close")
+
+    table.play(pick=on_cumin)
+    result = table.view()["result"]
+    expect(cumin.locator(".points")).to_have_text(f"A’s points {result['scores'][0]}")
+    ada.sees(f"Cumin: value {slot + 5} Slot {slot}, Price +5", ".sheet")
+
+
+def test_the_rules_show_the_tokens_a_worked_score_and_which_cards_are_house_designs(visitor):
+    child = visitor(locale="fr", viewport={"width": 320, "height": 640}).open()
+    child.button("Règles").last.wait_for()
+    assert not [request for request in child.requests if request.url.endswith("/mazad/rules.js")]
+    child.button("Règles").last.click()
+    expect(child.find(".rules .token")).to_have_text([str(token).replace("-", "−") for token in TOKENS])
+    child.sees("Chacune ne sert qu’une fois", ".rules")
+    child.sees("Mise 3 × Valeur 4 = Points 12", ".rules .working")
+    for deck in child.find(".rules summary").all():
+        deck.click()
+    expect(child.find(".rules details .trick")).to_have_count(len(ALL_TRICKS))
+    published = child.find(".rules details :is(.trick, .offer):not(:has(.house)) strong")
+    expect(published).to_have_text(["Coup d’œil", "Safran +1", "Safran −1", "Remue-ménage"])
+    assert child.find("dialog").evaluate("(dialog) => dialog.scrollWidth <= dialog.clientWidth")
+    child.audit()

@@ -14,12 +14,14 @@ export function SeatFacts({ view, seat }) {
   const { trick_counts: tricks, first, eliminated } = view.state;
   if (eliminated.includes(seat)) return htm`<span class="badge">${M.gone}</span>`;
   return htm`
-    <${Figure} icon="cards" label=${M.trickCount(tricks[seat])}>${tricks[seat]}<//>
+    <span class="trick-count">${M.trickCount(tricks[seat]).replace("\u00a0", " ")}</span>
     ${seat === first && htm`<${Figure} icon="purse" look="corner" label=${M.firstPlayer} />`}`;
 }
 
 const slotAt = (slot) => `[data-slot="${slot}"] .slot-card`;
 const stallOf = (spice) => `[data-spice="${spice}"]`;
+
+const CHOICES = ".vote .offer, .purse button:not(.total-points)";
 
 function animate({ type, seat, bet, origin, slot, spice, look }) {
   if (type === "bet_placed") fly(`[data-bet="${bet}"]`, seatAt(seat));
@@ -42,7 +44,7 @@ function useChoosingKeys(choice) {
     if (document.activeElement.matches(".purse :focus-visible")) focusAnchor();
   }, [choice.next]);
   useKeys((event) => {
-    if (event.key !== "Escape") return moveByArrow(event, choice.next ? ".target" : ".offer, .purse button");
+    if (event.key !== "Escape") return moveByArrow(event, choice.next ? ".target" : CHOICES);
     if (choice.isBegun) choice.begin(null);
     return choice.isBegun;
   });
@@ -59,7 +61,7 @@ function Ruling({ state }) {
 }
 
 export function Board(props) {
-  const { view, events, latest } = props;
+  const { view, events, latest, isLive } = props;
   const { round, phase, vote, tokens } = view.state;
   const choice = useChoice(props);
   useMotion(events, animate);
@@ -67,10 +69,10 @@ export function Board(props) {
   return htm`
     <section class="felt mazad" aria-label=${M.market} ...${anchor(Boolean(choice.next))}>
       <p class="ruling">
-        <strong>${M.roundOf(round, ROUNDS)}</strong>
+        <strong>${M.roundOf(round, ROUNDS)}</strong>${" "}
         <${Ruling} state=${view.state} />
       </p>
-      <${Market} view=${view} choice=${choice} />
+      <${Market} view=${view} choice=${choice} isMine=${isLive} />
       ${latest}
     </section>
     ${vote && htm`<${Vote} ...${props} choice=${choice} />`}

@@ -1,6 +1,8 @@
 // What the box holds, in the order that shuffles start from.
 
 export const SPICES = ["saffron", "cardamom", "turmeric", "cumin", "cinnamon"];
+export const SLOTS = [1, 2, 3, 4, 5];
+export const TOKENS = [4, 3, 2, 2, 1, 1, -1, -1, -2];
 export const ROUNDS = 6;
 
 /** Each trick, and its icon. */

@@ -7,15 +7,19 @@ import { markOf, nameOf } from "../../ui/people.js";
 import { classes, htm } from "../../ui/view.js";
 import { Rosette, SpiceArt } from "./art.js";
 import { SPICES } from "./box.js";
-import { M } from "./words.js";
+import { estimateSpice, lastSpice } from "./estimate.js";
+import { inRange, SpicePoints } from "./points.js";
+import { M, THE } from "./words.js";
 
-function Slot({ slot, spice, choice }) {
-  const label = M.slotHolds(slot, spice ? M[spice] : M.unseen);
+/** `deduced` is what a card that has not been seen must be. */
+function Slot({ slot, spice, deduced, choice }) {
+  const known = spice ?? deduced;
+  const label = M.slotHolds(slot, spice ? M[spice] : deduced ? M.deduced(THE[deduced]) : M.unseen);
   const face = htm`
     <span class=${spice ? "slot-card" : "slot-card down"}>
-      ${spice ? htm`<${SpiceArt} spice=${spice} /><span>${M[spice]}</span>` : htm`<${Rosette} />`}
+      ${known ? htm`<${SpiceArt} spice=${known} /><span>${M[known]}</span>` : htm`<${Rosette} />`}
     </span>
-    <span class="worth">${slot}</span>`;
+    <span class="slot-number">${M.slot(slot)}</span>`;
   if (!choice.offers("slot", slot)) {
     return htm`<div class="slot" data-slot=${slot} role="img" aria-label=${label}>${face}</div>`;
   }
@@ -51,23 +55,10 @@ function Stake({ view, seat, bets, choice }) {
     </span>`;
 }
 
-/** As far as this viewer knows it. A token that is face down may lower it. */
-function Price({ state, spice }) {
-  const slot = state.board.indexOf(spice) + 1;
-  const values = state.bets.filter((bet) => bet.spice === spice).map((bet) => bet.value);
-  const change = values.reduce((sum, value) => sum + Math.min(value ?? 0, 0), state.modifiers[spice]);
-  const marked = (text) => change ? htm`<b class=${change > 0 ? "rise" : "fall"}>${text}</b>` : text;
-  if (!slot) return htm`<span class="price">${M.value} ? ${change !== 0 && marked(signed(change))}</span>`;
-  return htm`
-    <span class="price">
-      ${M.value} ${values.includes(null) && htm`
-        <span role="img" aria-label=${M.atMost} title=${M.atMost}>≤ </span>`}
-      ${marked(minus(slot + change))}
-    </span>`;
-}
-
-function Stall({ view, spice, choice }) {
-  const { closed, bets } = view.state;
+export function Stall({ view, spice, choice, isMine }) {
+  const { closed, bets, modifiers } = view.state;
+  const { value, stake, points } = estimateSpice(view, spice);
+  const modifier = modifiers[spice];
   const stakes = view.seats.map((_, seat) => bets.filter((bet) => bet.spice === spice && bet.seat === seat));
   return htm`
     <div class=${classes(`stall ${spice}`, { shut: spice === closed })} data-spice=${spice} role="group"
@@ -75,26 +66,34 @@ function Stall({ view, spice, choice }) {
       <${SpiceArt} spice=${spice} />
       <div class="stall-name">
         <strong>${M[spice]}</strong>
-        <${Price} state=${view.state} spice=${spice} />
+        <span class="price">${M.value} <b>${inRange(value)}</b></span>
       </div>
       <div class="bets">
         ${spice === closed && htm`<span class="badge"><${Icon} name="lock" />${M.closed}</span>`}
+        ${modifier !== 0 && htm`
+          <span class="modifier ${modifier > 0 ? "rise" : "fall"}">${M.price} ${signed(modifier)}</span>`}
         ${stakes.map((own, seat) => own.length > 0 && htm`
           <${Stake} view=${view} seat=${seat} bets=${own} choice=${choice} />`)}
       </div>
+      ${stake > 0 && htm`<${SpicePoints} view=${view} points=${points} isMine=${isMine} />`}
       ${choice.offers("spice", spice) && htm`
         <${Answer} class="cover-all target" label=${M.choose(M[spice])}
           onClick=${() => choice.add({ spice })} />`}
     </div>`;
 }
 
-export function Market({ view, choice }) {
-  return htm`
+export const Slots = ({ state, choice }) =>
+  htm`
     <div class="slots" role="group" aria-label=${M.board}>
-      ${view.state.board.map((spice, index) => htm`
-        <${Slot} slot=${index + 1} spice=${spice} choice=${choice} />`)}
-    </div>
+      ${state.board.map((spice, index) => htm`
+        <${Slot} slot=${index + 1} spice=${spice} deduced=${lastSpice(state)} choice=${choice} />`)}
+    </div>`;
+
+export function Market({ view, choice, isMine }) {
+  return htm`
+    <${Slots} state=${view.state} choice=${choice} />
+    <p class="caption">${M.tokensBet}</p>
     <div class="stalls">
-      ${SPICES.map((spice) => htm`<${Stall} view=${view} spice=${spice} choice=${choice} />`)}
+      ${SPICES.map((spice) => htm`<${Stall} view=${view} spice=${spice} choice=${choice} isMine=${isMine} />`)}
     </div>`;
 }

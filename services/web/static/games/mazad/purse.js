@@ -8,7 +8,13 @@ import { classes, htm } from "../../ui/view.js";
 import { T } from "../../words/common.js";
 import { ROUNDS, TRICKS } from "./box.js";
 import { effectOf, titleOf } from "./cards.js";
+import { TotalPoints } from "./points.js";
 import { M, refusals } from "./words.js";
+
+export const tokenLook = (token) => classes("token", { negative: token < 0 });
+
+export const TrickFace = ({ card }) =>
+  htm`<strong><${Icon} name=${TRICKS[card]} />${titleOf(card)}</strong><span>${effectOf(card)}</span>`;
 
 function advice({ state }, { chosen, next, allows }) {
   if (!chosen) {
@@ -69,18 +75,19 @@ export function Purse(props) {
   return htm`
     <section class=${classes("panel purse", { idle: !choice.allows({ type: "bet" }) })}
       aria-label=${M.myStall} ...${anchor(isLive)}>
-      <div class="prompt"><${Prompt} ...${props} /></div>
-      <div class="tokens" role="group" aria-label=${M.tokens}>
-        ${tokens.map((token, index) => {
-          const look = classes("token", { negative: token < 0 });
-          return item({ type: "bet", token }, "token", tokens, index, look, minus(token));
-        })}
+      <div class="spread">
+        <div class="prompt"><${Prompt} ...${props} /></div>
+        <${TotalPoints} view=${view} isMine=${isLive} />
+      </div>
+      <div class="tokens" role="group" aria-label=${M.tokensLeft}>
+        <span class="caption" aria-hidden="true">${M.tokensLeft}</span>
+        ${tokens.map((token, index) =>
+          item({ type: "bet", token }, "token", tokens, index, tokenLook(token), minus(token)))}
       </div>
       ${tricks.length > 0 && htm`
         <div class="tricks" role="group" aria-label=${M.tricks}>
-          ${tricks.map((card, index) => item({ type: "trick", card }, "card", tricks, index, "trick", htm`
-            <strong><${Icon} name=${TRICKS[card]} />${titleOf(card)}</strong>
-            <span>${effectOf(card)}</span>`))}
+          ${tricks.map((card, index) =>
+            item({ type: "trick", card }, "card", tricks, index, "trick", htm`<${TrickFace} card=${card} />`))}
         </div>`}
     </section>`;
 }

@@ -18,26 +18,37 @@ export function EventArt({ card }) {
     </span>`;
 }
 
-function Offer({ view, index, choice, busy, act, takesPart }) {
-  const { offered, ballots, confirmed } = view.state.vote;
-  const card = offered[index];
-  const ballot = { type: "vote", choice: index };
+export const EventFace = ({ card }) =>
+  htm`
+    <${EventArt} card=${card} />
+    <span class="grow"><strong>${titleOf(card)}</strong><span>${effectOf(card)}</span></span>`;
+
+/** Who has voted for the card at `index`. */
+export function Ballots({ view, index }) {
+  const { ballots, confirmed } = view.state.vote;
   const voters = range(ballots.length).filter((seat) => ballots[seat] === index);
   const names = voters.map((seat) =>
     confirmed[seat] ? M.hasConfirmed(nameOf(view, seat)) : nameOf(view, seat)
   );
   return htm`
-    <${Answer} class="offer" data-choice=${index} aria-pressed=${voters.includes(view.you)}
+    <span class="ballots" role="img" aria-label="${M.votes(voters.length)} ${listOf(names)}">
+      ${voters.map((seat) => htm`
+        <span key=${seat} class="ballot" data-ballot=${seat}>
+          <${Avatar} view=${view} seat=${seat} />${confirmed[seat] && htm`<${Icon} name="check" />`}
+        </span>`)}
+      ${voters.length > 0 && htm`<small>${M.votes(voters.length)}</small>`}
+    </span>`;
+}
+
+function Offer({ view, index, choice, busy, act, takesPart }) {
+  const { offered, ballots } = view.state.vote;
+  const ballot = { type: "vote", choice: index };
+  const isMine = ballots[view.you] === index;
+  return htm`
+    <${Answer} class="offer" data-choice=${index} aria-pressed=${isMine}
       off=${busy || !choice.allows(ballot)} onClick=${() => act(ballot)}
-      why=${takesPart && !busy && (voters.includes(view.you) ? refusals.same_ballot : refusals.ballot_limit)}>
-      <${EventArt} card=${card} />
-      <span class="grow"><strong>${titleOf(card)}</strong><span>${effectOf(card)}</span></span>
-      <span class="ballots" role="img" aria-label=${M.votes(voters.length, listOf(names))}>
-        ${voters.map((seat) => htm`
-          <span key=${seat} class="ballot" data-ballot=${seat}>
-            <${Avatar} view=${view} seat=${seat} />${confirmed[seat] && htm`<${Icon} name="check" />`}
-          </span>`)}
-      </span>
+      why=${takesPart && !busy && (isMine ? refusals.same_ballot : refusals.ballot_limit)}>
+      <${EventFace} card=${offered[index]} /><${Ballots} view=${view} index=${index} />
     <//>`;
 }
 

@@ -31,7 +31,6 @@ export const M = texts({
     (spice) => `Pendant une manche, ${spice} ne reçoit aucun jeton.`,
   ],
   lastEvent: ["Last event:", "Dernier événement :"],
-  atMost: ["at most", "au plus"],
 
   scoreSheet: ["Score sheet", "Feuille de score"],
   market: ["The market", "Le marché"],
@@ -39,13 +38,23 @@ export const M = texts({
     "The slots: each number is the value of its spice",
     "Les cases : chaque numéro est la valeur de son épice",
   ],
-  roundOf: [(round, rounds) => `Round ${round}/${rounds}`, (round, rounds) => `Manche ${round}/${rounds}`],
+  roundOf: [
+    (round, rounds) => `Round ${round} of ${rounds}`,
+    (round, rounds) => `Manche ${round} sur ${rounds}`,
+  ],
+  slot: [(slot) => `Slot ${slot}`, (slot) => `Case ${slot}`],
   slotHolds: [(slot, spice) => `Slot ${slot}: ${spice}`, (slot, spice) => `Case ${slot} : ${spice}`],
   justShown: [
     (slot, spice) => `Slot ${slot} turns out to be ${spice}.`,
     (slot, spice) => `La case ${slot} cachait ${spice}.`,
   ],
   unseen: ["not seen", "pas vue"],
+  deduced: [
+    (spice) => `not seen, but only ${spice} is left`,
+    (spice) => `pas vue, mais il ne reste que ${spice}`,
+  ],
+  tokensBet: ["Tokens bet (? = hidden)", "Jetons misés (? = caché)"],
+  price: ["Price", "Prix"],
   value: ["Value", "Valeur"],
   closed: ["Closed", "Fermé"],
   faceDown: ["face down", "face cachée"],
@@ -60,7 +69,7 @@ export const M = texts({
   walkedOut: ["walked out", "a claqué la porte"],
 
   myStall: ["Behind the stall", "Derrière l’étal"],
-  tokens: ["Tokens", "Jetons"],
+  tokensLeft: ["Tokens left", "Jetons restants"],
   tricks: ["Tricks", "Ruses"],
   trickOrToken: [
     "Pick a token to bet, or play a trick first.",
@@ -102,10 +111,7 @@ export const M = texts({
   pass: ["Pass", "Passer"],
 
   theVote: ["The vote", "Le vote"],
-  votes: [
-    (votes, names) => `${count(votes, "vote")} ${names}`,
-    (votes, names) => `${count(votes, "voix", "voix")} ${names}`,
-  ],
+  votes: [(votes) => count(votes, "vote"), (votes) => count(votes, "voix", "voix")],
   hasConfirmed: [(who) => `${who} (confirmed)`, (who) => `${who} (a confirmé)`],
   leading: [(card) => `In the lead: ${card}.`, (card) => `En tête : ${card}.`],
   noMajority: [
@@ -127,11 +133,11 @@ export const M = texts({
   stay: ["Stay", "Rester"],
   walkOutSure: ["Yes, walk out", "Oui, je pars"],
 
-  spice: ["Spice", "Épice"],
-  total: ["Total", "Total"],
+  hasValue: [(spice, value) => `${spice}: value ${value}`, (spice, value) => `${spice} : valeur ${value}`],
+  total: ["Total points", "Total des points"],
   sheetMeans: [
-    "Points are stake × value. A value is the slot, plus changes of price, less the negative tokens.",
-    "Points = mise × valeur. La valeur est la case, plus les changements de prix, moins les jetons négatifs.",
+    "Points = stake × value. A stake is a player’s positive tokens on the spice.",
+    "Points = mise × valeur. La mise, ce sont les jetons positifs du joueur sur l’épice.",
   ],
 
   majority: ["A card wins the vote with", "Une carte gagne le vote avec"],

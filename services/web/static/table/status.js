@@ -26,8 +26,8 @@ function Clock({ deadline }) {
   useTick(250);
   const seconds = Math.max(0, Math.ceil((Date.parse(deadline) - serverNow()) / 1000));
   return htm`
-    <span class=${classes("clock", { hurry: seconds <= HURRY_SECONDS })} role="timer" title=${P.timeLeft}>
-      <${Icon} name="clock" />${timeLeft(seconds)}
+    <span class=${classes("clock", { hurry: seconds <= HURRY_SECONDS })}>
+      <small>${P.timeLeft}</small> <span role="timer">${timeLeft(seconds)}</span>
     </span>`;
 }
 

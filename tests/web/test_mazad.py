@@ -78,6 +78,15 @@ def test_a_turn_and_a_vote_fit_a_phone_either_way_up_and_an_idle_trick_says_why(
         ada.reaches(".vote button")
 
 
+def test_the_advice_keeps_its_room_beside_its_buttons_on_a_narrow_phone(visitor, tables):
+    table = tables.lay("mazad", ["Ada", "Bob", "Cleo"], options={"tricks": {"extra_bet": 9}})
+    table.play(until=lambda view: view["you"] == 0)
+    ada = visitor(locale="fr", viewport={"width": 320, "height": 660}).sit(table)
+    ada.find(".trick").first.click()
+    ada.reaches(".prompt button")
+    assert ada.find(".advice").bounding_box()["width"] > 100
+
+
 def test_the_story_names_the_spice_of_a_bribe(visitor, tables):
     table = tables.lay("mazad", ["Ada", "Bob", "Cleo"], options={"tricks": {"bribe": 9}})
     table.act(table.view()["waiting_for"][0], {"type": "trick", "card": "bribe", "spice": "cumin"})
@@ -120,6 +129,7 @@ def test_a_player_sees_what_their_bets_are_worth_and_every_number_is_named(visit
     expect(ada.find(".trick-count")).to_have_text(["3 tricks"] * 3)
     expect(ada.find(".caption")).to_have_text(["Tokens bet (? = hidden)", "Tokens left"])
     ada.sees("Round 1 of 6", ".ruling")
+    ada.sees("Time left", ".clock")
 
     view = table.play(lambda view: view["state"]["round"] == 4 and view["state"]["vote"], on_cumin)
     table.act(1, {"type": "vote", "choice": 0})

@@ -1,12 +1,15 @@
 """Checks every shuffle and lot of a Tablée log, from docs/fairness.md alone: python check_deal.py LOG
 
-It imports nothing of Tablée's, and knows no rule of play. `tablee verify` checks the moves too.
+It imports nothing of Tablée's, and knows no rule of play but the drill's choice of hands.
+`tablee verify` checks the moves too.
 """
 
 import json
 import sys
+from fractions import Fraction
 from hashlib import sha256
-from itertools import count
+from itertools import combinations, count
+from operator import add, mul, sub, truediv
 
 ANIMALS = ["lion owl", "turtle fox", "bee hippo", "elephant frog", "zebra whale"]
 JOKERS = ["change-number", "change-picture", "change-any", "replay"]
@@ -45,13 +48,17 @@ def shuffle(stream, items):
     return items
 
 
-def nambarz(key, seats, options, events):
-    """Yields an event, a field of it, and what chance says that the field must be."""
+def number_cards():
     deck = [f"{n}-symbol" for n in range(1, 11) for _ in range(4)]
     deck += [
         f"{n}-{animal}" for n in range(1, 11) for animal in ANIMALS[(n - 1) % 5].split() for _ in range(2)
     ]
-    deck += [
+    return deck
+
+
+def nambarz(key, seats, options, events):
+    """Yields an event, a field of it, and what chance says that the field must be."""
+    deck = number_cards() + [
         joker
         for joker in JOKERS
         for _ in range({"beginner": 3, "confirmed": 2, "expert": 1}[options["variant"]])
@@ -76,6 +83,51 @@ def nambarz(key, seats, options, events):
             yield event, "cards", [stock.pop(0) for _ in event["cards"]]
         elif "laid" in event:
             pile += event["laid"]
+
+
+def lengths_in(cards, target, options):
+    """The lengths of the calculations that give the target with no card to spare."""
+    numbers = [int(card.split("-")[0]) for card in cards]
+    operations = [{"+": add, "-": sub, "*": mul, "/": truediv}[sign] for sign in options["operations"]]
+    # The results of each choice of cards that holds no way to the target.
+    barren = {frozenset([place]): {Fraction(number)} for place, number in enumerate(numbers)}
+    for length in range(2, options["max_cards"] + 1):
+        for choice in map(frozenset, combinations(range(len(cards)), length)):
+            if all(choice - {last} in barren for last in choice):
+                results = {
+                    operation(before, numbers[last])
+                    for last in choice
+                    for before in barren[choice - {last}]
+                    for operation in operations
+                }
+                if target in results:
+                    yield length
+                else:
+                    barren[choice] = results
+
+
+def drill_hand(stream, number, options):
+    for tried in range(500):
+        top, *rest = shuffle(stream, number_cards())
+        target, face = top.split("-")
+        rest = [card for card in rest if card.split("-")[0] != target]
+        rest = [card for card in rest if face == "symbol" or card.split("-")[1] != face]
+        size = 4 + below(stream, 2)
+        alike = [card for card in rest if ("symbol" in card) == ("symbol" in rest[0])][:size]
+        others = [card for card in rest if ("symbol" in card) != ("symbol" in rest[0])][: 6 - size]
+        lengths = {length for cards in (alike, others) for length in lengths_in(cards, int(target), options)}
+        fewest = 2 if tried < 40 and options["max_cards"] >= 3 else 1
+        longest = 4 if tried < 30 and options["max_cards"] >= 4 and number % 3 == 0 else 2
+        if len(lengths) >= fewest and max(lengths) >= longest:
+            return top, alike + others
+    return "4-symbol", ["2-symbol", "2-symbol", "6-symbol", "8-symbol", "1-lion", "3-bee"]
+
+
+def drill(key, seats, options, events):
+    for number, event in enumerate((e for e in events if e["type"] == "hand_dealt"), 1):
+        top, hand = drill_hand(words(key, f"hand/{number}"), number, options)
+        yield event, "top", top
+        yield event, "hand", hand
 
 
 def mazad(key, seats, options, events):
@@ -133,7 +185,7 @@ def claims(events):
             entropies[event["seat"]] = event.get("entropy", "")
         elif event["type"] == "game_started":
             key = digest(secret + b"".join(digest(entropy.encode()) for entropy in entropies))
-            game = {"nambarz": nambarz, "mazad": mazad}[table["game"]]
+            game = {"nambarz": nambarz, "mazad": mazad, "nambarz-drill": drill}[table["game"]]
             yield from game(key, len(entropies), table["options"], events)
 
 

@@ -126,6 +126,8 @@ def _play(root: str, seat: Seat, bot: Bot) -> Json:
 def _outcome(view: Json) -> str:
     if (result := view["result"]) is None:
         return "The game was abandoned."
+    if len(view["seats"]) == 1:
+        return f"Finished. Score: {result['scores'][0]}."
     winners = result["winners"]
     how = "Lost" if view["you"] not in winners else "Won" if len(winners) == 1 else "Shared the win"
     scores = (f"{seat['name']} {score}" for seat, score in zip(view["seats"], result["scores"], strict=True))

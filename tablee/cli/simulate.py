@@ -16,7 +16,7 @@ _SEATS = "Who plays, with commas between: easy, normal, hard, random, or your ow
 
 
 def simulate(
-    game: Annotated[str, typer.Argument(metavar="GAME", help="nambarz or mazad.")],
+    game: Annotated[str, typer.Argument(metavar="GAME", help="nambarz, mazad or nambarz-drill.")],
     seats: Annotated[str, typer.Option(help=_SEATS)],
     games: Annotated[int, typer.Option(min=1, max=10**9, help="How many games to play.")] = 200,
     seed: Annotated[str | None, typer.Option(help="Gives the same games again. Drawn if left out.")] = None,

@@ -19,7 +19,7 @@ def _lines(log: Log, viewer: Viewer) -> Iterator[str]:
     with blaming(log, 1):
         created, width = log.events[0], len(str(len(log.events))) + 1
         narrator = NARRATORS.get(created["game"], Narrator)(created, viewer)
-        yield f"{created['game'].title()}, game {log.id}, {_time(created['at'])}"
+        yield f"{created['game'].replace('-', ' ').capitalize()}, game {log.id}, {_time(created['at'])}"
     if viewer is not None:
         yield f"Through the eyes of seat {viewer}"
     yield ""

@@ -42,6 +42,8 @@ class TableEnv(AECEnv[str, Any, Any]):
     def __init__(self, game: str, seats: int, options: Mapping[str, Any] | None) -> None:
         super().__init__()  # type: ignore[no-untyped-call]
         self._name = read(_GAME, game, "game")
+        if self._name not in _ENCODINGS:
+            raise invalid("game", f"{self._name} has no environment. Choose one of {', '.join(_ENCODINGS)}.")
         ruleset = RULESETS[self._name]
         if isinstance(seats, bool) or not isinstance(seats, int | np.integer) or seats not in ruleset.seats:
             sizes = f"{ruleset.seats[0]} to {ruleset.seats[-1]}"

@@ -57,11 +57,14 @@ def interval(share: float, games: int) -> list[float]:
 def as_table(figures: Json) -> Table:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     table.add_column("player", overflow="fold")
-    for heading in ("wins", "95% interval", "mean score"):
+    # A player alone always wins, which says nothing.
+    shown = slice(-1 if len(figures["seats"]) == 1 else 0, None)
+    for heading in ("wins", "95% interval", "mean score")[shown]:
         table.add_column(heading, justify="right")
     columns = (figures[name] for name in ("seats", "win_share", "win_interval", "mean_score"))
     for player, share, (low, high), score in zip(*columns, strict=True):
-        table.add_row(Text(printable(player)), f"{share:.1%}", f"{low:.1%} to {high:.1%}", f"{score:.1f}")
+        cells = (f"{share:.1%}", f"{low:.1%} to {high:.1%}", f"{score:.1f}")
+        table.add_row(Text(printable(player)), *cells[shown])
     return table
 
 

@@ -8,6 +8,7 @@ from random import Random
 
 import pytest
 
+from domain.chance import Chance
 from domain.errors import Refusal
 from domain.mazad.cards import SPICES, TOKENS, TRICKS
 from domain.nambarz.actions import cards_laid
@@ -17,7 +18,7 @@ from domain.table.decide import decide
 from domain.table.evolve import evolve_all, replay
 from domain.table.views import events_for, view_for
 from tests.support.positions import deed, move
-from tests.support.random_games import MAZAD_SAMPLES, NAMBARZ_SAMPLES, random_game
+from tests.support.random_games import DRILL_SAMPLES, MAZAD_SAMPLES, NAMBARZ_SAMPLES, random_game
 
 VIEWERS = pytest.mark.parametrize("viewer", [None, 0, 1])
 PROBES = {
@@ -95,6 +96,19 @@ def test_other_hands_draws_and_the_stock_change_nothing_that_a_viewer_gets(name,
     opening, played = opening_and_play(game, steps)
     hidden = other_deal(first(opening, "round_dealt"), played, viewer)
     assert_twins(steps, opening, replaced(opening, "round_dealt", **hidden), viewer)
+
+
+@pytest.mark.parametrize(("name", "seed"), DRILL_SAMPLES)
+def test_a_drills_hand_changes_nothing_that_a_spectator_gets_nor_its_next_hands_what_its_seat_gets(
+    name, seed
+):
+    game = random_game(name, seed)
+    rules = game.table.ruleset
+    blind = replaced(game.events, "hand_dealt", hand=["1-owl"] * 6)
+    assert events_for(rules, blind, None) == events_for(rules, game.events, None)
+    for table in game.tables[:-1]:
+        assert view_for(replay("game", blind[: table.version]), None) == view_for(table, None)
+        assert view_for(table._replace(chance=Chance(b"other hands")), 0) == view_for(table, 0)
 
 
 def other_board(board, played, viewer):

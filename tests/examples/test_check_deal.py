@@ -14,6 +14,7 @@ from domain.chance import Chance, commitment_to, secret_from_seed
 from domain.log.writing import log_text
 from domain.mazad import cards as mazad
 from domain.nambarz import cards as nambarz
+from tests.support.driver import Driver
 from tests.support.recorded import first, play, recorded
 
 ROOT = Path(__file__).parents[2]
@@ -42,6 +43,7 @@ def test_the_documented_vectors_are_what_the_server_and_the_checker_compute():
         dice("events").shuffled(mazad.deck(mazad.EVENTS, mazad.EVENTS))[:3],
         [dice("lot/1").choice(mazad.SPICES)],
         [secret_from_seed("demo")],
+        [(demo := Driver("nambarz-drill", ["easy"], seed="demo").events[-1])["top"], *demo["hand"]],
     ]
     assert re.findall(r"`([^`]+)` \|$", page, re.MULTILINE) == [" ".join(map(str, row)) for row in computed]
 
@@ -53,6 +55,8 @@ def test_the_documented_vectors_are_what_the_server_and_the_checker_compute():
         ("nambarz", ["human"] * 2, {"variant": "expert"}, {"seed": "é"}, {"round_dealt"}),
         ("mazad", ["human"] * 4, LOTS, {}, {"rumour_spread", "vote_counted", "slot_seen"}),
         ("mazad", ["human"] * 3, {"majority": "absolute"}, {}, {"vote_opened"}),
+        ("nambarz-drill", ["human"], {"max_cards": 5, "hands": 6}, {}, {"hand_dealt"}),
+        ("nambarz-drill", ["human"], {"operations": ["*"], "hands": 5}, {"seed": "é"}, {"hand_dealt"}),
     ],
 )
 def test_the_checker_agrees_with_the_server(game, seats, options, settings, must_reach):

@@ -90,11 +90,15 @@ def test_no_generated_request_gets_a_500_or_an_answer_off_its_schema(parts, sche
     [
         {"game": "mazad"},
         {"game": "nambarz", "options": {"referee": "players", "challenge_seconds": 60}},
+        {"game": "nambarz-drill", "seats": ["human"]},
     ],
-    ids=["mazad", "nambarz"],
+    ids=["mazad", "nambarz", "drill"],
 )
 def test_every_answer_of_a_whole_game_fits_its_schema(parts, schema, send, form):
-    table, dice = HttpTable(parts.apis[0].http, seats=["human"] * 3, seed="schema", **form), random.Random(0)
+    table, dice = (
+        HttpTable(parts.apis[0].http, seed="schema", **{"seats": ["human"] * 3} | form),
+        random.Random(0),
+    )
 
     def call(method, route, seat, **case):
         operation = schema[f"/v1/games/{{id}}{route}"][method]
@@ -146,9 +150,19 @@ def _stages(http):
         table.play_until(lambda view: view["state"]["phase"] == "vote")
         return table
 
+    def drilling():
+        return HttpTable(http, "nambarz-drill", ["human"], seed="fuzz")
+
     voted, ended = voting(), playing("nambarz")
     ended.play_until()
-    return [waiting, lambda: playing("nambarz"), lambda: playing("mazad"), lambda: voted, lambda: ended]
+    return [
+        waiting,
+        lambda: playing("nambarz"),
+        lambda: playing("mazad"),
+        drilling,
+        lambda: voted,
+        lambda: ended,
+    ]
 
 
 def _cases(operation):

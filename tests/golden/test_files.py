@@ -42,7 +42,9 @@ def test_the_files_hold_every_event_type(game):
         for events in logs
         if (events[0].get("game"), events[0].get("rules")) == (game.name, game.revision)
     ]
-    assert {event["type"] for events in own for event in events} == set(members(TableFact | game.shapes.fact))
+    # A table for one starts as soon as its seat is taken.
+    possible = set(members(TableFact | game.shapes.fact)) - ({"seat_freed"} if game.seats[-1] == 1 else set())
+    assert {event["type"] for events in own for event in events} == possible
 
 
 @each(FILES)

@@ -1,6 +1,8 @@
-"""Rooms' exports, and a store with packed and erased games and their feed, as release 0.2.0 wrote them."""
+"""Rooms' exports, and a store with packed and erased games and their feed, as releases wrote them."""
 
 import json
+
+import pytest
 
 from domain.room.events import RoomFact
 from domain.wire import members
@@ -10,7 +12,7 @@ from tests.support.golden import GOLDEN, facts_of
 from tests.support.redis_data import restore
 from tests.support.tables import headers, ok
 
-ROOMS, PACKED = GOLDEN / "rooms-1", GOLDEN / "packed-1"
+ROOMS, PACKED = sorted(GOLDEN.glob("rooms-*")), GOLDEN / "packed-1"
 
 
 def assert_the_same_answers(http, folder):
@@ -24,9 +26,10 @@ def test_the_files_hold_every_event_type_of_a_room():
     assert {event["type"] for log in logs if log.is_room for event in log.events} == set(members(RoomFact))
 
 
-def test_an_imported_room_and_its_games_answer_as_they_did(lone_http, empty_redis):
-    assert tablee("import", ROOMS / "exports", redis_url=empty_redis.url).exit_code == 0
-    assert_the_same_answers(lone_http, ROOMS)
+@pytest.mark.parametrize("folder", ROOMS, ids=lambda folder: folder.name)
+def test_an_imported_room_and_its_games_answer_as_they_did(lone_http, empty_redis, folder):
+    assert tablee("import", folder / "exports", redis_url=empty_redis.url).exit_code == 0
+    assert_the_same_answers(lone_http, folder)
 
 
 def test_packed_and_erased_games_and_the_feed_answer_as_they_did(lone_http, empty_redis, tmp_path):

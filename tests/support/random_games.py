@@ -15,7 +15,8 @@ from tests.support.driver import Driver
 
 NAMBARZ_SAMPLES = [("nambarz", seed) for seed in range(18)]
 MAZAD_SAMPLES = [("mazad", seed) for seed in range(18)]
-SAMPLES = NAMBARZ_SAMPLES + MAZAD_SAMPLES
+DRILL_SAMPLES = [("nambarz-drill", seed) for seed in range(6)]
+SAMPLES = NAMBARZ_SAMPLES + MAZAD_SAMPLES + DRILL_SAMPLES
 _UNRULY_STEPS = 150
 
 
@@ -69,7 +70,8 @@ def random_game(name, seed):
 def random_table(name, seed, people_only=False):
     """A game that has just begun. Seat 0 is a person's."""
     random = Random(seed)
-    count, options = (_nambarz_options if name == "nambarz" else _mazad_options)(seed, random)
+    choose = {"nambarz": _nambarz_options, "mazad": _mazad_options, "nambarz-drill": _drill_options}[name]
+    count, options = choose(seed, random)
     seats = ["human", *random.choices(["human", "normal"], [4, 1], k=count - 1)]
     game = RandomGame(
         name,
@@ -114,17 +116,24 @@ def _mazad_options(seed, random):
     return 3 + seed % 3, options
 
 
+def _drill_options(seed, random):
+    operations = ["+-*/", "+-", "*", "+-*/", "/", "+"][seed]
+    return 1, {"operations": list(operations), "max_cards": 2 + seed % 4, "hands": [5, 30, 12][seed % 3]}
+
+
 def _interrupt(game):
     """An outage, and each of the host's actions that lets the game go on."""
     game.now += 200_000
     game.send(Extend)
     game.host("pause"), game.host("set", hints=False), game.host("reissue", seat=0), game.host("resume")
     with suppress(Refusal):
-        game.host("remove", seat=1)
+        game.host("remove", seat=min(1, len(game.table.seats) - 1))
 
 
 def _do_anything(game, random):
     people = [index for index, seat in enumerate(game.table.seats) if seat.player == "human"]
+    if not people:
+        return
     anyone, seat, luck = random.choice(people), random.choice(game.waiting_for), random.random()
     if luck < 0.02:
         game.send(Leave, anyone)
@@ -134,7 +143,7 @@ def _do_anything(game, random):
         game.act(anyone, {"type": "say", "text": "é"})
     elif luck < 0.19 and game.deadline:
         game.work(min(game.due, key=game.due.get))
-    elif luck < 0.4 and game.table.ruleset.name == "nambarz":
+    elif luck < 0.4 and game.table.ruleset.name != "mazad":
         game.act(seat, _careless_move(game.view(seat), random))
     elif luck < 0.205:
         game.act(anyone, {"type": "walk_out"})

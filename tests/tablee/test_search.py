@@ -66,7 +66,7 @@ def whole_events(game):
 def test_a_sample_shows_the_viewer_what_the_real_game_did(name, seed):
     for view, events in moments(name, seed):
         me, world = view["you"], tablee.sample(view, events, seed=seed)
-        if view["state"]["phase"] == "counting":
+        if view["state"].get("phase") == "counting":
             assert world.events(me)[: len(events)] == events
             assert world.waiting_for or world.result
             continue
@@ -85,7 +85,9 @@ def test_the_rules_accept_a_samples_whole_past(name, seed):
     """Each move, decided again with the sample's hidden cards, has the outcome that the viewer saw."""
     played = random_game(name, seed)
     rules, table = played.table.ruleset, played.tables[:-1][min(len(played.steps) - 1, 400)]
-    events = whole_events(tablee.sample(*seen(played, table, [None, 0, 1][seed % 3]), seed=seed))
+    events = whole_events(
+        tablee.sample(*seen(played, table, [None, 0, min(1, len(table.seats) - 1)][seed % 3]), seed=seed)
+    )
     state = rules.initial(events[0]["options"], len(table.seats))
     for event, real in zip(events, played.events, strict=False):
         fact = {field: value for field, value in event.items() if field not in ENVELOPE}
@@ -110,7 +112,7 @@ def test_games_that_look_the_same_to_a_seat_give_the_same_sample(name, seed):
     """The second game is itself a sample: other hidden cards and another secret, behind the same view."""
     for view, events in islice(moments(name, seed), 3):
         me, twin = view["you"], tablee.sample(view, events, seed="twin")
-        if view["status"] == "playing" and view["state"]["phase"] != "counting":
+        if view["status"] == "playing" and view["state"].get("phase") != "counting":
             first = tablee.sample(view, events, seed=seed)
             second = tablee.sample(twin.view(me), twin.events(me), seed=seed)
             assert whole_events(play_out(first, 20)) == whole_events(play_out(second, 20))

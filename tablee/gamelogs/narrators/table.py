@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from domain.ruleset import Json, Viewer
 from domain.table.erasure import unnamed
-from tablee.gamelogs.narrators.words import listing, plain
+from tablee.gamelogs.narrators.words import counted, listing, plain
 
 Lines = Iterator[str]
 
@@ -65,7 +65,7 @@ class Narrator:
     def on_table_created(self, event: Json) -> Lines:
         clock = "no clock" if event["turn_seconds"] is None else f"{event['turn_seconds']} s a move"
         table = "rematch" if event["rematch"] else "table"
-        yield f"A {table} of {len(self.seats)} seats opens, with {clock}."
+        yield f"A {table} of {counted(len(self.seats), 'seat')} opens, with {clock}."
         options = (f"{name} {_option(value)}" for name, value in sorted(event["options"].items()))
         yield f"Options: {'; '.join(options)}."
         if event["seed"] is not None:

@@ -1,4 +1,4 @@
-"""What holds for every level of both games, under every option."""
+"""What holds for every level of every game, under every option."""
 
 from random import Random
 
@@ -20,6 +20,7 @@ TABLES = [
     ("nambarz", 11, {"variant": "expert", "operations": ["/"], "max_cards": 2}),
     ("nambarz", 4, {"referee": "coach", "operations": ["+", "-"], "place_points": [0, 0, 9], "rounds": 3}),
     ("nambarz", 3, {"referee": "players", "operations": ["-"], "variant": "confirmed"}),
+    ("nambarz-drill", 1, {"max_cards": 5}),
     ("mazad", 5, {"majority": "absolute"}),
     *(
         ("mazad", 3, {"tricks": {trick: 9}, "events": {event: 20}})
@@ -51,7 +52,7 @@ def test_bots_finish_the_game_and_only_easy_under_players_is_ever_at_fault(name,
 def test_any_bot_can_take_over_a_game_that_people_have_played_wildly(name, seed):
     played = random_game(name, seed)
     for table in Random(seed).choices(played.tables[:-1], k=8):
-        game = Driver(name, ["human"] * 3)
+        game = Driver(name, ["human"] * len(table.seats))
         for level in BOTS:
             game.table, game.events = table, played.events[: table.version]
             for seat in game.waiting_for[:1]:

@@ -143,6 +143,19 @@ def test_every_answer_of_a_whole_game_fits(checked_http, validator, game, option
     ok(table.post("rematch", 0)), ok(table.get("rematch", 0))
 
 
+def test_every_answer_of_a_whole_drill_fits(checked_http, validator):
+    table = HttpTable(checked_http, "nambarz-drill", ["human"], seed="typed", listed=True)
+    hand = table.view(0)["state"]["hand"]
+    fault = ok(table.act(0, {"type": "calculate", "cards": hand[-2:], "ops": ["*"], "hinted": True}))
+    assert fault["events"][0]["fault"]
+    ok(table.act(0, {"type": "pass"})), table.play_until()
+    ok(checked_http.get("/v1/games")), ok(table.get("counts")), ok(table.post("rematch", 0))
+    for viewer in (None, 0):
+        table.events(viewer)
+        with table.stream(viewer, 0) as messages:
+            validator("StreamMessage").validate(next(messages))
+
+
 def test_a_route_lists_the_refusals_that_it_gives_and_no_others(checked_http, document):
     given = set()
 

@@ -52,8 +52,8 @@ function HomeCard() {
   return htm`
     <section class="panel pair daily" aria-label=${H.today}>
       <div>
-        <div class="spread"><h2>${H.today} <${House} /></h2><${RulesButton} game=${drill} /></div>
-        <p>${H.pitch}</p>
+        <div class="spread"><h2>${H.today}</h2><${RulesButton} game=${drill} /></div>
+        <p>${H.pitch} <${House} /></p>
       </div>
       <div class="stack">
         <div class="levels">

@@ -29,11 +29,11 @@ export const D = texts({
   everyHand: ["Hand by hand", "Main par main"],
   outOf: [
     (points, most) => `${count(points, "point")} out of ${most}`,
-    (points, most) => `${count(points, "point")} sur ${most}`,
+    (points, most) => `${count(points, "point")} sur\u00a0${most}`,
   ],
   solved: [
     (solved, hands) => `${solved} of ${count(hands, "hand")} solved.`,
-    (solved, hands) => `${count(solved, "main réussie", "mains réussies")} sur ${hands}.`,
+    (solved, hands) => `${count(solved, "main réussie", "mains réussies")} sur\u00a0${hands}.`,
   ],
   passes: [(who) => `${who} passes.`, (who) => `${who} passe.`],
   ended: [

@@ -15,6 +15,7 @@ import { LoadingPage } from "./ui/page.js";
 import { tellRefusal, Toast } from "./ui/toast.js";
 import { htm, render, useLayoutEffect, useSignal, useState } from "./ui/view.js";
 
+const Lessons = lazy(() => import("./lessons/index.js"), "Lessons", LoadingPage);
 const Rooms = lazy(() => import("./rooms/index.js"), "Rooms", LoadingPage);
 const Setup = lazy(() => import("./screens/setup.js"), "Setup", LoadingPage);
 const Table = lazy(() => import("./screens/table.js"), "Table", LoadingPage);
@@ -32,9 +33,10 @@ function arrive() {
 function Screen({ route }) {
   if (route.screen === "rooms") return htm`<${Rooms} route=${route} />`;
   if (route.id) return htm`<${Table} key=${route.id + (route.carried ?? "")} route=${route} />`;
-  const game = route.screen === "new" && GAMES.get(route.game);
-  if (game) return htm`<${Setup} key=${game.name} game=${game} />`;
-  return htm`<${Home} isLinkDamaged=${route.isDamaged || route.screen === "new"} />`;
+  const game = GAMES.get(route.game);
+  if (game && route.screen === "new") return htm`<${Setup} key=${game.name} game=${game} />`;
+  if (game?.loadLessons) return htm`<${Lessons} key=${game.name} game=${game} id=${route.lesson} />`;
+  return htm`<${Home} isLinkDamaged=${route.isDamaged || route.screen !== "home"} />`;
 }
 
 function App() {

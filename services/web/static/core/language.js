@@ -13,8 +13,9 @@ export function speak(tag) {
   language.set(tag);
 }
 
-/** French sets a space before some marks, at which a line must not break. */
-const typeset = (text) => typeof text === "string" ? text.replace(/ ([:;!?»])/g, "\u00a0$1") : text;
+/** French sets a space beside some marks, at which a line must not break. */
+const typeset = (text) =>
+  typeof text === "string" ? text.replace(/ ([:;!?»])/g, "\u00a0$1").replaceAll("« ", "«\u00a0") : text;
 
 /**
  * Turns `{key: [english, french]}` into an object that reads in the present language.

@@ -3,6 +3,7 @@
 export const links = {
   home: "#/",
   setup: (game) => `#/new/${game}`,
+  lessons: (...names) => ["#/learn", ...names].join("/"),
   table: (id) => `#/games/${id}`,
   seat: (id, ...tokens) => `#/games/${id}/seat/${tokens.join("/")}`,
   newRoom: "#/rooms/new",
@@ -35,6 +36,8 @@ function repaired(fragment) {
 export function readRoute(fragment) {
   const text = repaired(fragment);
   if (/^(rooms|join)\b/i.test(text)) return { screen: "rooms", text };
+  const [, course, lesson] = /^learn\/(\w+)(?:\/(\w+))?/.exec(text.toLowerCase()) ?? [];
+  if (course) return { screen: "learn", game: course, lesson };
   const [, game] = /^new\/(\w+)/i.exec(text) ?? [];
   if (game) return { screen: "new", game: game.toLowerCase() };
   const [, typed, screen = "table", rest] =

@@ -6,6 +6,7 @@ import { GAMES } from "../games/index.js";
 import { RoomLinks } from "../rooms/home.js";
 import { Answer, Button, Dialog, submitting, useName } from "../ui/controls.js";
 import { useGoing } from "../ui/going.js";
+import { Icon } from "../ui/icons.js";
 import { lazy } from "../ui/lazy.js";
 import { Page, RulesButton } from "../ui/page.js";
 import { htm, useKept, useState } from "../ui/view.js";
@@ -24,7 +25,7 @@ export const Levels = ({ off, onPick }) =>
         <//>`)}
     </div>`;
 
-function QuickGame({ game, onClose }) {
+export function QuickGame({ game, onClose }) {
   const [name, nameField] = useName(false);
   const [refusal, setRefusal] = useState(null);
   const [isBusy, goTo] = useGoing(setRefusal);
@@ -52,6 +53,7 @@ function GameCard({ game }) {
           <${Button} class="button primary" icon="play" onClick=${() => setAsking(true)}>${T.playBots}<//>
           <a class="button" href=${links.setup(game.name)}>${T.playFriends}</a>
           <${Button} onClick=${() => setSeeking(true)}>${T.findOpponent}<//>
+          <a class="button" href=${links.lessons(game.name)}><${Icon} name="bulb" />${T.lessons}</a>
         </div>
       </div>
       ${isAsking && htm`<${QuickGame} game=${game} onClose=${() => setAsking(false)} />`}
@@ -59,16 +61,28 @@ function GameCard({ game }) {
     </section>`;
 }
 
+const LessonOffer = () =>
+  htm`
+    <section class="note row fill" aria-label=${T.lessons}>
+      <strong>${T.areYouNew}</strong>
+      <div class="spread fill">
+        ${[...GAMES.values()].filter((game) => game.loadLessons).map((game) => htm`
+          <a class="button" href=${links.lessons(game.name)}>${T.learn(game.title)}</a>`)}
+      </div>
+    </section>`;
+
 export function Home({ isLinkDamaged }) {
   const mine = useMyGames();
   // Someone with a game under way has most likely come back for it.
   const [isReturning] = useState(() => myTables().some((table) => !hasEnded(table) && !table.seeking));
+  const [isNew] = useState(() => myTables().length === 0);
   const areMineFirst = isReturning || mine.urgent > 0;
   return htm`
     <${Page} kind="home" alert=${mine.urgent > 0 && `${T.yourTurn} (${mine.urgent})`}>
       <h1>${T.welcome}</h1>
       ${isLinkDamaged && htm`<p class="note" role="alert">${T.damagedLink}</p>`}
       <${RoomLinks} />
+      ${isNew && htm`<${LessonOffer} />`}
       ${areMineFirst && htm`<${MyGames} ...${mine} />`}
       <div class="pair games">${[...GAMES.values()].map((game) => htm`<${game.HomeCard ?? GameCard} game=${game} />`)}</div>
       <${OpenTables} />

@@ -28,6 +28,13 @@ export function useModule(load) {
   return { module: modules.get(load), error: outcome.error };
 }
 
+/** A `load` for a style sheet. */
+export const stylesheet = (href) => () =>
+  new Promise((onload, onerror) => {
+    const link = Object.assign(document.createElement("link"), { rel: "stylesheet", href, onload, onerror });
+    document.head.append(link);
+  });
+
 export const Loading = ({ error }) =>
   htm`<p class="loading" role="status">${error ? T.reconnecting : T.loading}</p>`;
 

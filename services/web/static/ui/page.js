@@ -20,6 +20,8 @@ export function RulesButton({ game, ...look }) {
     <//>
     ${isOpen && htm`
       <${Dialog} wide title=${T.rulesOf(game.title)} onClose=${() => setOpen(false)}>
+        ${game.loadLessons && htm`
+          <a class="button" href=${links.lessons(game.name)} onClick=${() => setOpen(false)}>${T.takeLessons}</a>`}
         <div class="rules stack" tabindex="0" role="document" aria-label=${T.rules}>
           <${game.Rules} />
           <p class="aside"><${House} /> ${T.houseMeans}</p>

@@ -25,6 +25,7 @@ export const T = texts({
   hard: ["Hard", "Difficile"],
   yourName: ["Your name", "Ton prénom"],
   guest: ["Player", "Joueur"],
+  areYouNew: ["New here? Learn by playing.", "Tu débutes ? Apprends en jouant."],
   myGames: ["My games", "Mes parties"],
   showMore: ["Show more", "Voir plus"],
   openTables: ["Open tables", "Tables ouvertes"],
@@ -43,7 +44,10 @@ export const T = texts({
   copy: ["Copy", "Copier"],
   copied: ["Copied", "Copié"],
   copyByHand: ["The link is selected: copy it from there.", "Le lien est sélectionné : copie-le à la main."],
+  lessons: ["Lessons", "Leçons"],
+  learn: [(game) => `Learn ${game}`, (game) => `Apprendre ${game}`],
   rules: ["Rules", "Règles"],
+  takeLessons: ["Learn by playing, in short lessons", "Apprendre en jouant, avec de petites leçons"],
   rulesOf: [(game) => `How to play ${game}`, (game) => `Comment jouer à ${game}`],
   house: ["house", "maison"],
   houseMeans: [

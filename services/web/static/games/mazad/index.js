@@ -47,5 +47,6 @@ export const mazad = {
   Rules: lazy(() => import("./rules.js"), "Rules"),
   Scores: lazy(() => import("./sheet.js"), "Scores"),
   loadDeal: () => import("./deal.js"),
+  loadLessons: () => import("./course.js"),
   loadBoard: () => import("./playing.js"),
 };

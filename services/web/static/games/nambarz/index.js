@@ -23,5 +23,6 @@ export const nambarz = {
   Rules: lazy(() => import("./rules.js"), "Rules"),
   Report: lazy(() => import("./report.js"), "Report", LoadingPage),
   loadDeal: () => import("./deal.js"),
+  loadLessons: () => import("./course.js"),
   loadBoard: () => import("./playing.js"),
 };

@@ -1,0 +1,62 @@
+// What the screens of lessons need of the game: see lessons/index.js.
+
+import { texts } from "../../core/language.js";
+import { cardsOf, faceOf, SIGNS, worked } from "./deck.js";
+import { explain } from "./notices.js";
+import { cardName, N } from "./words.js";
+
+export { Board, SeatFacts } from "./board.js";
+export { lessons } from "./lessons.js";
+export const seats = 2;
+
+const C = texts({
+  tap: [(parts) => `Tap ${parts.join(", then ")}.`, (parts) => `Touche ${parts.join(", puis ")}.`],
+  quoted: [(button) => `“${button}”`, (button) => `« ${button} »`],
+  theJoker: ["the joker", "le joker"],
+  dotted: [(number) => `the ${number} with dots`, (number) => `le ${number} à points`],
+  pictured: [(card) => `the ${card}`, (card) => `le ${card}`],
+  whereToTap: [
+    "Use your cards and the buttons, outside the green cloth.",
+    "Utilise tes cartes et les boutons, en dehors du tapis vert.",
+  ],
+  noMistake: [
+    "That was no mistake! This time, make one on purpose.",
+    "Ce n’était pas une erreur ! Cette fois, fais-en une exprès.",
+  ],
+  notAlone: [
+    "That card cannot go alone: it has neither the number nor the animal of the top card.",
+    "Cette carte ne va pas toute seule : elle n’a ni le nombre ni l’animal de celle du dessus.",
+  ],
+});
+
+export const simplified = (view) => view;
+
+export const refused = ({ rule }) => rule === "no_match" ? C.notAlone : null;
+
+function inFull(fault) {
+  const workings = fault.name === "wrong_result" ? fault.steps.map((step) => `${worked(step)}. `) : [];
+  return workings.join("") + explain(fault);
+}
+
+/** A step that has a `fault` asks for that mistake. */
+export function objection(step, _action, events) {
+  const fault = events.find((event) => event.fault)?.fault;
+  if (fault?.name === step.fault) return null;
+  return fault ? () => inFull(fault) : () => C.noMistake;
+}
+
+export function spell(action) {
+  if (!action.card && !action.cards) return C.tap([C.quoted(N[action.type])]);
+  const named = (card) => C[faceOf(card) === "symbol" ? "dotted" : "pictured"](cardName(card));
+  const laid = action.cards
+    ? action.cards.flatMap((card, index) => [SIGNS[action.ops[index - 1]], cardName(card)]).slice(1)
+    : [named(action.card)];
+  return C.tap([...action.joker || action.replay ? [C.theJoker] : [], ...laid, C.quoted(N.play)]);
+}
+
+export const whereToTap = (action) => action.type === "draw" ? spell(action) : C.whereToTap;
+
+export function partsOf(action) {
+  if (!action.card && !action.cards) return ".actions > :first-child";
+  return cardsOf(action).map((card) => `.held[data-card="${card}"]`).join();
+}

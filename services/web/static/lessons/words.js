@@ -1,0 +1,42 @@
+import { texts } from "../core/language.js";
+
+/** An `[english, french]` pair of a lesson, in the present language. */
+export const inLanguage = (pair) => pair && texts({ pair }).pair;
+
+/** The learner, then the seats that a lesson plays from its script. */
+export const names = () => [L.you, "Bip", "Zap"];
+
+export const L = texts({
+  you: ["You", "Toi"],
+  howItGoes: [
+    "Each lesson takes a few minutes. You cannot lose: try things out!",
+    "Chaque leçon dure quelques minutes. Tu ne peux pas perdre : essaie !",
+  ],
+  isDone: ["Done", "Réussie"],
+  startHere: ["Start here", "Commence ici"],
+  upNext: ["Up next", "À suivre"],
+  stepOf: [(step, steps) => `Step ${step} of ${steps}`, (step, steps) => `Étape ${step} sur ${steps}`],
+  next: ["Next", "Suite"],
+  retry: ["Try again", "Réessayer"],
+  previous: ["Previous step", "Étape précédente"],
+  help: ["Help me", "Aide-moi"],
+  doIt: ["Do it for me", "Fais-le pour moi"],
+  tapNext: ["Nothing to play yet. Tap “Next”.", "Rien à jouer pour l’instant. Touche « Suite »."],
+  tapAnswer: ["Choose one of the answers.", "Choisis une des réponses."],
+  guide: ["Your guide", "Ton guide"],
+  answers: ["Answers", "Réponses"],
+  allowed: [
+    "That is allowed too! But here, try something else.",
+    "C’est permis aussi ! Mais ici, essaie autre chose.",
+  ],
+  notThat: [(answer) => `Not ${answer}.`, (answer) => `Pas ${answer}.`],
+  wellDone: ["Well done!", "Bravo !"],
+  finished: [
+    (title) => `You have finished “${title}”.`,
+    (title) => `Tu as fini la leçon « ${title} ».`,
+  ],
+  ready: ["You know enough for a real game.", "Tu en sais assez pour une vraie partie."],
+  nextLesson: [(title) => `Next lesson: ${title}`, (title) => `Leçon suivante : ${title}`],
+  playBot: ["Play a real game", "Jouer une vraie partie"],
+  allLessons: ["All the lessons", "Toutes les leçons"],
+});

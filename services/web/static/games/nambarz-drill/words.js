@@ -1,10 +1,12 @@
 import { count, texts } from "../../core/language.js";
 
+const lengths = (most, or, to) => most === 2 ? 2 : `2 ${most === 3 ? or : to} ${most}`;
+
 export const D = texts({
   handOf: [(number, hands) => `Hand ${number}/${hands}`, (number, hands) => `Main ${number}/${hands}`],
   make: [
-    (target, most) => `Make ${target} with ${most > 2 ? `2 to ${most}` : 2} of your cards.`,
-    (target, most) => `Fais ${target} avec ${most > 2 ? `2 à ${most}` : 2} de tes cartes.`,
+    (target, most) => `Make ${target} with ${lengths(most, "or", "to")} of your cards.`,
+    (target, most) => `Fais ${target} avec ${lengths(most, "ou", "à")} de tes cartes.`,
   ],
   longer: ["More cards, more points!", "Plus de cartes, plus de points !"],
   keys: [

@@ -1,7 +1,7 @@
 """What the table needs from a game. A new game builds one `Ruleset` and lists it in the registry."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from typing_extensions import TypedDict
@@ -61,6 +61,30 @@ class Observation(NamedTuple):
 
 
 Bot = Callable[[Observation], Any]
+
+
+class Advice(NamedTuple):
+    better: Json
+    # About how many points it is worth, in a game that is played for points.
+    gain: int | None = None
+
+
+class RoundScores(TypedDict):
+    """Each seat's score, had the game been scored at the end of this round."""
+
+    round: int
+    scores: list[int]
+
+
+class Reviewer(NamedTuple):
+    """What a review asks of a game. Its advice comes from a seat's view and events, never from the state."""
+
+    # (observation, the action played) -> a clearly better one, if there is one
+    advise: Callable[[Observation, Json], Advice | None] = lambda *_: None
+    # (view, an action that was faulty or missed a calculation) -> the one to show in its place
+    correct: Callable[[Json, Json], Json] = lambda view, _: view["legal"][0]
+    # (the state before an event, that event) -> hidden scores, if it follows a round's end
+    round_scores: Callable[[Any, Json], RoundScores | None] = lambda *_: None
 
 
 class Result(TypedDict):
@@ -128,7 +152,9 @@ class Ruleset(Generic[State, Action, Fact]):
     # For each seat, at the end or as the game stands.
     ranks: Callable[[State], list[int]]
     # For a game of calculations: makes a function that is given each event in turn, with the state before it.
+    # It may remember things only until the `prompt` changes.
     marker: Callable[[], Callable[[State, Json], Mark | None]] | None = None
+    reviewer: Reviewer = field(default_factory=Reviewer)
     # Types of fact that hold no secret. Every other goes through `show`.
     public: frozenset[str]
     show: Callable[[Fact, Viewer], Any]

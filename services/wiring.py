@@ -35,6 +35,8 @@ from services.monitoring.processes import ProcessRegistry
 from services.monitoring.traffic import Traffic
 from services.monitoring.work import WorkMeter
 from services.process.tasks import in_background
+from services.reviews.aggregate import REVIEW, REVIEW_CHANNEL
+from services.reviews.service import ReviewService
 from services.rooms.aggregate import CHANNEL, ROOM, RoomRepository
 from services.rooms.clearing import Clearer
 from services.rooms.codes import RoomCodes
@@ -51,6 +53,9 @@ from services.tables.seekers import GONE_AFTER_MS, SeekerTracker
 from services.tables.seeking import Matchmaker
 
 log = structlog.get_logger()
+
+# A review is small, and is read for a few seconds.
+_REVIEW_CACHE_BYTES = 4 * 2**20
 
 
 class Backend:
@@ -97,6 +102,9 @@ class Backend:
         self.room_service = RoomService(
             self.rooms, codes, room_tables, clearer, self.reconciler, limits, self.quota
         )
+
+        review_store = EventStore(client, REVIEW.kind, channel=REVIEW_CHANNEL)
+        self.reviews = ReviewService(Repository(review_store, REVIEW, _REVIEW_CACHE_BYTES), self.quota)
 
         self.processes = ProcessRegistry(client)
         self.work = WorkMeter(client)
@@ -156,6 +164,7 @@ def api_dependencies(settings: Settings, connections: ConnectionFactory) -> Depe
         backend.repository,
         backend.tables,
         backend.forks,
+        backend.reviews,
         backend.matchmaker,
         backend.seekers,
         backend.feed,

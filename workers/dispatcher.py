@@ -6,7 +6,7 @@ from services.eventstore.leases import FAILING_ATTEMPTS, NothingDue
 from services.process.clock import now_ms
 from services.tables.due_sets import WORK_SETS
 from workers.context import WorkerContext
-from workers.handlers import BATCH_SIZES
+from workers.handlers import handler_of
 from workers.jobs import attend
 from workers.rq_adapter import RqWorker
 
@@ -25,7 +25,7 @@ class Dispatcher:
     def __init__(self, context: WorkerContext, rq: RqWorker) -> None:
         self._context = context
         self._rq = rq
-        self._batch_sizes = {name: BATCH_SIZES[WORK_SETS[name].queue] for name in context.due_sets}
+        self._batch_sizes = {name: handler_of(WORK_SETS[name]).batch_size for name in context.due_sets}
         self._last_job = 0
 
     def dispatch(self) -> float | None:

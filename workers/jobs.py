@@ -16,5 +16,5 @@ def attend(queue: str, game_ids: list[str]) -> str:
     loop, backend, served = current_worker.get()
     due_set = current_job_meta().get("due_set", queue)
     batch = Batch(backend, WORK_SETS[due_set], game_ids, served[: served.index(due_set)])
-    loop.run_until_complete(handler_of(batch.due_set)(batch))
+    loop.run_until_complete(handler_of(batch.due_set).handle(batch))
     return batch.label

@@ -7,11 +7,12 @@ from domain.mazad.events import Fact, PublicFact, ShownFact
 from domain.mazad.evolve import evolve
 from domain.mazad.legal import legal
 from domain.mazad.options import MazadOptions, settle_options
+from domain.mazad.reviewing import advise, round_scores
 from domain.mazad.sampling import determinize
 from domain.mazad.scoring import MazadResult, ranks
 from domain.mazad.state import State, initial, untimed
 from domain.mazad.views import MazadState, show, view
-from domain.ruleset import Ruleset, Shapes
+from domain.ruleset import Reviewer, Ruleset, Shapes
 from domain.wire import members
 
 MAZAD: Ruleset[State, Action, Fact] = Ruleset(
@@ -34,6 +35,7 @@ MAZAD: Ruleset[State, Action, Fact] = Ruleset(
     view=view,
     legal=legal,
     ranks=ranks,
+    reviewer=Reviewer(advise, round_scores=round_scores),
     public=frozenset(members(PublicFact)),
     show=show,
     bots=BOTS,

@@ -9,10 +9,11 @@ from domain.nambarz.legal import legal
 from domain.nambarz.marking import Marker
 from domain.nambarz.options import NambarzOptions, settle_options
 from domain.nambarz.ranks import ranks
+from domain.nambarz.reviewing import advise, correct
 from domain.nambarz.sampling import determinize
 from domain.nambarz.state import State, initial
 from domain.nambarz.views import NambarzState, show, view
-from domain.ruleset import Result, Ruleset, Shapes
+from domain.ruleset import Result, Reviewer, Ruleset, Shapes
 from domain.wire import members
 
 NAMBARZ: Ruleset[State, Action, Fact] = Ruleset(
@@ -34,6 +35,7 @@ NAMBARZ: Ruleset[State, Action, Fact] = Ruleset(
     legal=legal,
     ranks=ranks,
     marker=Marker,
+    reviewer=Reviewer(advise, correct),
     public=frozenset(members(PublicFact)),
     show=show,
     bots=BOTS,

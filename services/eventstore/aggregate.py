@@ -53,3 +53,16 @@ class Aggregate(Protocol[State, Command]):
 
     def feed_record(self, state: State, /) -> bytes | None:
         """What the feed is told whenever `status` changes, and of a new stream."""
+
+
+class Unlisted:
+    """The projection of an aggregate that no list shows, and that the feed is not told of."""
+
+    def indexes(self, state: object, /) -> Sequence[IndexEntry]:
+        return ()
+
+    def summary(self, state: object, /) -> bytes:
+        return b""
+
+    def feed_record(self, state: object, /) -> None:
+        return None

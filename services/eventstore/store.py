@@ -164,12 +164,18 @@ class EventStore:
         indexes: Iterable[IndexEntry],
         claim_hash: str | None,
         feed_record: bytes = b"",
+        *,
+        derived_kinds: Iterable[str] = (),
     ) -> bool:
-        """Removes a stream and all that points to it. False if there was no stream."""
+        """Removes a stream and all that points to it. False if there was no stream.
+
+        Streams of the `derived_kinds` that have the same id go with it.
+        """
         members = [(keys.due(name), stream_id) for name in due_sets]
         members += [(entry.key, entry.member) for entry in indexes]
-        script_keys = [*self._own_keys(stream_id, claim_hash), keys.draft(self.kind, stream_id), keys.FEED]
-        script_keys += (key for key, _ in members)
+        script_keys = [*self._own_keys(stream_id, claim_hash), keys.FEED, *(key for key, _ in members)]
+        script_keys.append(keys.draft(self.kind, stream_id))
+        script_keys += (key(kind, stream_id) for kind in derived_kinds for key in (keys.stream, keys.summary))
         # No origin in the notice: this process's own subscribers must hear of it too.
         arguments: list[Argument] = [stream_id, self.channel, f"{stream_id} ", feed_record, self.feed_records]
         arguments += (member for _, member in members)

@@ -25,6 +25,7 @@ from services.http.routes import (
     hot,
     playing,
     reading,
+    reviewing,
     rooms,
     seeking,
 )
@@ -37,6 +38,7 @@ Seats count from 0. Ignore fields, event types and error codes that you do not k
 
 _ROUTERS = (
     playing.router,
+    reviewing.router,
     forking.router,
     seeking.router,
     reading.router,

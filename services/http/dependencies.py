@@ -16,6 +16,7 @@ from services.limits.rates import Rate
 from services.limits.watchers import Watchers
 from services.monitoring.figures import FigureReader
 from services.monitoring.traffic import Traffic
+from services.reviews.service import ReviewService
 from services.rooms.aggregate import RoomRepository
 from services.rooms.commands import RoomService
 from services.rooms.seats import RoomSeats
@@ -33,6 +34,7 @@ class Dependencies:
     repository: TableRepository
     tables: TableService
     forks: ForkService
+    reviews: ReviewService
     matchmaker: Matchmaker
     seekers: SeekerTracker
     feed: Feed

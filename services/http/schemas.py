@@ -8,7 +8,10 @@ from pydantic import Field
 from typing_extensions import TypeAliasType, TypedDict
 
 from domain.nambarz.classroom import Solutions, Verdict
+from domain.nambarz.faults import Fault
 from domain.registry import RULESETS
+from domain.review.finding import Moment
+from domain.review.progress import Review
 from domain.room.forms import RoomAction
 from domain.room.progress import Progress
 from domain.room.views import OpenRoomView, RoomView
@@ -50,14 +53,16 @@ def named_shapes() -> list[Any]:
         )
 
     view = view_with("View", "A table as one viewer sees it.")
-    events = cast(Any, list)[event]
+    events, action = cast(Any, list)[event], _by_type("Action", actions)
+    typed = {"played": action, "better": action, "fault": Fault | None}
+    moment = _shape("Moment", Moment.__doc__ or "", **Moment.__annotations__ | typed)
     return [
         view,
         view_with("CreatedTable", "A new table's view, with the token that can start it.", host_token=str),
         view_with("TakenSeat", "A seat's view, with the token that plays it.", token=str),
         view_with("ActionAnswer", "The actor's view, with the events that its action caused.", events=events),
         view_with("HostAnswer", "The spectator's view. `reissue` adds the `token`.", token=NotRequired[str]),
-        _by_type("Action", actions),
+        action,
         _by_type("HostAction", list(members(HostAction).items())),
         _shape(
             "UnknownEvent",
@@ -91,6 +96,12 @@ def named_shapes() -> list[Any]:
             id=str | None,
             status=Status | None,
         ),
+        _shape(
+            "Review",
+            Review.__doc__ or "",
+            **Review.__annotations__ | {"moments": cast(Any, list)[moment]},
+        ),
+        _shape("PendingReview", "A review that is not made yet.", seat=int),
         _by_type("RoomAction", list(members(RoomAction).items())),
         _shape(
             "CreatedRoom", "A new room's view, with its only key.", **RoomView.__annotations__, host_token=str

@@ -13,7 +13,7 @@ from services.eventstore.redis.info import Memory, clock_offset, configured, inf
 from services.monitoring.processes import ApiFigures, ProcessRegistry, WorkerFigures
 from services.monitoring.work import WorkMeter, WorkTotals
 from services.process.clock import now_ms
-from services.tables.due_sets import DUE_SETS
+from services.tables.due_sets import WORK_SETS
 from services.tables.keys import by_status
 
 # Set by `rq suspend`.
@@ -50,7 +50,7 @@ class RedisFigures(NamedTuple):
 class Figures(NamedTuple):
     games: dict[str, int]
     queues: dict[Queue, QueueFigures]
-    # Games of bots alone that are due.
+    # Games of bots alone that are due, and games with a review to make.
     background_backlog: int
     work: dict[str, WorkTotals]
     apis: list[ApiFigures]
@@ -76,7 +76,7 @@ class FigureReader:
         call, clock = self._client.call, self._clock
         await clock.read()
         counts = await asyncio.gather(*(call("ZCARD", by_status(status)) for status in STATUSES))
-        background = [name for name, each in DUE_SETS.items() if each.is_background]
+        background = [name for name, each in WORK_SETS.items() if each.is_background]
         workers, attempts = await self._processes.workers(), await call("HGETALL", keys.ATTEMPTS)
         return Figures(
             games=dict(zip(STATUSES, counts, strict=True)),

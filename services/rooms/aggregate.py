@@ -7,7 +7,7 @@ from domain.room.commands import RoomCommand
 from domain.room.decide import decide
 from domain.room.evolve import evolve, new_room
 from domain.room.state import Room
-from services.eventstore.aggregate import IndexEntry
+from services.eventstore.aggregate import Unlisted
 from services.eventstore.repository import Repository
 from services.eventstore.stream import LoadedStream, VersionedState
 from services.tables.due_sets import ROOMS
@@ -20,9 +20,7 @@ VersionedRoom = VersionedState[Room]
 CHANNEL = "tablee:changes:room"
 
 
-class RoomAggregate:
-    """No list shows rooms, and the feed is of games."""
-
+class RoomAggregate(Unlisted):
     kind = "room"
     due_sets: Collection[str] = (ROOMS.name,)
     formats: Collection[int] = (1,)
@@ -39,15 +37,6 @@ class RoomAggregate:
 
     def status(self, room: Room, /) -> str:
         return "closed" if room.is_closed else "open"
-
-    def indexes(self, room: Room, /) -> list[IndexEntry]:
-        return []
-
-    def summary(self, room: Room, /) -> bytes:
-        return b""
-
-    def feed_record(self, room: Room, /) -> None:
-        return None
 
 
 ROOM = RoomAggregate()

@@ -14,6 +14,7 @@ from services.eventstore.aggregate import IndexEntry
 from services.eventstore.store import EventStore
 from services.tables import keys
 from services.tables.aggregate import TABLE, lobby_position
+from services.tables.due_sets import REVIEWS
 from services.tables.feed import removal_record
 
 _DAMAGE = (ValueError, LookupError, TypeError, AttributeError, Unreadable)
@@ -44,13 +45,17 @@ async def delete_game(store: EventStore, game_id: str) -> bool:
     """Removes a game and every trace of it, even a damaged one. False if there was no such game."""
     if not GAME_ID.fullmatch(game_id):
         return False
-    return await store.delete(game_id, TABLE.due_sets, *await traces_of(store, game_id))
+    return await _delete(store, game_id, await traces_of(store, game_id))
 
 
 async def expire_game(store: EventStore, game_id: str) -> bool:
     """As `delete_game`, but a game that another worker has just removed costs no search for its traces."""
-    traces = await traces_of(store, game_id, even_if_gone=False)
-    return await store.delete(game_id, TABLE.due_sets, *traces)
+    return await _delete(store, game_id, await traces_of(store, game_id, even_if_gone=False))
+
+
+async def _delete(store: EventStore, game_id: str, traces: Traces) -> bool:
+    due_sets = (*TABLE.due_sets, REVIEWS.name)
+    return await store.delete(game_id, due_sets, *traces, derived_kinds=[keys.REVIEW_KIND])
 
 
 async def ended_before(store: EventStore, time: int, limit: int) -> list[str]:

@@ -29,11 +29,13 @@ SEEKERS = DueSet("timers", own_name="seekers")
 # Games that have ended, and whose rooms have not heard. And rooms.
 REPORTS = DueSet("timers", own_name="reports")
 ROOMS = DueSet("timers", own_name="rooms")
+# Someone is looking at a screen, so these go before games of bots alone.
+REVIEWS = DueSet("bots", is_background=True, own_name="reviews")
 # All that workers serve, in the same order.
 WORK_SETS = {
     each.name: each
     for each in sorted(
-        [DEADLINES, ROOMS, REPORTS, *DUE_SETS.values(), SEEKERS], key=attrgetter("is_background")
+        [DEADLINES, ROOMS, REPORTS, REVIEWS, *DUE_SETS.values(), SEEKERS], key=attrgetter("is_background")
     )
 }
 

@@ -3,6 +3,8 @@
 from services.eventstore.retries import fingerprint
 
 KIND = "game"
+# A stream of this kind has its game's id, and is deleted with it.
+REVIEW_KIND = "review"
 
 
 def by_status(status: str) -> str:

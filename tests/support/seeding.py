@@ -4,9 +4,9 @@ from domain.table.commands import Create, Join
 from domain.table.decide import create
 from domain.table.forms import JoinForm, TableForm
 from services.process.clock import now_ms
-from services.tables.due_sets import DUE_SETS
+from services.tables.due_sets import DUE_SETS, WORK_SETS
 from services.tables.ids import new_game_id
-from workers.handlers import HANDLERS
+from workers.handlers import handler_of
 from workers.handlers.batch import Batch
 
 
@@ -26,5 +26,5 @@ async def stored_events(backend, game_id):
 
 async def work_on(backend, game_ids, due_sets=DUE_SETS, more_urgent=()):
     """One job for these games from each of these due sets."""
-    for due_set in map(DUE_SETS.get, due_sets):
-        await HANDLERS[due_set.queue](Batch(backend, due_set, game_ids, more_urgent))
+    for due_set in map(WORK_SETS.get, due_sets):
+        await handler_of(due_set).handle(Batch(backend, due_set, game_ids, more_urgent))

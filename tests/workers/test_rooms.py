@@ -71,7 +71,7 @@ async def work(backend, client):
         if not any(due.values()):
             return
         for due_set, ids in due.items():
-            await handler_of(due_set)(Batch(backend, due_set, [each.decode() for each in ids]))
+            await handler_of(due_set).handle(Batch(backend, due_set, [each.decode() for each in ids]))
     raise AssertionError(f"the work never ends: {due}")
 
 

@@ -19,7 +19,7 @@ from services.wiring import Backend
 log = structlog.get_logger()
 
 # A job reads about this many steps, 100 ms of work. A longer game takes several jobs to load.
-_STEPS_A_JOB = 8000
+STEPS_A_JOB = 8000
 _STEPS_A_GAME = 300
 
 # Given a game that is due, and the time.
@@ -42,7 +42,7 @@ class Batch:
         self.stored = dict.fromkeys(game_ids, 0)
 
     async def load(self) -> list[TableStream]:
-        most_steps = max(_STEPS_A_GAME, _STEPS_A_JOB // max(len(self.game_ids), 1))
+        most_steps = max(_STEPS_A_GAME, STEPS_A_JOB // max(len(self.game_ids), 1))
         streams = await asyncio.gather(*(self._load(game_id, most_steps) for game_id in self.game_ids))
         return [stream for stream in streams if stream is not None]
 

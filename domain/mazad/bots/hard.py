@@ -25,7 +25,7 @@ def hard(observation: Observation) -> Json:
         return _debate(observation)
     if look := useful_look(view):
         return look
-    search, legal = _Search(observation), observation.dice.shuffled(view["legal"])
+    search, legal = Search(observation), observation.dice.shuffled(view["legal"])
     # A trick that changes the table is played last, when the rivals have least time to answer it.
     tricks = [action for action in legal if action.get("card") in PLAYED_TRICKS]
     if tricks and state["round"] == LAST_ROUND_OF_TRICKS:
@@ -35,46 +35,56 @@ def hard(observation: Observation) -> Json:
     return search.best_among([action for action in legal if action["type"] != "trick"])
 
 
-class _Search:
-    def __init__(self, observation: Observation) -> None:
+class Search:
+    def __init__(self, observation: Observation, markets: int = MARKETS) -> None:
         view = observation.view
         clues = Clues(view, observation.events())
-        self._outlook = Outlook(view, clues.expected_slots())
-        markets = observation.dice.shuffled(clues.guesses(MARKETS, observation.dice))
-        self._starts = [Start(view, market) for market in markets]
+        self.outlook = Outlook(view, clues.expected_slots())
+        guesses = observation.dice.shuffled(clues.guesses(markets, observation.dice))
+        self._starts = [Start(view, market) for market in guesses]
         self._chances: dict[tuple[object, ...], list[float]] = {}
 
     def best_among(self, actions: list[Json]) -> Json:
         """By sequential halving: the weaker half is dropped each time that the markets are doubled."""
-        left = sorted(actions, key=self._outlook.gain, reverse=True)[:SHORTLIST]
+        left = sorted(actions, key=self.outlook.gain, reverse=True)[:SHORTLIST]
         for markets in (MARKETS // 4, MARKETS // 2, MARKETS):
             left.sort(key=lambda action: self.promise(action, markets), reverse=True)
             del left[max(len(left) // 2, 2) :]
         return left[0]
 
     def promise(self, action: Json, markets: int = MARKETS) -> float:
-        return self._chance(action, markets) + _EACH_POINT * self._outlook.gain(action)
+        return _mean(self.chances(action, markets)) + _EACH_POINT * self.outlook.gain(action)
 
     def worth(self, card: str) -> float:
-        chance = self._chance({"type": card} if card in PLAYED_EVENTS else _NOTHING, MARKETS)
-        return chance + _EACH_POINT * self._outlook.event_gain(card)
+        chance = _mean(self.chances(as_action(card), MARKETS))
+        return chance + _EACH_POINT * self.outlook.event_gain(card)
 
-    def _chance(self, action: Json, markets: int) -> float:
+    def chances(self, action: Json, markets: int) -> list[float]:
+        """Of winning after it, in each of at least so many markets."""
         chances = self._chances.setdefault(tuple(action.values()), [])
         for start in self._starts[len(chances) : markets]:
             rollout = Rollout(start)
             rollout.play(action)
             chances.append(rollout.chance_of_winning())
-        return sum(chances) / len(chances)
+        return chances
+
+
+def as_action(event_card: str) -> Json:
+    """As a rollout plays it."""
+    return {"type": event_card} if event_card in PLAYED_EVENTS else _NOTHING
+
+
+def _mean(values: list[float]) -> float:
+    return sum(values) / len(values)
 
 
 def _debate(observation: Observation) -> Json:
     view = observation.view
 
     @cache
-    def search() -> _Search:
+    def search() -> Search:
         # The same guesses throughout a vote, or luck alone would change the bot's mind.
-        return _Search(observation._replace(dice=Dice(f"{view['you']}/{view['state']['round']}".encode())))
+        return Search(observation._replace(dice=Dice(f"{view['you']}/{view['state']['round']}".encode())))
 
     def worth(card: str) -> float:
         return search().worth(card)

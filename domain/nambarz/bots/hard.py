@@ -23,7 +23,7 @@ GUESSES = 20
 GUESSED_HANDS = 48
 DRAWS = 8
 # Past these sizes of hand the search would be slow.
-_MOST_TO_SEARCH = 9
+MOST_TO_SEARCH = 9
 _MOST_TO_DRAW_ON = 4
 _MOST_TO_DRAW_ON_IN_A_DUEL = 7
 _MOST_TO_DRAW_ON_AFTER_REPLAY = 3
@@ -45,20 +45,22 @@ class _Reply(NamedTuple):
 def hard(observation: Observation) -> Json:
     view = observation.view
     state = view["state"]
-    if state["pending"] or len(view["legal"]) == 1 or len(state["hand"]) > _MOST_TO_SEARCH:
+    if state["pending"] or len(view["legal"]) == 1 or len(state["hand"]) > MOST_TO_SEARCH:
         return normal(observation)
-    moves = list(_in_every_order(view))
-    if finishing := [
-        move for move in moves if len(cards_laid(move)) == len(state["hand"]) and "replay" not in move
-    ]:
+    moves = list(in_every_order(view))
+    if finishing := [move for move in moves if goes_out(move, state["hand"])]:
         return dict(finishing[0])
-    search = _Search(observation)
+    search = Search(observation)
     best = max(moves, key=search.after_move)
     declining: Json = view["legal"][-1]
     return declining if search.beats(declining, search.after_move(best)) else dict(best)
 
 
-def _in_every_order(view: Json) -> Iterator[Move]:
+def goes_out(move: Move, hand: list[str]) -> bool:
+    return len(cards_laid(move)) == len(hand) and not move.get("replay")
+
+
+def in_every_order(view: Json) -> Iterator[Move]:
     """The legal moves, and each calculation again for each other card that it can leave on top."""
     target, ops = NUMBER[view["state"]["top"]], frozenset(view["options"]["operations"])
     for move in view["legal"][:-1]:
@@ -72,7 +74,7 @@ def _in_every_order(view: Json) -> Iterator[Move]:
             yield cast(Move, {**move, "cards": cards, "ops": list(way.ops)})
 
 
-class _Search:
+class Search:
     """Gives the chance of being next out after each choice, on the same guesses for all."""
 
     def __init__(self, observation: Observation) -> None:

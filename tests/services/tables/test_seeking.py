@@ -39,7 +39,7 @@ async def names(backend, game_id):
 
 async def work(backend, client):
     members = [each.decode() for each in client.zrange(SEEKERS, 0, -1)]
-    await handler_of(SEEKERS_SET)(Batch(backend, SEEKERS_SET, members))
+    await handler_of(SEEKERS_SET).handle(Batch(backend, SEEKERS_SET, members))
 
 
 async def is_killed_at(command, request, monkeypatch):

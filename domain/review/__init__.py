@@ -1,0 +1,1 @@
+"""A review of one seat's play in an ended game."""

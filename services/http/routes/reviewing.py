@@ -1,0 +1,50 @@
+"""The route that reviews a seat's play."""
+
+from typing import Annotated
+
+from fastapi import Query, Response
+
+from domain.errors import invalid
+from services.http.routing import (
+    READ_ERRORS,
+    TOKEN_OR_NONE,
+    Context,
+    Deps,
+    GameId,
+    content_of,
+    documented,
+    json_response,
+    new_router,
+)
+from services.tables.queries import chosen_viewer, require_ended
+
+router = new_router(prefix="/v1/games", tags=["Reading"])
+
+_ERRORS = (*READ_ERRORS, "bad_token", "not_allowed", "not_finished", "invalid_request", "store_full")
+_DOCUMENTED = documented("Review", *_ERRORS, security=TOKEN_OR_NONE)
+_DOCUMENTED["responses"][202] = {
+    "description": "A worker is making it. Ask again.",
+    "headers": {"Retry-After": {"description": "Seconds to wait.", "schema": {"type": "integer"}}},
+    "content": content_of("PendingReview"),
+}
+
+
+@router.get("/{id}/review", **_DOCUMENTED)
+async def get_review(
+    id: GameId,
+    deps: Deps,
+    context: Context,
+    seat: Annotated[int | None, Query(ge=0, description="By default, your token's seat.")] = None,
+) -> Response:
+    """A seat's faults, missed calculations and better moves in an ended game."""
+    caller = context.caller()
+    stream = await deps.load_game(id, caller.token_hash)
+    viewer = chosen_viewer(stream, caller.token_hash, seat)
+    require_ended(stream.head.state, "Ask for a review")
+    if viewer is None:
+        raise invalid("seat", "name the seat to review, or send its token.")
+    if (review := await deps.reviews.ask(stream, viewer, caller.address())) is not None:
+        return json_response(review)
+    response = json_response({"seat": viewer}, 202)
+    response.headers["retry-after"] = "1"
+    return response

@@ -1,0 +1,39 @@
+"""A game's reviews as the event store sees them."""
+
+from collections.abc import Collection, Mapping
+
+from domain.review.progress import ReviewCommand, Reviews, decide, evolve, new_reviews
+from services.eventstore.aggregate import Unlisted
+from services.eventstore.repository import Repository
+from services.eventstore.stream import LoadedStream
+from services.tables import keys
+from services.tables.due_sets import REVIEWS
+
+ReviewRepository = Repository[Reviews, ReviewCommand]
+ReviewStream = LoadedStream[Reviews]
+
+# Nobody listens: it keeps these notices from the readers of games.
+REVIEW_CHANNEL = "tablee:changes:review"
+
+
+class ReviewAggregate(Unlisted):
+    kind = keys.REVIEW_KIND
+    due_sets: Collection[str] = (REVIEWS.name,)
+    formats: Collection[int] = (1,)
+
+    initial = staticmethod(new_reviews)
+    decide = staticmethod(decide)
+    evolve = staticmethod(evolve)
+
+    def due(self, reviews: Reviews, /) -> Mapping[str, int]:
+        """Work on a review sends it to the back, so a long one holds up no other."""
+        return {REVIEWS.name: reviews.seats[waiting[0]].at} if (waiting := reviews.unfinished) else {}
+
+    def format(self, reviews: Reviews, /) -> int:
+        return 1
+
+    def status(self, reviews: Reviews, /) -> str:
+        return "open"
+
+
+REVIEW = ReviewAggregate()

@@ -1,0 +1,104 @@
+"""Asking for a review, and making it a slice at a time."""
+
+from contextlib import suppress
+from functools import partial
+
+import orjson
+
+from domain.errors import Unreadable
+from domain.review.finding import Findings, MomentFinder
+from domain.review.progress import Progress, Record, Request, Review, add_findings, opening
+from services.eventstore.entries import salt_of
+from services.eventstore.errors import NotFound
+from services.limits.storage import StorageQuota
+from services.process.clock import now_ms
+from services.process.pacing import time_slice
+from services.reviews.aggregate import REVIEW, ReviewRepository, ReviewStream
+from services.tables.aggregate import TableStream
+
+# What a usual review takes in Redis. Whoever asks pays this much of their share, since a worker stores it.
+_USUAL_BYTES = 5000
+_SLICE_EVENTS = 10
+_PAGE_STEPS = 100
+
+
+class ReviewService:
+    def __init__(self, reviews: ReviewRepository, quota: StorageQuota) -> None:
+        self._reviews = reviews
+        self._quota = quota
+
+    async def ask(self, game: TableStream, seat: int, address: str) -> Review | None:
+        """None until a worker has made it."""
+        stream = await self._load(game)
+        if stream is None or seat not in stream.head.state.seats:
+            await self._request(game, stream, Request(now_ms(), seat), address)
+            return None
+        if seat in stream.head.state.unfinished:
+            return None
+        review = Review(seat=seat, moments=[], rounds=[], complete=True)
+        for after in range(0, stream.head.version, _SLICE_EVENTS):
+            async with time_slice():
+                add_findings(review, stream.events(after, _SLICE_EVENTS))
+        return review
+
+    async def advance(self, game: TableStream, until: int) -> int | None:
+        """Reviews at least a turn. Gives when that was due, unless there was nothing new to store."""
+        if (stream := await self._load(game)) is None or not stream.head.state.unfinished:
+            await self._reviews.release(game.id, None if stream is None else stream.head)
+            return None
+        seat = stream.head.state.unfinished[0]
+        progress = stream.head.state.seats[seat]
+        findings = _find(game, seat, progress, until)
+        record = Record(now_ms(), seat, progress.through, findings)
+        outcome = await self._reviews.commit(game.id, lambda _: record)
+        return progress.at if outcome.appended else None
+
+    async def discard(self, game_id: str) -> None:
+        await self._reviews.store.delete(game_id, REVIEW.due_sets, (), None)
+
+    async def _load(self, game: TableStream) -> ReviewStream | None:
+        """Reviews that are damaged, or of a history that an import has replaced, are made again."""
+        try:
+            stream = await self._reviews.load(game.id)
+        except NotFound:
+            return None
+        except Unreadable:
+            pass
+        else:
+            if stream.head.state.end_mark == _end_mark(game):
+                return stream
+        await self.discard(game.id)
+        return None
+
+    async def _request(
+        self, game: TableStream, stream: ReviewStream | None, request: Request, address: str
+    ) -> None:
+        allowance = await self._quota.of_address(address)
+        allowance.require_room()
+        outcome = None
+        if stream is None:
+            outcome = await self._reviews.create(
+                game.id, opening(game.head.version, _end_mark(game), request)
+            )
+        if outcome is None or not outcome.appended:
+            # If the game has just been deleted, the next request finds that out.
+            with suppress(NotFound):
+                outcome = await self._reviews.commit(game.id, lambda _: request)
+        if outcome is not None and outcome.appended and allowance.is_metered:
+            await self._quota.charge(address, _USUAL_BYTES)
+
+
+def _end_mark(game: TableStream) -> str:
+    """It outlasts packing and erasure, which change no move."""
+    return salt_of(game.head.stamp)
+
+
+def _find(game: TableStream, seat: int, progress: Progress, until: int) -> Findings:
+    table, since = game.state_at(progress.through).state, game.head.state.forked_at or 0
+    finder = MomentFinder(table, seat, progress.decisions, partial(game.events, 0), since)
+    while entries := game.entries(finder.table.version, _PAGE_STEPS):
+        for entry in entries:
+            finder.take(orjson.loads(entry.events))
+            if finder.can_stop and now_ms() >= until:
+                return finder.findings
+    return finder.findings

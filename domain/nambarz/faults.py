@@ -67,6 +67,12 @@ def bonus_for(move: Move) -> int:
     return _BONUS_BY_CARDS.get(len(move["cards"]), 0) if move["type"] == "calculate" else 0
 
 
+def has_whole_steps(calculation: Calculate) -> bool:
+    """Whether a child who knows no negative numbers or fractions can follow it."""
+    results = running_results([NUMBER[card] for card in calculation["cards"]], calculation["ops"])
+    return all(result >= 0 and result.denominator == 1 for result in results)
+
+
 def forced_lay(fault: Fault) -> list[str]:
     """The cards that go on the pile in spite of the fault."""
     if "shorter" in fault:

@@ -1,11 +1,12 @@
 """What a review shows in place of a move of Nambarz."""
 
 from collections import Counter
-from typing import cast
+from typing import Any, cast
 
 from domain.nambarz.actions import Move, cards_laid
 from domain.nambarz.bots.hard import MOST_TO_SEARCH, Search, goes_out, in_every_order
 from domain.nambarz.bots.normal import normal
+from domain.nambarz.faults import has_whole_steps
 from domain.ruleset import Advice, Json, Observation
 
 # A move is clearly better if it raises the chance of being next out by both of these.
@@ -16,10 +17,16 @@ _CLEAR_CARDS = 2
 
 
 def correct(view: Json, played: Json) -> Json:
-    """The calculation that is nearest to what the player tried, or else the longest move."""
+    """The calculation nearest to what was tried, then in whole steps, then longest. Else any other move."""
     tried: Counter[str] = Counter(played.get("cards", ()))
+
+    def fitness(action: Any) -> tuple[int, bool]:
+        if action["type"] != "calculate":
+            return -1, False
+        return (tried & Counter(action["cards"])).total(), has_whole_steps(action)
+
     plain: list[Json] = [action for action in view["legal"] if "replay" not in action]
-    return max(plain, key=lambda action: (tried & Counter(action.get("cards", ()))).total())
+    return max(plain, key=fitness)
 
 
 def advise(observation: Observation, played: Json) -> Advice | None:

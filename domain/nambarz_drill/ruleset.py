@@ -1,15 +1,17 @@
 """The drill as the table sees it."""
 
+from domain.nambarz.reviewing import correct
 from domain.nambarz_drill.bots import BOTS
 from domain.nambarz_drill.decide import Action, action_of, decide, legal, start
 from domain.nambarz_drill.events import Fact, PublicFact, ShownFact
 from domain.nambarz_drill.evolve import evolve
 from domain.nambarz_drill.marking import mark
 from domain.nambarz_drill.options import DrillOptions, settle_options
+from domain.nambarz_drill.reviewing import advise
 from domain.nambarz_drill.sampling import determinize
 from domain.nambarz_drill.state import SEAT, State, initial
 from domain.nambarz_drill.views import DrillState, show, view
-from domain.ruleset import Result, Ruleset, Shapes, Turn
+from domain.ruleset import Result, Reviewer, Ruleset, Shapes, Turn
 from domain.wire import members
 
 DRILL: Ruleset[State, Action, Fact] = Ruleset(
@@ -32,6 +34,7 @@ DRILL: Ruleset[State, Action, Fact] = Ruleset(
     legal=legal,
     ranks=lambda state: [1],
     marker=lambda: mark,
+    reviewer=Reviewer(advise, correct),
     public=frozenset(members(PublicFact)),
     show=show,
     bots=BOTS,

@@ -63,13 +63,8 @@ class MomentFinder:
         before, ruleset = self.table, self.table.ruleset
         for event in step:
             if (state := self.table.state) is not None:
-                mark = self._marker and self._marker(state, event)
-                if (
-                    event["by"] == "player"
-                    and event.get("seat") == self._seat
-                    and before.version >= self._since
-                ):
-                    self._judge(before, event, has_missed=mark is not None and mark.kind == "missed")
+                if before.version >= self._since:
+                    self._take_move(before, state, event)
                 if scores := ruleset.reviewer.round_scores(state, event):
                     self.findings["rounds"].append(scores)
             self.table = evolve(self.table, event)
@@ -80,9 +75,12 @@ class MomentFinder:
             or ruleset.prompt(before.state) != ruleset.prompt(self.table.state)
         )
 
-    def _judge(self, table: Table, event: Json, *, has_missed: bool) -> None:
-        if (played := table.ruleset.action_of(event)) is None:
+    def _take_move(self, table: Table, state: object, event: Json) -> None:
+        """`table` is as the event's step found it, and `state` as the event itself did."""
+        mark, played = self._marker and self._marker(state, event), table.ruleset.action_of(event)
+        if played is None or (event["by"], event["seat"]) != ("player", self._seat):
             return
+        has_missed = mark is not None and mark.kind == "missed"
         view, fault = view_for(table, self._seat, as_bot=True), event.get("fault")
         advice: Advice | None
         if fault or has_missed:

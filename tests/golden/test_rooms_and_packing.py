@@ -1,4 +1,4 @@
-"""Rooms' exports, and a store with packed and erased games and their feed, as releases wrote them."""
+"""Rooms' exports, and stores with packed, erased and reviewed games, as releases wrote them."""
 
 import json
 
@@ -12,7 +12,7 @@ from tests.support.golden import GOLDEN, facts_of
 from tests.support.redis_data import restore
 from tests.support.tables import headers, ok
 
-ROOMS, PACKED = sorted(GOLDEN.glob("rooms-*")), GOLDEN / "packed-1"
+ROOMS, PACKED, REVIEWS = sorted(GOLDEN.glob("rooms-*")), GOLDEN / "packed-1", GOLDEN / "reviews-1"
 
 
 def assert_the_same_answers(http, folder):
@@ -37,3 +37,8 @@ def test_packed_and_erased_games_and_the_feed_answer_as_they_did(lone_http, empt
     assert_the_same_answers(lone_http, PACKED)
     assert tablee("export", "--all", "--to", tmp_path, redis_url=empty_redis.url).exit_code == 0
     assert "2 of 2 passed" in tablee("verify", tmp_path).stdout
+
+
+def test_stored_reviews_answer_as_they_did_with_no_worker(lone_http, empty_redis):
+    restore(empty_redis.client, json.loads((REVIEWS / "keys.json").read_bytes()))
+    assert_the_same_answers(lone_http, REVIEWS)

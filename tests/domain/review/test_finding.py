@@ -21,9 +21,10 @@ from domain.table.views import view_for
 from tests.support.driver import Driver
 
 CARELESS = [
-    ("nambarz", 2, {"referee": "auto"}),
-    ("nambarz", 2, {"referee": "coach"}),
-    ("nambarz", 3, {"referee": "players"}),
+    ("nambarz", 2, {"referee": "auto", "rounds": 3}),
+    ("nambarz", 2, {"referee": "coach", "rounds": 3}),
+    ("nambarz", 3, {"referee": "players", "rounds": 3}),
+    ("nambarz-drill", 1, {"hands": 20}),
     ("mazad", 3, {}),
 ]
 
@@ -95,7 +96,7 @@ def test_each_moment_names_what_was_played_and_a_faultless_move_in_its_place(ind
             assert moment["better"] in view_for(table, 0)["legal"]
 
 
-@pytest.mark.parametrize("index", range(3))
+@pytest.mark.parametrize("index", range(4))
 def test_the_missed_and_faulty_moments_are_those_that_are_counted(index):
     events, found = careless_game(index), careless_review(index)
     counter = GameCounter(events[0])
@@ -116,7 +117,9 @@ def test_moves_that_a_bot_or_the_clock_made_are_never_judged():
     assert review(events)["moments"] == []
 
 
-@pytest.mark.parametrize(("game", "seats", "games"), [("nambarz", 2, 10), ("mazad", 3, 3)])
+@pytest.mark.parametrize(
+    ("game", "seats", "games"), [("nambarz", 2, 10), ("nambarz-drill", 1, 1), ("mazad", 3, 3)]
+)
 def test_the_review_of_hards_own_play_is_nearly_empty(game, seats, games):
     def as_hard(seen, _):
         return hard(seen)
@@ -139,7 +142,7 @@ def test_past_the_limit_of_the_search_faults_and_misses_are_still_found(monkeypa
 
 
 def test_mazad_has_the_true_scores_of_each_round_ending_with_the_result():
-    events, rounds = careless_game(3), careless_review(3)["rounds"]
+    events, rounds = careless_game(4), careless_review(4)["rounds"]
     assert [each["round"] for each in rounds] == [1, 2, 3, 4, 5, 6]
     assert rounds[-1]["scores"] == events[-1]["result"]["scores"]
     assert careless_review(0)["rounds"] == []
@@ -167,6 +170,14 @@ def test_a_move_that_goes_out_is_better_than_any_other():
     table = holding("2-symbol", "6-symbol", top="3-symbol")
     assert advice(table, {"type": "calculate", "cards": ["6-symbol", "2-symbol"], "ops": ["/"]}) is None
     assert advice(holding("3-symbol"), {"type": "draw"}).better == {"type": "match", "card": "3-symbol"}
+
+
+def test_a_drill_shows_the_points_that_a_longer_calculation_would_have_added():
+    moments = of_kind(careless_review(3), "better")
+    assert moments
+    for each in moments:
+        better, own = (len(each[name]["cards"]) for name in ("better", "played"))
+        assert each["gain"] == better - own + 7 * (better == 4) > 0
 
 
 def test_a_wrong_calculation_is_corrected_with_the_cards_that_were_tried():

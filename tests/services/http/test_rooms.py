@@ -112,17 +112,23 @@ def test_a_rooms_table_is_private_and_takes_no_join_rematch_or_fork(http):
     table.move()
     room.end()
     for who in ("nobody", "member"):
-        for route in ("", "events", "stream", "log", "counts", "rematch"):
+        for route in ("", "events", "stream", "log", "counts", "review", "rematch"):
             assert refusal(table.get(route, who)) == (401, "bad_token")
     assert '"bad_token"' in http.post("/v1/stream", json={"games": [{"id": table.id}]}).text
     forbidden = [table.get("log", 0), table.get("rematch", 0), table.post("rematch", 0)]
     forbidden += [
-        http.get(f"{table.path}{route}?seat=1", headers=headers(table.tokens[0])) for route in ("", "/events")
+        http.get(f"{table.path}{route}?seat=1", headers=headers(table.tokens[0]))
+        for route in ("", "/events", "/review")
     ]
     forbidden += [table.post("fork", who, {"at": 8, "seat": 0}) for who in (0, "host")]
     assert set(map(refusal, forbidden)) == {(403, "not_allowed")}
     assert [each["seat"] for each in ok(table.get("counts", 1))["seats"]] == [1]
     assert len(ok(table.get("counts", "host"))["seats"]) == 2
+    asked = [
+        table.get("review", 1),
+        http.get(f"{table.path}/review?seat=0", headers=headers(table.tokens["host"])),
+    ]
+    assert [ok(each, 202)["seat"] for each in asked] == [1, 0]
     assert tablee("verify", "-", input=(log := table.get("log", "host").text)).exit_code == 0
     assert "comes to the table" in tablee("replay", "-", input=log).stdout
 
@@ -216,7 +222,8 @@ def test_a_new_claim_or_a_release_ends_a_seats_tokens_and_streams(http, other_ht
             room.post("seat", 0),
         ]
         answers += [
-            ended.through(other_http).get(route, old_seat) for route in ("", "events", "counts", "stream")
+            ended.through(other_http).get(route, old_seat)
+            for route in ("", "events", "counts", "review", "stream")
         ]
         assert set(map(refusal, answers)) == {(401, "bad_token")}
         assert list(game) == list(views) == []

@@ -54,7 +54,7 @@ def do_step(learner, step, language="en"):
         learner.find(".choices").get_by_text(str(number), exact=True).click()
     else:
         make(learner, step["answer"])
-    learner.sees(step["done"][language == "fr"], ".coach.right")
+    learner.sees(step["done"][language == "fr"], ".guide.right")
 
 
 def is_at(learner, index):
@@ -89,10 +89,10 @@ def test_a_newcomer_finishes_every_lesson_on_a_phone_in_french_and_then_plays_a_
     for name, steps in lessons.items():
         for index, step in enumerate(steps):
             is_at(child, index)
-            child.sees(step["say"][1], ".coach")
+            child.sees(step["say"][1], ".guide")
             if "spot" in step:
                 child.reaches(
-                    "[data-spot]:not(.stalls, .slots, .tokens, .tricks, .hand, .keys, .offers), .coach"
+                    "[data-spot]:not(.stalls, .slots, .tokens, .tricks, .hand, .keys, .offers), .guide"
                 )
                 assert child.find("[data-spot]").count() > 0, step["spot"]
             if "task" in step:
@@ -131,36 +131,47 @@ def test_a_wrong_try_is_explained_by_the_rules_and_taken_back(visitor):
         ({"type": "draw"}, "That is allowed too!"),
     ]:
         make(child, action)
-        child.sees(why, ".coach.wrong")
-        child.sees("Make 10 with animals only.", ".coach")
+        child.sees(why, ".guide.wrong")
+        child.sees("Make 10 with animals only.", ".guide")
         expect(child.find('.held[aria-pressed="false"]')).to_have_count(7)
     child.audit()
     child.tap("Français")
-    child.sees("C’est permis aussi", ".coach")
+    child.sees("C’est permis aussi", ".guide")
     make(child, calculation("7-turtle 3-hippo", "+"))
-    child.sees("Rien que des animaux", ".coach.right")
+    child.sees("Rien que des animaux", ".guide.right")
+
+
+def test_a_child_who_picks_up_two_cards_is_told_how_to_put_one_back(visitor):
+    child = begin(visitor(), "nambarz", "cards", at=1)
+    pick_card(child, "1-owl")
+    expect(child.find(".tip")).to_be_hidden()
+    pick_card(child, "8-symbol")
+    expect(child.find(".tip")).to_be_visible()
+    child.tap("Help me")
+    child.sees("Tap the 8 with dots, then “Play”.", ".guide")
+    expect(child.find('.held[aria-pressed="true"]')).to_have_count(0)
 
 
 def test_a_mistake_made_on_purpose_has_its_real_cost(visitor):
     child = begin(visitor(), "nambarz", "mistakes", at=3)
     make(child, {"type": "match", "card": "6-symbol"})
-    child.sees("That was no mistake!", ".coach")
+    child.sees("That was no mistake!", ".guide")
     make(child, calculation("1-symbol 6-symbol", "*"))
-    child.sees("Only the 6 is laid", ".coach")
+    child.sees("Only the 6 is laid", ".guide")
     expect(child.find(".held")).to_have_count(7 - 1 + 3)
-    child.reaches(".held, .coach button")
+    child.reaches(".held, .guide button")
 
 
 def test_walking_out_or_voting_badly_costs_nothing_and_help_ends_the_step(visitor):
     child = begin(visitor(), "mazad", "vote", at=1)
     child.tap("Walk out…", "Yes, walk out")
-    child.sees("you would have lost", ".coach")
+    child.sees("you would have lost", ".guide")
     make(child, {"type": "vote", "choice": 2})
-    child.sees("That card does not help you", ".coach")
+    child.sees("That card does not help you", ".guide")
     child.tap("Help me")
     expect(child.find("[data-spot]")).to_contain_text("Cumin +1")
     child.tap("Do it for me")
-    child.sees("Good choice!", ".coach")
+    child.sees("Good choice!", ".guide")
 
 
 def test_a_wrong_number_gets_the_working_and_a_tap_on_the_board_gets_an_answer(visitor):
@@ -168,11 +179,11 @@ def test_a_wrong_number_gets_the_working_and_a_tap_on_the_board_gets_an_answer(v
     child.find('[data-spice="saffron"]').click()
     child.sees("First tap one of your round tokens", ".toast")
     child.tap("Help me", "Do it for me")
-    child.sees("your last bet", ".coach")
+    child.sees("your last bet", ".guide")
     child.find('[data-spice="saffron"]').click()
     child.sees("Tap “Next”", ".toast")
     child.tap("Next", "7")
-    child.sees("Not 7. Multiply your token by the value", ".coach")
+    child.sees("Not 7. Multiply your token by the value", ".guide")
     child.sees("3 × 4 = ?", ".tally")
 
 
@@ -185,12 +196,12 @@ def test_a_reload_the_back_button_and_a_lost_connection_all_keep_the_place(visit
     expect(child.find('.held[aria-pressed="true"]')).to_have_attribute("data-card", "3-bee")
     child.page.route("**/dry-run", lambda route: route.abort(), times=1)
     child.tap("Play")
-    child.sees("A bee on a bee!", ".coach")
+    child.sees("A bee on a bee!", ".guide")
     child.page.go_back()
     child.follow("Your first cards")
-    child.sees("A bee on a bee!", ".coach")
+    child.sees("A bee on a bee!", ".guide")
     child.tap("Previous step")
-    child.sees("Tap your 8", ".coach")
+    child.sees("Tap your 8", ".guide")
     expect(child.find(".held")).to_have_count(7)
 
 
@@ -200,7 +211,7 @@ def test_a_double_tap_skips_no_step(visitor):
     child.page.evaluate("document.adoptedStyleSheets[0].replaceSync(':root { --settle-ms: 100000 }')")
     child.page.mouse.dblclick(*spot)
     child.page.mouse.click(*spot)
-    child.sees("Each spice is hidden", ".coach")
+    child.sees("Each spice is hidden", ".guide")
     is_at(child, 1)
 
 
@@ -208,7 +219,7 @@ def test_a_lesson_is_played_by_keyboard_held_sideways(visitor):
     child = begin(visitor(viewport=SIDEWAYS), "nambarz", "calculations")
     for index, keys in enumerate(["2+4", "5-2"]):
         is_at(child, index)
-        child.reaches(".held, .console button, .coach button, .pile")
+        child.reaches(".held, .console button, .guide button, .pile")
         expect(child.find('[data-answer="settling"]')).to_have_count(0)
         child.type(*keys, "Enter")
         expect(child.button("Next")).to_be_focused()
@@ -224,7 +235,7 @@ def test_the_rules_lead_to_lessons_that_need_no_create_key(visitor):
         child.follow("in short lessons")
         child.follow("The score")
         make(child, {"type": "bet", "token": 1, "spice": "saffron"})
-        child.sees("That was your last bet.", ".coach")
+        child.sees("That was your last bet.", ".guide")
         child.page.goto("about:blank")
 
 

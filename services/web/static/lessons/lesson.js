@@ -1,4 +1,4 @@
-// One lesson: the coach above a game's own board.
+// One lesson: the guide above a game's own board.
 
 import { links } from "../core/routes.js";
 import { Seats } from "../table/seats.js";
@@ -9,7 +9,7 @@ import { Page } from "../ui/page.js";
 import { tell } from "../ui/toast.js";
 import { htm, useLayoutEffect, useState } from "../ui/view.js";
 import { inWords } from "../words/refusals.js";
-import { Coach } from "./coach.js";
+import { Guide } from "./guide.js";
 import { PlayBots } from "./list.js";
 import { usePlace } from "./place.js";
 import { noteFinished } from "./progress.js";
@@ -45,21 +45,22 @@ function Steps({ course, lesson, place, onEnd }) {
 
   const help = () => {
     setHelpedAt(index);
-    place.forgetMistake();
+    place.clear();
   };
   // A board that does not answer a tap would seem broken.
   const remind = ({ target }) => {
-    if (target.closest(".coach, dialog, button:not([aria-disabled])")) return;
+    if (target.closest(".guide, dialog, button:not([aria-disabled])")) return;
     if (!isToPlay) tell(step.choices && !isDone ? L.tapAnswer : L.tapNext);
     else if (target.closest(".felt") && !target.closest("button")) tell(course.whereToTap(step.answer));
   };
   return htm`
     <div class="play" data-step=${index} aria-busy=${busy} onClick=${remind}>
-      <${Coach} course=${course} lesson=${lesson} place=${place} isHelped=${isHelped} onHelp=${help}
+      <${Guide} course=${course} lesson=${lesson} place=${place} isHelped=${isHelped} onHelp=${help}
         onNext=${index + 1 < lesson.steps.length ? place.next : onEnd} />
       <${Seats} game=${course} view=${view} isReplay />
       <${step.Board ?? course.Board} key=${place.table.seed} view=${view} events=${shown.events} isLive
-        busy=${busy || !isToPlay} act=${place.act} isDone=${isDone} />
+        busy=${busy || !isToPlay} act=${place.act} isDone=${isDone}
+        latest=${isToPlay && course.tipFor?.(step.answer)} />
     </div>`;
 }
 

@@ -32,8 +32,9 @@ export function LessonList({ game, course }) {
             : htm`<span class="ordinal">${index + 1}</span>`}
           <span class="grow">
             <strong>${inLanguage(lesson.title)}</strong><span class="aside">${inLanguage(lesson.about)}</span>
+            ${lesson === due && htm`<span class="badge urgent">${index ? L.upNext : L.startHere}</span>`}
           </span>
-          ${lesson === due && htm`<span class="badge urgent">${index ? L.upNext : L.startHere}</span>`}
+          <${Icon} name="next" />
         </a>
       </li>`;
   };

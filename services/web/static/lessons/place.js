@@ -78,7 +78,7 @@ export function usePlace(game, course, { id, steps }) {
     busy,
     act,
     choose,
-    forgetMistake: () => setMistake(null),
+    clear: () => tryAgain(null),
     next: () => open(place.index + 1, opening(steps[place.index + 1], place.table)),
     previous: () => open(place.index - 1, openingAt(steps, place.index - 1)),
     restart: () => setPlace(first),

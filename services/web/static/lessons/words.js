@@ -1,7 +1,8 @@
 import { texts } from "../core/language.js";
 
-/** An `[english, french]` pair of a lesson, in the present language. */
-export const inLanguage = (pair) => pair && texts({ pair }).pair;
+/** An `[english, french]` pair of a lesson, in the present language. No line breaks inside a sum. */
+export const inLanguage = (pair) =>
+  pair && texts({ pair }).pair.replace(/ ([+−×÷=]) (?=\d)/g, "\u00a0$1\u00a0");
 
 /** The learner, then the seats that a lesson plays from its script. */
 export const names = () => [L.you, "Bip", "Zap"];

@@ -82,7 +82,7 @@ const betting = [
   {
     say: [
       "Bip’s “?” may be a dark token, which lowers a value. That is why cardamom could now go as low as −1.",
-      "Le « ? » de Bip est peut-être un jeton noir, qui fait baisser la valeur. La cardamome peut donc descendre jusqu’à −1.",
+      "Le « ? » de Bip est peut-être un jeton sombre, qui fait baisser la valeur. La cardamome peut donc descendre jusqu’à −1.",
     ],
     spot: `${stall("cardamom")} .price`,
   },
@@ -191,16 +191,16 @@ const tricking = [
       "Tu peux faire mieux ! Le safran est sur la case 5, et ton plus gros jeton est le 4.",
     ],
     done: [
-      "4 × 5: that token would give you 20 points, if the value of saffron stays at 5.",
-      "4 × 5 : ce jeton te rapportera 20 points, si la valeur du safran reste à 5.",
+      "That token will give you 4 × 5 = 20 points, if the value of saffron stays at 5.",
+      "Ce jeton te rapportera 4 × 5 = 20 points, si la valeur du safran reste à 5.",
     ],
     doneSpot: stall("saffron"),
   },
   {
     before: UP_TO_THE_BLACK_TOKEN,
     say: [
-      "It is round 3. Your dark tokens, −1 and −2, give no points. They lower a spice’s value, for everyone.",
-      "Voici la manche 3. Tes jetons noirs, −1 et −2, ne rapportent rien. Ils font baisser la valeur d’une épice, pour tous.",
+      "It is round 3. Your dark tokens are negative, and give no points. They lower a spice’s value, for everyone.",
+      "Voici la manche 3. Tes jetons sombres sont négatifs et ne rapportent rien. Ils font baisser la valeur d’une épice, pour tous.",
     ],
     spot: ".token.negative",
   },
@@ -214,7 +214,7 @@ const tricking = [
     answer: bet(-2, "cardamom"),
     done: [
       "Cardamom is worth 2 less, and Bip does not know! But beware: any “?” may be a dark token too.",
-      "La cardamome perd 2, et Bip ne le sait pas ! Mais attention : chaque « ? » peut aussi être un jeton noir.",
+      "La cardamome perd 2, et Bip ne le sait pas ! Mais attention : chaque « ? » peut aussi être un jeton sombre.",
     ],
     doneSpot: stall("cardamom"),
   },
@@ -229,6 +229,7 @@ const scoring = [
       "La partie a avancé. Voici la manche 6, la dernière. Elle n’a ni ruse ni vote.",
     ],
     task: ["Put a token 1 on saffron.", "Pose un jeton 1 sur le safran."],
+    spot: ".tokens",
     answer: bet(1, "saffron"),
     done: [
       "That was your last bet. The tokens that you have left count for nothing.",
@@ -251,15 +252,15 @@ const scoring = [
   },
   {
     say: [
-      "Cumin is on slot 1, and a vote added 1: it is worth 2. Your tokens make 2\u00a0+\u00a02\u00a0=\u00a04.",
-      "Le cumin est sur la case 1, et un vote a ajouté 1 : il vaut 2. Tes jetons font 2\u00a0+\u00a02\u00a0=\u00a04.",
+      "Cumin is on slot 1, and a vote added 1: it is worth 2. Your tokens make 2 + 2 = 4.",
+      "Le cumin est sur la case 1, et un vote a ajouté 1 : il vaut 2. Tes jetons font 2 + 2 = 4.",
     ],
     task: ["How many points?", "Combien de points ?"],
     Board: tallyOf(["turmeric", "cumin"], "cumin"),
     spot: stall("cumin"),
     choices: [4, 6, 8],
     right: myPoints("cumin"),
-    miss: ["Your tokens make 4, and cumin is worth 2: 4 × 2.", "Tes jetons font 4, et le cumin vaut 2 : 4 × 2."],
+    miss: ["Your tokens make 4, and cumin is worth 2. Work out 4 × 2.", "Tes jetons font 4, et le cumin vaut 2. Calcule 4 × 2."],
     done: [
       "4 × 2 = 8 points. Your tokens on one spice add up.",
       "4 × 2 = 8 points. Tes jetons sur une même épice s’additionnent.",
@@ -277,24 +278,24 @@ const scoring = [
     right: (view) => rowOf(view, "saffron").value,
     miss: [
       "Start at 5, add 1 for the vote, and take away 2 for the dark token.",
-      "Pars de 5, ajoute 1 pour le vote, et enlève 2 pour le jeton noir.",
+      "Pars de 5, ajoute 1 pour le vote, et enlève 2 pour le jeton sombre.",
     ],
     done: [
       "5 + 1 − 2 = 4. A dark token lowers the value for everyone.",
-      "5 + 1 − 2 = 4. Un jeton noir fait baisser la valeur pour tout le monde.",
+      "5 + 1 − 2 = 4. Un jeton sombre fait baisser la valeur pour tout le monde.",
     ],
   },
   {
     say: [
-      "Saffron is worth 4. Your tokens there make 4\u00a0+\u00a01\u00a0=\u00a05.",
-      "Le safran vaut 4. Tes jetons dessus font 4\u00a0+\u00a01\u00a0=\u00a05.",
+      "Saffron is worth 4. Your tokens there make 4 + 1 = 5.",
+      "Le safran vaut 4. Tes jetons dessus font 4 + 1 = 5.",
     ],
     task: ["How many points?", "Combien de points ?"],
     Board: tallyOf(["turmeric", "cumin", "saffron"], "saffron"),
     spot: stall("saffron"),
     choices: [9, 20, 25],
     right: myPoints("saffron"),
-    miss: ["Your tokens make 5, and saffron is worth 4: 5 × 4.", "Tes jetons font 5, et le safran vaut 4 : 5 × 4."],
+    miss: ["Your tokens make 5, and saffron is worth 4. Work out 5 × 4.", "Tes jetons font 5, et le safran vaut 4. Calcule 5 × 4."],
     done: ["5 × 4 = 20 points. That is your best line!", "5 × 4 = 20 points. C’est ta meilleure ligne !"],
   },
   {
@@ -335,7 +336,7 @@ export const lessons = [
   {
     id: "tricks",
     title: ["Tricks and traps", "Ruses et pièges"],
-    about: ["Peek, and play a dark token.", "Regarder en secret, et poser un jeton noir."],
+    about: ["Peek, and play a dark token.", "Regarder en secret, et poser un jeton sombre."],
     steps: tricking,
   },
   {

@@ -1,6 +1,7 @@
 // What the screens of lessons need of the game: see lessons/index.js.
 
 import { texts } from "../../core/language.js";
+import { htm } from "../../ui/view.js";
 import { cardsOf, faceOf, SIGNS, worked } from "./deck.js";
 import { explain } from "./notices.js";
 import { cardName, N } from "./words.js";
@@ -19,6 +20,10 @@ const C = texts({
     "Use your cards and the buttons, outside the green cloth.",
     "Utilise tes cartes et les boutons, en dehors du tapis vert.",
   ],
+  oneCard: [
+    "One card is enough here. Tap the other again to take it back.",
+    "Ici, une seule carte suffit. Touche encore l’autre pour la reprendre.",
+  ],
   noMistake: [
     "That was no mistake! This time, make one on purpose.",
     "Ce n’était pas une erreur ! Cette fois, fais-en une exprès.",
@@ -30,6 +35,8 @@ const C = texts({
 });
 
 export const simplified = (view) => view;
+
+export const tipFor = ({ type }) => type === "match" && htm`<p class="tip">${C.oneCard}</p>`;
 
 export const refused = ({ rule }) => rule === "no_match" ? C.notAlone : null;
 

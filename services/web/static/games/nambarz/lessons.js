@@ -32,7 +32,7 @@ const matching = [
       "Sur le tapis vert, la carte du dessus est un 8. Tu peux poser le même nombre.",
     ],
     task: ["Tap your 8, then “Play”.", "Touche ton 8, puis « Jouer »."],
-    spot: ".pile",
+    spot: '.pile, .held[data-card="8-symbol"]',
     answer: match("8-symbol"),
     done: [
       "An 8 on an 8! You have only 6 cards left. Now it is Bip’s turn.",
@@ -136,8 +136,8 @@ const calculating = [
   {
     seed: "368",
     say: [
-      "Some cards have dots, and some have animals. A calculation takes only dots, or only animals.",
-      "Il y a des cartes à points et des cartes à animaux. Dans un calcul, on ne les mélange jamais.",
+      "Blue cards have dots, and white cards have animals. A calculation takes only dots, or only animals.",
+      "Les cartes bleues ont des points, les blanches ont des animaux. Dans un calcul, on ne les mélange jamais.",
     ],
     task: ["Make 10 with animals only.", "Fais 10 avec seulement des animaux."],
     answer: calculate("3-hippo 7-turtle", "+"),
@@ -150,8 +150,8 @@ const calculating = [
   {
     seed: "344",
     say: [
-      "With 3 cards, always work from left to right. 1\u00a0+\u00a04 makes 5, then 5\u00a0×\u00a02 makes 10.",
-      "Avec 3 cartes, on calcule toujours de gauche à droite. 1\u00a0+\u00a04 fait 5, puis 5\u00a0×\u00a02 fait 10.",
+      "With 3 cards, always work from left to right. 1 + 4 makes 5, then 5 × 2 makes 10.",
+      "Avec 3 cartes, on calcule toujours de gauche à droite. 1 + 4 fait 5, puis 5 × 2 fait 10.",
     ],
     task: ["With dot cards, play 1 + 4 × 2.", "Avec les cartes à points, joue 1 + 4 × 2."],
     answer: calculate("1-symbol 4-symbol 2-symbol", "+*"),
@@ -178,7 +178,7 @@ const calculating = [
       "A calculation has 4 cards at most. With 4, it is a master stroke!",
       "Un calcul a 4 cartes au plus. Avec 4 cartes, c’est un coup de maître !",
     ],
-    task: ["Make 9: play 1 + 6 + 7 − 5.", "Fais 9 : joue 1 + 6 + 7 − 5."],
+    task: ["To make 9, play 1 + 6 + 7 − 5.", "Pour faire 9, joue 1 + 6 + 7 − 5."],
     answer: calculate("1-lion 6-lion 7-fox 5-zebra", "++-"),
     accepts: hasCards(4),
     done: [
@@ -310,8 +310,8 @@ const mistakes = [
   {
     seed: "9325",
     say: [
-      "The last mistake is a calculation with a card that is not needed.",
-      "Dernière erreur : un calcul avec une carte qui ne sert à rien.",
+      "The fifth mistake is a calculation with a card that is not needed.",
+      "Cinquième erreur : un calcul avec une carte qui ne sert à rien.",
     ],
     task: ["On this 3, play 5 − 2 × 1.", "Sur ce 3, joue 5 − 2 × 1."],
     answer: calculate("5-symbol 2-symbol 1-symbol", "-*"),

@@ -38,7 +38,7 @@ function Controls({ place, isHelped, onHelp, onNext }) {
     return htm`
       <span class="choices" role="group" aria-label=${L.answers}>
         ${step.choices.map((number) => htm`
-          <${Answer} key=${number} onClick=${() => place.choose(number)}>${number}<//>`)}
+          <${Answer} key=${number} off=${busy} onClick=${() => place.choose(number)}>${number}<//>`)}
       </span>`;
   }
   return htm`
@@ -46,16 +46,16 @@ function Controls({ place, isHelped, onHelp, onNext }) {
       onClick=${isHelped ? () => place.act(step.answer) : onHelp}>${isHelped ? L.doIt : L.help}<//>`;
 }
 
-export function Coach(props) {
+export function Guide(props) {
   const { lesson, place } = props;
   const { index, step, isDone, mistake, busy } = place;
   const isAnchor = step.choices && !isDone;
   return htm`
-    <section class=${classes("coach", { right: isDone, wrong: mistake })} aria-label=${L.guide}>
+    <section class=${classes("guide", { right: isDone, wrong: mistake })} aria-label=${L.guide}>
       <div class="speech" role="status" tabindex="-1" data-anchor=${isAnchor ? "" : null}>
         <${Speech} key=${place.attempt + isDone} ...${props} />
       </div>
-      <div class="coach-bar">
+      <div class="guide-bar">
         ${index > 0 && htm`
           <${Answer} class="button bare" icon="previous" label=${L.previous} off=${busy}
             onClick=${place.previous} />`}

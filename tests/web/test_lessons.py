@@ -127,6 +127,7 @@ def test_a_wrong_try_is_explained_by_the_rules_and_taken_back(visitor):
     for action, why in [
         ({"type": "match", "card": "8-symbol"}, "That card cannot go alone"),
         (calculation("1-symbol 8-symbol", "+"), "1 + 8 = 9. That makes 9, but you needed 10."),
+        (calculation("1-symbol 8-symbol", "/"), "1 ÷ 8 does not come out even. You need 10."),
         (calculation("3-hippo 7-symbol", "+"), "goes on with animals, not with the dots of 7"),
         ({"type": "draw"}, "That is allowed too!"),
     ]:

@@ -57,11 +57,13 @@ export function usePlace(game, course, { id, steps }) {
     const table = afterMove(place.table, action);
     const judge = (played) => {
       const objection = course.objection(step, action, played.events.slice(shown.events.length));
-      if (objection) tryAgain(objection);
+      if (objection) tryAgain(() => `${L.oops} ${objection()}`);
       else if (isAsked(step, action)) arrive({ ...place, table, isDone: true }, played);
       else tryAgain(() => inLanguage(step.miss) ?? L.allowed);
     };
-    return ask(table, judge, (refusal) => tryAgain(() => course.refused?.(refusal) ?? inWords(refusal, game)));
+    const explain = (refusal) =>
+      tryAgain(() => `${L.oops} ${course.refused?.(refusal) ?? inWords(refusal, game)}`);
+    return ask(table, judge, explain);
   }
 
   function choose(number) {

@@ -30,6 +30,7 @@ export const L = texts({
     "That is allowed too! But here, try something else.",
     "C’est permis aussi ! Mais ici, essaie autre chose.",
   ],
+  oops: ["Oops!", "Oups !"],
   notThat: [(answer) => `Not ${answer}.`, (answer) => `Pas ${answer}.`],
   wellDone: ["Well done!", "Bravo !"],
   finished: [

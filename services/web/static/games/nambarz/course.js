@@ -3,7 +3,7 @@
 import { texts } from "../../core/language.js";
 import { htm } from "../../ui/view.js";
 import { cardsOf, faceOf, SIGNS, worked } from "./deck.js";
-import { explain } from "./notices.js";
+import { explain, surpriseIn } from "./notices.js";
 import { cardName, N } from "./words.js";
 
 export { Board, SeatFacts } from "./board.js";
@@ -24,6 +24,7 @@ const C = texts({
     "One card is enough here. Tap the other again to take it back.",
     "Ici, une seule carte suffit. Touche encore l’autre pour la reprendre.",
   ],
+  youNeed: [(target) => `You need ${target}.`, (target) => `Il faut faire ${target}.`],
   noMistake: [
     "That was no mistake! This time, make one on purpose.",
     "Ce n’était pas une erreur ! Cette fois, fais-en une exprès.",
@@ -41,8 +42,10 @@ export const tipFor = ({ type }) => type === "match" && htm`<p class="tip">${C.o
 export const refused = ({ rule }) => rule === "no_match" ? C.notAlone : null;
 
 function inFull(fault) {
-  const workings = fault.name === "wrong_result" ? fault.steps.map((step) => `${worked(step)}. `) : [];
-  return workings.join("") + explain(fault);
+  if (fault.name !== "wrong_result") return explain(fault);
+  const surprise = surpriseIn(fault.steps);
+  if (surprise) return `${surprise} ${C.youNeed(fault.target)}`;
+  return [...fault.steps.map(worked), explain(fault)].join(". ");
 }
 
 /** A step that has a `fault` asks for that mistake. */

@@ -33,7 +33,7 @@ function consequence(event, events) {
 }
 
 /** A young child has met neither fractions nor negative numbers, so the first of them is put in words. */
-function surpriseIn(steps) {
+export function surpriseIn(steps) {
   const step = steps.find(({ result }) => /[-/]/.test(result));
   if (!step) return null;
   const sum = `${step.left} ${SIGNS[step.op]} ${step.right}`;

@@ -130,6 +130,12 @@ export async function insist(send, goOn = (failures) => failures < 3) {
   }
 }
 
+/** Posts a request that counts once, however many tries it takes. Unlike the outbox, it soon gives up. */
+export function postOnce(request) {
+  const key = randomKey();
+  return insist(() => post({ ...request, key }));
+}
+
 /** A game's events up to `version`, as a token's seat saw them, or as `seat` did once it has ended. */
 export async function readEvents(id, version, { token = null, seat = null, after = 0 }) {
   const events = [];

@@ -1,6 +1,6 @@
 // The table that follows an ended one.
 
-import { insist, post, randomKey, readRematch } from "./api.js";
+import { postOnce, randomKey, readRematch } from "./api.js";
 import { remember } from "./memory.js";
 import {
   activeToken,
@@ -29,8 +29,7 @@ export async function askRematch(id) {
   const seats = heldSeats(id).filter(({ token }) => isShared(id) || token === activeToken(id));
   let view;
   for (const { token } of seats) {
-    const asking = { path: `games/${id}/rematch`, body: { entropy: randomKey() }, token, key: randomKey() };
-    view = await insist(() => post(asking));
+    view = await postOnce({ path: `games/${id}/rematch`, body: { entropy: randomKey() }, token });
     remember(view.id, { previous: id });
     takeSeat(view.id, view.token, view.you);
     note(view);

@@ -1,14 +1,14 @@
 // The host's requests.
 
-import { insist, post, randomKey, serverNow, whole } from "../core/api.js";
+import { insist, postOnce, serverNow, whole } from "../core/api.js";
 import { GAMES } from "../games/index.js";
 import { tell } from "../ui/toast.js";
 import { roomRefusal } from "./words.js";
 
 /** Gives the view, or nothing if refused. It is not kept for later: a round must not start by itself tomorrow. */
 export function sendOrder(id, token, body) {
-  const request = { path: `rooms/${id}/host`, body, token, key: randomKey(), field: "members" };
-  return insist(() => post(request)).catch((refusal) => tell(roomRefusal(refusal, GAMES.get(body.game))));
+  const request = { path: `rooms/${id}/host`, body, token, field: "members" };
+  return postOnce(request).catch((refusal) => tell(roomRefusal(refusal, GAMES.get(body.game))));
 }
 
 export async function deleteRoom(id, token) {

@@ -1,6 +1,6 @@
 // Erasing a seat's name and messages from a game.
 
-import { insist, post, randomKey } from "../core/api.js";
+import { postOnce } from "../core/api.js";
 import { wordsIn } from "../core/erasure.js";
 import { texts } from "../core/language.js";
 import { device, tab } from "../core/memory.js";
@@ -54,8 +54,8 @@ async function eraseOwn(view, seat) {
 
 /** It is not kept for later, as a move is: by then the seat might be someone else's. */
 function eraseAsHost({ id }, seat) {
-  const request = { path: `games/${id}/erase`, body: { seat }, token: hostToken(id), key: randomKey() };
-  return insist(() => post(request)).then(() => true, (refusal) => tellRefusal(refusal));
+  const request = { path: `games/${id}/erase`, body: { seat }, token: hostToken(id) };
+  return postOnce(request).then(() => true, (refusal) => tellRefusal(refusal));
 }
 
 export function EraseDialog({ view, events, session, onClose }) {

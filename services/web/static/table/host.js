@@ -1,6 +1,6 @@
 // What the host can do at a table.
 
-import { insist, post, randomKey } from "../core/api.js";
+import { postOnce } from "../core/api.js";
 import { texts } from "../core/language.js";
 import { links } from "../core/routes.js";
 import { hostToken } from "../core/seats.js";
@@ -45,10 +45,7 @@ const H = texts({
 });
 
 /** It is not kept for later, as a move is: by then the seat might be someone else's. */
-function order(id, body) {
-  const request = { path: `games/${id}/host`, body, token: hostToken(id), key: randomKey() };
-  return insist(() => post(request)).catch(tellRefusal);
-}
+const order = (id, body) => postOnce({ path: `games/${id}/host`, body, token: hostToken(id) }).catch(tellRefusal);
 
 function Player({ view, seat }) {
   const [asking, ask] = useState(null);

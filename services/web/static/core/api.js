@@ -33,6 +33,8 @@ let clockLead = 0;
 /** The server's time, whatever this device's clock says. */
 export const serverNow = () => Date.now() + clockLead;
 
+export const secondsUntil = (instant) => Math.max(0, Math.ceil((Date.parse(instant) - serverNow()) / 1000));
+
 /** `crypto.randomUUID` is missing over plain HTTP. */
 export function randomKey() {
   const bytes = crypto.getRandomValues(new Uint8Array(16));

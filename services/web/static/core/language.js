@@ -47,6 +47,9 @@ export const listOf = (items) => new Intl.ListFormat(language.value).format(item
 export const dateOf = (instant) =>
   new Date(instant).toLocaleString(language.value, { dateStyle: "medium", timeStyle: "short" });
 
+export const minutesAndSeconds = (seconds) =>
+  `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+
 export function duration(seconds) {
   const units = { week: 604800, day: 86400, hour: 3600, minute: 60, second: 1 };
   const unit = Object.keys(units).find((name) => seconds % units[name] === 0) ?? "second";

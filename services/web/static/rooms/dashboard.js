@@ -1,6 +1,6 @@
 // The host's own screen during a session: letting people in, and running a round.
 
-import { count, texts } from "../core/language.js";
+import { count, minutesAndSeconds, texts } from "../core/language.js";
 import { isolated } from "../core/names.js";
 import { Answer, Button, Confirm, Dialog, NameField, submitting } from "../ui/controls.js";
 import { useGuard } from "../ui/guard.js";
@@ -11,7 +11,7 @@ import { Attendance, Code, D, presentIn } from "./door.js";
 import { letIn, openCode } from "./orders.js";
 import { isRunning } from "./room.js";
 import { RoundForm } from "./roundform.js";
-import { minutesAndSeconds, RoundTitle, TableCards } from "./tables.js";
+import { RoundTitle, TableCards } from "./tables.js";
 import { conditionOf, useTables } from "./watching.js";
 
 const H = texts({

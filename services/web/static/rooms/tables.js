@@ -1,7 +1,7 @@
 // A round as the host's screen and the projector both show it.
 
-import { serverNow } from "../core/api.js";
-import { texts } from "../core/language.js";
+import { secondsUntil } from "../core/api.js";
+import { minutesAndSeconds, texts } from "../core/language.js";
 import { hasEnded } from "../core/tables.js";
 import { GAMES } from "../games/index.js";
 import { Icon } from "../ui/icons.js";
@@ -20,11 +20,9 @@ const B = texts({
   laying: ["Laying the tables…", "On met les tables…"],
 });
 
-export const minutesAndSeconds = (seconds) => `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
-
 export function RoundTitle({ round }) {
   useTick(round.ends_at && 500);
-  const seconds = Math.max(0, Math.ceil((Date.parse(round.ends_at) - serverNow()) / 1000));
+  const seconds = secondsUntil(round.ends_at);
   return htm`
     <div class="row round-title">
       <h2>${R.round(round.number)}</h2>

@@ -1,7 +1,7 @@
 // Whose turn it is, and how long they have.
 
-import { serverNow } from "../core/api.js";
-import { duration, listOf } from "../core/language.js";
+import { secondsUntil } from "../core/api.js";
+import { duration, listOf, minutesAndSeconds } from "../core/language.js";
 import { DAY_SECONDS } from "../core/tables.js";
 import { Answer } from "../ui/controls.js";
 import { Icon } from "../ui/icons.js";
@@ -16,7 +16,7 @@ const HOUR_SECONDS = 3600;
 const MOST_NAMES = 2;
 
 function timeLeft(seconds) {
-  if (seconds < HOUR_SECONDS) return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+  if (seconds < HOUR_SECONDS) return minutesAndSeconds(seconds);
   // Rounded down, so that it never promises time that is not there.
   const [days, hours] = [Math.floor(seconds / DAY_SECONDS), Math.floor(seconds % DAY_SECONDS / HOUR_SECONDS)];
   return [days * DAY_SECONDS, hours * HOUR_SECONDS].filter(Boolean).map(duration).join(" ");
@@ -24,7 +24,7 @@ function timeLeft(seconds) {
 
 function Clock({ deadline }) {
   useTick(250);
-  const seconds = Math.max(0, Math.ceil((Date.parse(deadline) - serverNow()) / 1000));
+  const seconds = secondsUntil(deadline);
   return htm`
     <span class=${classes("clock", { hurry: seconds <= HURRY_SECONDS })}>
       <small>${P.timeLeft}</small> <span role="timer">${timeLeft(seconds)}</span>

@@ -3,7 +3,7 @@
 import { backOff, readEvents, readView, request, sleep } from "./api.js";
 import { signal } from "./signal.js";
 
-// The server writes at once, then at least every 15 s. A longer silence is a dead line, or a proxy's buffer.
+// The server writes at once, then at least every 15 s. A longer silence is a dead connection, or a proxy's buffer.
 const FIRST_MESSAGE_MS = 4000;
 const SILENCE_MS = 20_000;
 export const STREAM_RETRY_MS = 300_000;
@@ -15,13 +15,13 @@ export const reconnecting = signal(false);
 
 /** Whether the stream worked until it was closed. `EventSource` would read it, but cannot send a token. */
 export async function readStream(path, options, signal, onMessage) {
-  const line = new AbortController();
-  const abort = () => line.abort();
+  const controller = new AbortController();
+  const abort = () => controller.abort();
   let watchdog = setTimeout(abort, FIRST_MESSAGE_MS);
   let hasWorked = false;
   signal.addEventListener("abort", abort);
   try {
-    const response = await request(path, { ...options, signal: line.signal });
+    const response = await request(path, { ...options, signal: controller.signal });
     const reader = response.body.getReader();
     const decoder = new TextDecoder();
     let unfinished = "";
@@ -39,7 +39,7 @@ export async function readStream(path, options, signal, onMessage) {
     }
     return hasWorked;
   } catch {
-    return hasWorked && !line.signal.aborted;
+    return hasWorked && !controller.signal.aborted;
   } finally {
     clearTimeout(watchdog);
     signal.removeEventListener("abort", abort);

@@ -3,7 +3,7 @@
 const PREFIX = "tablee.";
 const TABLE = "table.";
 
-function shelf(area) {
+function storage(area) {
   const unsaved = new Map(history.state?.[area]);
   let listed = null;
   /** Listing is slow, and a list of 500 games asks a thousand times in a row. */
@@ -47,8 +47,8 @@ function shelf(area) {
   };
 }
 
-export const device = shelf("localStorage");
-export const tab = shelf("sessionStorage");
+export const device = storage("localStorage");
+export const tab = storage("sessionStorage");
 
 /** The tab's history outlives a reload, and needs no permission. Safari limits how often it is written. */
 export function keepUnsaved() {

@@ -28,7 +28,7 @@ export class Session {
   /** `since` is the version at which the page arrived: later events are news. */
   state = signal({ view: null, events: [], since: 0, failure: null, lostSeat: false });
   #connection;
-  #line = null;
+  #controller = null;
   #token = null;
   #mustLoad = true;
   #isCovered = false;
@@ -43,7 +43,7 @@ export class Session {
   open() {
     const until = { signal: this.#closed.signal };
     const restart = () => {
-      this.#hangUp();
+      this.#disconnect();
       this.#follow();
     };
     document.addEventListener("visibilitychange", restart, until);
@@ -65,7 +65,7 @@ export class Session {
 
   close() {
     this.#closed.abort();
-    this.#hangUp();
+    this.#disconnect();
     reconnecting.set(false);
   }
 
@@ -79,7 +79,7 @@ export class Session {
   /** Reads the whole game again, when its history is no longer the one that the page has. */
   reload() {
     this.#mustLoad = true;
-    this.#hangUp();
+    this.#disconnect();
     this.#follow();
   }
 
@@ -124,9 +124,9 @@ export class Session {
     }
   }
 
-  #hangUp() {
-    this.#line?.abort();
-    this.#line = null;
+  #disconnect() {
+    this.#controller?.abort();
+    this.#controller = null;
   }
 
   /** Connects with the token that is wanted now, unless it is connected so already. */
@@ -136,14 +136,14 @@ export class Session {
       kindOf(request) === "join" ||
       kindOf(request) === "leave" && this.state.value.view?.status === "waiting";
     const mustWait = unanswered.value.some((request) => request.id === this.id && changesSeat(request));
-    if (mustWait || this.#closed.signal.aborted) return this.#hangUp();
+    if (mustWait || this.#closed.signal.aborted) return this.#disconnect();
     const token = this.#isCovered ? null : activeToken(this.id);
-    if (this.#line && token === this.#token) return;
-    this.#hangUp();
+    if (this.#controller && token === this.#token) return;
+    this.#disconnect();
     this.#mustLoad ||= token !== this.#token;
     this.#token = token;
-    this.#line = new AbortController();
-    this.#run(token, this.#line.signal);
+    this.#controller = new AbortController();
+    this.#run(token, this.#controller.signal);
   }
 
   async #run(token, signal) {

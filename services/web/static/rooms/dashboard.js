@@ -102,7 +102,7 @@ function Arrivals({ host, between }) {
   const rollCall = htm`
     <${Button} class=${isNewDay ? "button primary" : "button"} onClick=${() => ask("roll")}>${H.rollCall}<//>`;
   return htm`
-    <section class="panel stack entrance">
+    <section class="panel stack">
       ${code && htm`<${Code} code=${code} /><${AddressNote} onChange=${setAddress} />`}
       ${isNewDay && htm`<p class="note">${H.stillCounted}</p>${rollCall}`}
       ${!code && htm`
@@ -111,7 +111,7 @@ function Arrivals({ host, between }) {
         <//>`}
     </section>
     ${between}
-    <section class="panel stack arrivals">
+    <section class="panel stack">
       <h2 aria-live="polite">${D.here(here, room.members.length)}</h2>
       <div class="row fill">
         <${Button} icon="plus" onClick=${() => ask("latecomer")}>${H.latecomer}<//>

@@ -64,7 +64,7 @@ class Queue {
   #wasAbsent = true;
 
   constructor({ id, you }) {
-    this.shelf = you === null ? tab : device;
+    this.storage = you === null ? tab : device;
     this.key = `told.${id}.${you}`;
   }
 
@@ -73,7 +73,7 @@ class Queue {
     if (isPresent && this.#wasAbsent) this.#catchUp(table);
     else if (isPresent && this.#seen !== events.length) {
       // Another window may have closed a card.
-      const open = this.shelf.get(this.key)?.cards ?? [];
+      const open = this.storage.get(this.key)?.cards ?? [];
       this.cards = this.cards.filter((card) => open.some(({ version }) => version === card.version));
       this.#add(table, events.slice(this.#seen));
     }
@@ -88,7 +88,7 @@ class Queue {
   #catchUp(table) {
     const { view, events } = table;
     // Another tab may have shown some of it meanwhile.
-    const stored = this.shelf.get(this.key);
+    const stored = this.storage.get(this.key);
     this.cards = stored?.cards ?? [];
     const fork = forkIn(events);
     const own = events.findLast((event) => event.version === fork || isOwnAction(event, view.you));
@@ -118,7 +118,7 @@ class Queue {
   }
 
   #save() {
-    this.shelf.set(this.key, { seen: this.#seen, cards: this.cards });
+    this.storage.set(this.key, { seen: this.#seen, cards: this.cards });
   }
 }
 

@@ -26,7 +26,7 @@ export const isChatter = ({ type }) => CHATTER.includes(type);
 export const isNotable = (table, event) => NOTABLE.includes(event.type) || table.game.isNotable(event, table);
 
 /** How the seat's player of that moment has since lost it, if they have. */
-export const departureAfter = (events, { seat, version }) =>
+const departureAfter = (events, { seat, version }) =>
   events.slice(version).find((event) => event.seat === seat && /^seat_(freed|removed)$/.test(event.type));
 
 /** The name of whoever had the seat at this event, since a seat can change hands. */

@@ -10,7 +10,7 @@ export function NetworkStatus() {
   const [isReconnecting, slow] = [useSignal(reconnecting), useSignal(slowRequests)];
   const kept = late.includes("actions") ? T.moveKept : late.includes("say") ? T.messageKept : "";
   return htm`
-    <div class="link-place" role="status">
+    <div class="network-status" role="status">
       ${(isReconnecting || slow > 0 || late.length > 0) && htm`
         <p class="toast">${slow && !isReconnecting ? T.slowServer : T.reconnecting} ${kept}</p>`}
     </div>`;

@@ -30,10 +30,10 @@ export function useSignal(signal) {
 }
 
 /** State that outlives a reload, and starts afresh when its `occasion` changes. */
-export function useKept(key, occasion, initial, shelf = tab) {
-  const [kept, setKept] = useState(() => shelf.get(key));
+export function useKept(key, occasion, initial, storage = tab) {
+  const [kept, setKept] = useState(() => storage.get(key));
   const keep = (value) => {
-    shelf.set(key, { occasion, value });
+    storage.set(key, { occasion, value });
     setKept({ occasion, value });
   };
   return [kept?.occasion === occasion ? kept.value : initial, keep];

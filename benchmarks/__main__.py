@@ -13,7 +13,7 @@ import uvloop
 from rich.console import Console
 from rich.table import Table
 
-from benchmarks import in_process, memory, moves, workers
+from benchmarks import in_process, memory, moves, slow_tables, workers
 from benchmarks.testbed import Figures
 from services.process.logging import configure_logging
 
@@ -29,6 +29,8 @@ BENCHMARKS = {
     "lateness_1_worker": (partial(workers.lateness, 1), ()),
     "mazad_size": (in_process.mazad_size, ()),
     "growth": (moves.growth, ()),
+    "slow_tables": (slow_tables.slow_tables, ()),
+    "streams": (memory.idle_streams, ()),
 }
 # These take long and are compared with no peer, so they run in the first round only.
 ONCE = {
@@ -37,12 +39,13 @@ ONCE = {
     "timers_2_workers": partial(workers.timer_throughput, 2),
     "bots_1_worker": partial(workers.bot_throughput, 1),
     "bots_2_workers": partial(workers.bot_throughput, 2),
-    "streams": memory.idle_streams,
     "api_memory": memory.levelling,
 }
 RATIOS = (
     ("nambarz.cpu_us", "boardgameio-memory.server_cpu_us_per_move"),
     ("nambarz.cpu_us", "boardgameio-flatfile.server_cpu_us_per_move"),
+    ("mazad.cpu_us", "nambarz.cpu_us"),
+    ("nambarz_with_set_up.cpu_us", "nambarz.cpu_us"),
     ("loading.event_us", "eventsourcing.replay_us_per_event"),
     ("self_play_nambarz.step_us", "rlcard.env_step_us"),
     ("self_play_mazad.step_us", "rlcard.env_step_us"),

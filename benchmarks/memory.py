@@ -1,10 +1,11 @@
 """The memory of one API process: with many idle streams, and as ever more games pass through it."""
 
 import asyncio
+from functools import partial
 
 from benchmarks.client import Connection
 from benchmarks.moves import SHORT_NAMBARZ
-from benchmarks.players import Lane, Score
+from benchmarks.players import Lane, Score, connected, playing, until
 from benchmarks.testbed import Figures, new_testbed, resident_megabytes, seat_tables
 
 _STREAMS = 2000
@@ -27,22 +28,21 @@ async def idle_streams() -> Figures:
         after = resident_megabytes(api)
         for stream in streams:
             stream.close()
-        return {"idle_mb": before, "with_2000_streams_mb": after}
+        return {
+            "idle_mb": before,
+            "with_2000_streams_mb": after,
+            "each_kb": (after - before) * 1024 / _STREAMS,
+        }
 
 
 async def levelling() -> Figures:
     with new_testbed() as testbed:
         api, score, figures = testbed.add_api(), Score(), {}
-        lanes = [Lane(api.port, score) for _ in range(32)]
-        for lane in lanes:
-            await lane.connect()
-        plays = [asyncio.create_task(lane.set_up_and_play(SHORT_NAMBARZ)) for lane in lanes]
-        for moves in _STAGES:
-            while score.moves < moves:
-                done, _ = await asyncio.wait(plays, timeout=0.1)
-                await asyncio.gather(*done)
-            figures[f"after_{moves}_moves_mb"] = resident_megabytes(api)
-        for lane, play in zip(lanes, plays, strict=True):
-            play.cancel()
-            lane.close()
+        async with (
+            connected([Lane([api.port], score) for _ in range(32)]) as lanes,
+            playing(lane.set_up_and_play(SHORT_NAMBARZ) for lane in lanes) as plays,
+        ):
+            for moves in _STAGES:
+                await until(plays, partial(score.has_reached, moves))
+                figures[f"after_{moves}_moves_mb"] = resident_megabytes(api)
         return figures

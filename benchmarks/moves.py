@@ -4,17 +4,19 @@ import asyncio
 import itertools
 import statistics
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Coroutine, Sequence
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
+from functools import partial
 from typing import Any
 
-from benchmarks.players import Lane, Score
+from benchmarks.players import Lane, Pace, Score, connected, playing, until
 from benchmarks.testbed import Figures, Seated, Testbed, new_testbed, percentile, seat_tables
 from domain.table.forms import TableForm
 from services.tables.commands import Caller
 from tests.support import keys
 
 LANES = 32
+_MOVES_A_TURN = 640
 _PEOPLE = ["human"] * 4
 # The longest game that four seats can play, as the peer's game never ends. The clock is long enough
 # for a table to wait for its lane.
@@ -50,13 +52,42 @@ async def mazad_load() -> Figures:
 async def growth() -> Figures:
     """The cost of a move with ten times the games, and in logs ten times as long, over its usual cost."""
     async with _served() as (testbed, port):
-        usual = await _cost(testbed, port, await _tables(testbed, LONG_NAMBARZ, LANES))
-        many = await _cost(
-            testbed, port, await _tables(testbed, LONG_NAMBARZ, 10 * LANES), 10 * LANES, seconds=5
-        )
+        figures = {}
         # A move in a usual game finds about 250 events before it.
-        long = await _cost(testbed, port, await _tables(testbed, LONG_NAMBARZ, LANES, padding=2250))
-        return {"games": many["cpu_us"] / usual["cpu_us"], "log": long["cpu_us"] / usual["cpu_us"]}
+        for name, count, padding in (("games", 10 * LANES, 0), ("log", LANES, 2250)):
+            usual = await _tables(testbed, LONG_NAMBARZ, LANES)
+            grown = await _tables(testbed, LONG_NAMBARZ, count, padding)
+            costs = await alternating([(testbed, port, usual), (testbed, port, grown)])
+            figures[name] = costs[1] / costs[0]
+        return figures
+
+
+async def alternating(loads: Sequence[tuple[Testbed, int, list[Seated]]]) -> list[float]:
+    """CPU for a move in each load, until a game ends. They take turns, so a slow spell costs all alike."""
+    scores, gates = [Score() for _ in loads], [asyncio.Event() for _ in loads]
+    spent, moves = [0.0] * len(loads), [0] * len(loads)
+    async with AsyncExitStack() as stack:
+        tasks = []
+        for (_, port, tables), score, gate in zip(loads, scores, gates, strict=True):
+            lanes = await stack.enter_async_context(_lanes(port, len(tables), score, gate.wait))
+            plays = (lane.play(iter([table])) for lane, table in zip(lanes, tables, strict=True))
+            tasks += await stack.enter_async_context(playing(plays))
+            # Until every game is loaded, which is no part of a move.
+            await until(tasks, lambda lanes=lanes: all(lane.has_views for lane in lanes))
+        for turn in itertools.count():
+            index = turn % len(loads)
+            testbed, score = loads[index][0], scores[index]
+            cpu, before = sum(testbed.cpu_seconds()), score.moves
+            gates[index].set()
+            await until(tasks, partial(score.has_reached, before + _MOVES_A_TURN))
+            gates[index].clear()
+            # For the moves that are on their way.
+            await asyncio.sleep(0.1)
+            spent[index] += sum(testbed.cpu_seconds()) - cpu
+            moves[index] += score.moves - before
+            if any(task.done() for task in tasks):
+                break
+    return [seconds / count * 1e6 for seconds, count in zip(spent, moves, strict=True)]
 
 
 async def delivery(moves_a_second: int = 200, seconds: int = 8) -> Figures:
@@ -95,18 +126,10 @@ async def _tables(testbed: Testbed, form: TableForm, count: int, padding: int = 
         return tables
 
 
-@asynccontextmanager
-async def _lanes(
-    port: int, count: int, score: Score, pace: Callable[[], Awaitable[None]] | None = None
-) -> AsyncIterator[list[Lane]]:
-    lanes = [Lane(port, score, pace) for _ in range(count)]
-    for lane in lanes:
-        await lane.connect()
-    try:
-        yield lanes
-    finally:
-        for lane in lanes:
-            lane.close()
+def _lanes(
+    port: int, count: int, score: Score, pace: Pace | None = None
+) -> AbstractAsyncContextManager[list[Lane]]:
+    return connected([Lane([port], score, pace) for _ in range(count)])
 
 
 async def _cost(
@@ -121,19 +144,14 @@ async def _cost(
 
 async def _measure(testbed: Testbed, score: Score, work: list[Coroutine[Any, Any, None]]) -> Figures:
     """From when every table is under way until the first lane has none left, so at full load throughout."""
-    tasks = [asyncio.create_task(each) for each in work]
-    while score.moves < 10 * len(tasks) and not any(task.done() for task in tasks):
-        await asyncio.wait(tasks, timeout=0.01)
-    moves, cpu, start = score.moves, testbed.cpu_seconds(), time.perf_counter()
-    done, pending = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-    moves, seconds = score.moves - moves, time.perf_counter() - start
-    redis, api, worker = (
-        (after - before) / moves * 1e6 for before, after in zip(cpu, testbed.cpu_seconds(), strict=True)
-    )
-    for task in pending:
-        task.cancel()
-    await asyncio.gather(*pending, return_exceptions=True)
-    await asyncio.gather(*done)
+    async with playing(work) as tasks:
+        await until(tasks, partial(score.has_reached, 10 * len(tasks)))
+        moves, cpu, start = score.moves, testbed.cpu_seconds(), time.perf_counter()
+        await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+        moves, seconds = score.moves - moves, time.perf_counter() - start
+        redis, api, worker = (
+            (after - before) / moves * 1e6 for before, after in zip(cpu, testbed.cpu_seconds(), strict=True)
+        )
     return {
         "cpu_us": redis + api + worker,
         "api_us": api,

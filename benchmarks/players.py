@@ -4,8 +4,11 @@ import asyncio
 import re
 import time
 import uuid
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterable, Iterator, Sequence
+from contextlib import asynccontextmanager
 from functools import partial
+from itertools import cycle
+from typing import Any
 
 import orjson
 
@@ -16,6 +19,9 @@ from domain.table.forms import TableForm
 _VERSION = re.compile(rb'"version":(\d+)')
 _WAITING_FOR = re.compile(rb'"waiting_for":\[([\d,]*)\]')
 
+# Awaited before each move.
+Pace = Callable[[], Awaitable[object]]
+
 
 class Score:
     """What all the lanes have done so far."""
@@ -25,18 +31,32 @@ class Score:
         # For each move, the seconds from sending it until every seat had it.
         self.delays: list[float] = []
 
+    def has_reached(self, moves: int) -> bool:
+        return self.moves >= moves
+
 
 class Lane:
-    """Four seats' connections, which play one table after another."""
+    """Four seats' connections, which play one table after another. They are shared out among the ports."""
 
-    def __init__(self, port: int, score: Score, pace: Callable[[], Awaitable[None]] | None = None) -> None:
-        self._port = port
+    def __init__(
+        self, ports: Sequence[int], score: Score, pace: Pace | None = None, senders: int = 4
+    ) -> None:
+        """With 2 `senders`, two seats post on each connection, as they would through a proxy."""
+        self._senders = senders
+        self._ports = cycle(ports)
         self._score = score
         self._pace = pace
+        self._versions = [0] * 4
+
+    @property
+    def has_views(self) -> bool:
+        return all(self._versions)
 
     async def connect(self) -> None:
-        self._posts = [await Connection.open(self._port) for _ in range(4)]
-        self._streams = [await Connection.open(self._port) for _ in range(4)]
+        self._posts = [await Connection.open(next(self._ports)) for _ in range(self._senders)] * (
+            4 // self._senders
+        )
+        self._streams = [await Connection.open(next(self._ports)) for _ in range(4)]
 
     def close(self) -> None:
         for connection in (*self._posts, *self._streams):
@@ -97,3 +117,32 @@ class Lane:
         status, answer = await self._posts[seat].request(f"POST {path}", headers, orjson.dumps(body))
         assert status in (200, 201), answer
         return answer
+
+
+@asynccontextmanager
+async def connected(lanes: list[Lane]) -> AsyncIterator[list[Lane]]:
+    for lane in lanes:
+        await lane.connect()
+    try:
+        yield lanes
+    finally:
+        for lane in lanes:
+            lane.close()
+
+
+@asynccontextmanager
+async def playing(plays: Iterable[Coroutine[Any, Any, None]]) -> AsyncIterator[list[asyncio.Task[None]]]:
+    """Stops them at its end, and raises what any has raised."""
+    tasks = [asyncio.create_task(each) for each in plays]
+    try:
+        yield tasks
+    finally:
+        done = [task for task in tasks if not task.cancel()]
+        await asyncio.wait(tasks)
+        await asyncio.gather(*done)
+
+
+async def until(plays: list[asyncio.Task[None]], condition: Callable[[], bool]) -> None:
+    """Or until one of them ends."""
+    while not condition() and not (await asyncio.wait(plays, timeout=0.01))[0]:
+        pass

@@ -158,9 +158,10 @@ def test_a_player_sees_what_their_bets_are_worth_and_every_number_is_named(visit
 
 def test_the_rules_show_the_tokens_a_worked_score_and_which_cards_are_house_designs(visitor):
     child = visitor(locale="fr", viewport={"width": 320, "height": 640}).open()
-    child.button("Règles").last.wait_for()
+    rules = child.page.get_by_role("region", name="Mazad", exact=True).get_by_role("button", name="Règles")
+    rules.wait_for()
     assert not [request for request in child.requests if request.url.endswith("/mazad/rules.js")]
-    child.button("Règles").last.click()
+    rules.click()
     expect(child.find(".rules .token")).to_have_text([str(token).replace("-", "−") for token in TOKENS])
     child.sees("Chacune ne sert qu’une fois", ".rules")
     child.sees("Mise 3 × Valeur 4 = Points 12", ".rules .working")

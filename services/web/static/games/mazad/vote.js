@@ -9,7 +9,7 @@ import { EVENTS, priceEvent } from "./box.js";
 import { effectOf, titleOf } from "./cards.js";
 import { M, refusals, THE } from "./words.js";
 
-export function EventArt({ card }) {
+function EventArt({ card }) {
   const price = priceEvent(card);
   if (!price) return htm`<span class="event-art"><${Icon} name=${EVENTS[card]} /></span>`;
   return htm`

@@ -1,5 +1,10 @@
 // Every screen's address is in the fragment, which no server or proxy ever sees.
 
+function withQuery(link, fields) {
+  const query = new URLSearchParams(Object.entries(fields).filter(([, value]) => value !== null));
+  return `${link}?${query}`.replace(/\?$/, "");
+}
+
 export const links = {
   home: "#/",
   setup: (game) => `#/new/${game}`,
@@ -10,12 +15,8 @@ export const links = {
   join: (code = "") => `#/join/${code}`,
   room: (id, ...rest) => ["#/rooms", id, ...rest].join("/"),
   report: (id) => `#/games/${id}/report`,
-  replay(id, at = null, seat = null, move = null) {
-    const query = new URLSearchParams(
-      Object.entries({ at, seat, move }).filter(([, value]) => value !== null),
-    );
-    return `#/games/${id}/replay?${query}`.replace(/\?$/, "");
-  },
+  replay: (id, at = null, seat = null, move = null) => withQuery(`#/games/${id}/replay`, { at, seat, move }),
+  review: (id, seat = null, moment = null) => withQuery(`#/games/${id}/review`, { seat, moment }),
 };
 
 const wholeNumber = (text) => /^\d/.test(text ?? "") ? parseInt(text) : null;
@@ -41,7 +42,7 @@ export function readRoute(fragment) {
   const [, game] = /^new\/(\w+)/i.exec(text) ?? [];
   if (game) return { screen: "new", game: game.toLowerCase() };
   const [, typed, screen = "table", rest] =
-    /^games\/+([\w-]*[a-z\d])(?:\/+(seat|replay|report))?(.*)/i.exec(text) ?? [];
+    /^games\/+([\w-]*[a-z\d])(?:\/+(seat|replay|report|review))?(.*)/i.exec(text) ?? [];
   if (!typed) return { screen: "home", isDamaged: /^\w/.test(text) };
   // The server makes ids in lower case.
   const id = /^[a-z2-7]{24}$/i.test(typed) ? typed.toLowerCase() : typed;
@@ -50,8 +51,8 @@ export function readRoute(fragment) {
     return { screen: tokens.length ? screen : "table", id, tokens };
   }
   const query = new URLSearchParams(rest.split("?")[1]);
-  const [at, seat, move] = ["at", "seat", "move"].map((name) => wholeNumber(query.get(name)));
-  return { screen, id, at, seat, move };
+  const numbers = ["at", "seat", "move", "moment"].map((name) => [name, wholeNumber(query.get(name))]);
+  return { screen, id, ...Object.fromEntries(numbers) };
 }
 
 export function go(link) {

@@ -2,7 +2,7 @@
 
 import { links, rewrite } from "../core/routes.js";
 import { HOST, keepToken } from "../core/seats.js";
-import { lazy, useModule } from "../ui/lazy.js";
+import { lazy, stylesheet, useModule } from "../ui/lazy.js";
 import { LoadingPage } from "../ui/page.js";
 import { htm, useMemo } from "../ui/view.js";
 import { noteRoom } from "./room.js";
@@ -12,12 +12,7 @@ const Host = lazy(() => import("./host.js"), "Host", LoadingPage);
 const Join = lazy(() => import("./join.js"), "Join", LoadingPage);
 const Member = lazy(() => import("./member.js"), "Member", LoadingPage);
 
-const loadStyles = () =>
-  new Promise((onload, onerror) => {
-    const href = new URL("rooms.css", import.meta.url);
-    const link = Object.assign(document.createElement("link"), { rel: "stylesheet", href, onload, onerror });
-    document.head.append(link);
-  });
+const loadStyles = stylesheet(new URL("rooms.css", import.meta.url));
 
 /** Takes a code or the host's token out of the address at once, so that no projector or history shows it. */
 function arrive(text) {

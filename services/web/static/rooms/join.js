@@ -6,13 +6,13 @@ import { tab } from "../core/memory.js";
 import { isolated } from "../core/names.js";
 import { submit, unanswered } from "../core/outbox.js";
 import { links } from "../core/routes.js";
-import { activeToken, dropToken, tokensChanged } from "../core/seats.js";
+import { activeToken, dropToken, forgetTable, tokensChanged } from "../core/seats.js";
 import { Answer, Button, Dialog, NameField, submitting, TextField } from "../ui/controls.js";
 import { useGuard } from "../ui/guard.js";
 import { Page } from "../ui/page.js";
 import { htm, useLayoutEffect, useRef, useSignal, useState, useTick } from "../ui/view.js";
 import { T } from "../words/common.js";
-import { alphabetical, namesById, noteRoom, readRoom } from "./room.js";
+import { alphabetical, namesById, noteRoom, readRoom, tablesKept } from "./room.js";
 import { roomRefusal } from "./words.js";
 
 const CODE_LENGTH = 6;
@@ -82,6 +82,7 @@ function NameForm({ door, onRefused, onLeave }) {
     choose(null);
     if (isBusy) return;
     noteRoom(door.id, { name: door.name, myName: null });
+    tablesKept(door.id).forEach(forgetTable);
     const body = { code: door.code, ...who };
     if (await submit({ id: door.id, path: `rooms/${door.id}/join`, body, field: "members" })) tab.set("code", null);
     else onRefused();

@@ -9,12 +9,13 @@ import { lazy } from "../ui/lazy.js";
 import { LoadingPage, Page } from "../ui/page.js";
 import { htm, useHidden, useLayoutEffect, useLoaded, useMemo, useSignal, useState } from "../ui/view.js";
 import { Gone } from "./gone.js";
-import { isRunning, noteRoom, recallRoom, useRoom } from "./room.js";
+import { isRunning, noteTable, tablesKept, useRoom } from "./room.js";
 import { R, roomRefusal } from "./words.js";
 
 const Join = lazy(() => import("./join.js"), "Join", LoadingPage);
 const Table = lazy(() => import("../screens/table.js"), "Table", LoadingPage);
 const Standings = lazy(() => import("./standings.js"), "Standings");
+const MyReviews = lazy(() => import("./reviews.js"), "MyReviews", () => null);
 const ByOperation = lazy(() => import("./charts.js"), "ByOperation");
 
 // How long a game's result stays once its round is over.
@@ -65,6 +66,7 @@ function BetweenGames({ room, token, news }) {
         ${room.standings.length > 0 && htm`
           <section class="panel stack"><h2>${R.standings}</h2><${Standings} room=${room} /></section>`}
         <${MyWork} room=${room} token=${token} />
+        ${tablesKept(room.id).length > 0 && htm`<${MyReviews} room=${room} />`}
       </div>
     <//>`;
 }
@@ -98,9 +100,7 @@ function useTable(room) {
   const [seen, setSeen] = useState(null);
   useLayoutEffect(() => {
     if (isOn) {
-      const { table: earlier } = recallRoom(room.id);
-      if (earlier && earlier !== table.id) forgetTable(earlier);
-      noteRoom(room.id, { table: table.id });
+      noteTable(room.id, table.id);
       scrollTo(0, 0);
       return setSeen(table.id);
     }
@@ -125,9 +125,8 @@ export function Member({ id }) {
   useSignal(tokensChanged);
   const token = activeToken(id);
   useLayoutEffect(() => {
-    // The next child to take this device must find nothing of the last one's game.
-    const { table } = recallRoom(id);
-    if (!token && table) forgetTable(table);
+    // The next child to take this device must find nothing of the last one's games.
+    if (!token) tablesKept(id).forEach(forgetTable);
   }, [token]);
   return token ? htm`<${Present} key=${token} id=${id} token=${token} />` : htm`<${Join} news=${M.freed} />`;
 }

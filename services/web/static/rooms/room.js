@@ -4,18 +4,33 @@ import { backOff, jsonWith, whole } from "../core/api.js";
 import { Connection, reconnecting } from "../core/connection.js";
 import { device } from "../core/memory.js";
 import { namesOf } from "../core/names.js";
-import { dropToken, forgetTable } from "../core/seats.js";
+import { dropToken, forgetTable, forgetWords } from "../core/seats.js";
 import { useHidden, useLayoutEffect, useMemo, useRef, useState } from "../ui/view.js";
 
 const FINAL = ["bad_token", "no_such_room", "game_unreadable"];
+const MOST_TABLES_KEPT = 10;
 
 export const recallRoom = (id) => device.get(`room.${id}`) ?? {};
 export const noteRoom = (id, facts) => device.set(`room.${id}`, { ...recallRoom(id), ...facts });
 
+/** A member's present table and those before it, latest first. Only their tokens open their reviews. */
+export function tablesKept(id) {
+  const { table, earlier = [] } = recallRoom(id);
+  return [table, ...earlier].filter(Boolean);
+}
+
+export function noteTable(id, table) {
+  const earlier = tablesKept(id).filter((each) => each !== table);
+  earlier.splice(MOST_TABLES_KEPT - 1).forEach(forgetTable);
+  // Nothing follows these tables any more, so an erasure would not reach their names.
+  earlier.forEach(forgetWords);
+  noteRoom(id, { table, earlier });
+}
+
 export function forgetRoom(id) {
-  const { table } = recallRoom(id);
+  const tables = tablesKept(id);
   for (const key of ["room", "round"]) device.set(`${key}.${id}`, null);
-  for (const each of [table, id].filter(Boolean)) forgetTable(each);
+  for (const each of [...tables, id]) forgetTable(each);
 }
 
 export const readRoom = (id, options, query = "") =>

@@ -1,6 +1,7 @@
 // A game from its deal to its result.
 
 import { reconnecting } from "../core/connection.js";
+import { tab } from "../core/memory.js";
 import { hasEnded, isFork } from "../core/tables.js";
 import { Chat } from "../table/chat.js";
 import { SeatRecovery, SlowGameAdvice, StorageWarning } from "../table/keeping.js";
@@ -61,6 +62,8 @@ function ThroughOneSeat(table) {
             latest=${latest} />`}
       </div>
       <div class="side">
+        ${tab.get("review")?.fork === view.id && htm`
+          <a class="button" href=${tab.get("review").link}>${P.backToReview}</a>`}
         ${isFork(view) && htm`<p class="note">${P.forkedMeans}</p>`}
         <${SeatRecovery} ...${table} /><${HostTools} ...${table} />
         ${!isSecret && htm`<${Chat} ...${table} /><${Story} ...${table} />`}

@@ -1,11 +1,13 @@
-import { readEvents, readView } from "../core/api.js";
+import { readEvents } from "../core/api.js";
 import { namesOf } from "../core/names.js";
-import { links, rewrite } from "../core/routes.js";
+import { links } from "../core/routes.js";
 import { hasEnded } from "../core/tables.js";
 import { ForkDialog } from "../table/forking.js";
+import { useAddress, useViews } from "../table/past.js";
 import { Seats } from "../table/seats.js";
 import { Latest, Story } from "../table/story.js";
 import { Button, CopyField } from "../ui/controls.js";
+import { Icon } from "../ui/icons.js";
 import { useKeys } from "../ui/keyboard.js";
 import { Page } from "../ui/page.js";
 import { publicLink } from "../ui/share.js";
@@ -15,30 +17,11 @@ import { R } from "../words/replay.js";
 import { inWords } from "../words/refusals.js";
 
 const PACE_MS = 1100;
-// Browsers limit how often the address may change, and a slider would pass that limit.
-const ADDRESS_DELAY_MS = 150;
 
 /** The last version of each step, from the deal on. */
 function stepsOf(events) {
   const start = events.findIndex((event) => event.type === "game_started");
   return [...new Set(events.slice(start).map((event) => event.step))];
-}
-
-/** Reads views one at a time, skipping those that a slider has already left behind. */
-function useViews(ended) {
-  return useMemo(() => {
-    const views = new Map();
-    let queue = Promise.resolve();
-    let wanted;
-    return (at, seat) => {
-      const query = wanted = `at=${at}${seat === null ? "" : `&seat=${seat}`}`;
-      const read = async () => {
-        if (query === wanted && !views.has(query)) views.set(query, await readView(ended.id, query));
-        return views.get(query);
-      };
-      return queue = queue.then(read, read);
-    };
-  }, [ended]);
 }
 
 function Transport({ index, last, onMove }) {
@@ -105,11 +88,7 @@ export function Replay({ game, ended, route }) {
   // A move that ends a round shares its step with the next deal, so a link may show it on the position before.
   const coming = view?.version === route.at && route.move ? story.value?.[route.move - 1] : null;
   const link = links.replay(id, step, seat, step === route.at ? route.move : null);
-  useEffect(() => {
-    const update = () => location.hash.includes("/replay") && rewrite(link);
-    const timer = step && setTimeout(update, ADDRESS_DELAY_MS);
-    return () => clearTimeout(timer);
-  }, [link]);
+  useAddress(step && link);
 
   // The dialog keeps its moment, even if the replay is playing.
   const [forking, setForking] = useState(null);
@@ -134,6 +113,8 @@ export function Replay({ game, ended, route }) {
           ${!ended.room && htm`
             <${Button} icon="cards" off=${!view || hasEnded(view)} why=${view && R.nothingLeft}
               onClick=${() => setForking(view)}>${R.playFromHere}<//>`}
+          ${game.loadReview && htm`
+            <a class="button" href=${links.review(id, seat)}><${Icon} name="bulb" />${R.review}</a>`}
           <${Eyes} view=${ended} seat=${seat} onChange=${(eyes) => setMoment({ at, seat: eyes })} />
           <${CopyField} label=${R.momentLink} value=${publicLink(link)} />
           <a href=${links.table(id)}>${P.backToResult}</a>

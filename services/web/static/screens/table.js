@@ -16,9 +16,11 @@ import { htm, useLayoutEffect, useMemo, useRef, useSignal } from "../ui/view.js"
 import { T } from "../words/common.js";
 import { P } from "../words/play.js";
 import { inWords } from "../words/refusals.js";
-import { Play } from "./play.js";
 
+const loadPlay = () => import("./play.js");
+const Play = lazy(loadPlay, "Play", LoadingPage);
 const Replay = lazy(() => import("./replay.js"), "Replay", LoadingPage);
+const Review = lazy(() => import("../review/index.js"), "Review", LoadingPage);
 const Seeking = lazy(() => import("./seeking.js"), "Seeking", LoadingPage);
 const WaitingRoom = lazy(() => import("./waiting.js"), "WaitingRoom", LoadingPage);
 
@@ -58,6 +60,8 @@ export function Table({ route, afterwards }) {
   // A waiting room needs no board, and fetches it ahead once something happens there.
   const isQuiet = isWaiting && !table.busy && view.version === table.since;
   const { module, error } = useModule(isQuiet ? null : box?.loadBoard);
+  // Fetched while the view is on its way, unless the link is to another screen.
+  useModule(route.screen === "table" ? loadPlay : null);
   const isOutOfTouch = useSignal(reconnecting);
   const lastWaiting = useRef(null);
   if (failure) return htm`<${Missing} id=${route.id} failure=${failure} />`;
@@ -72,6 +76,9 @@ export function Table({ route, afterwards }) {
   if (!module) return htm`<${LoadingPage} error=${error} />`;
   if (hasEnded(view) && view.state) {
     if (route.screen === "replay") return htm`<${Replay} game=${game} ended=${view} route=${route} />`;
+    if (route.screen === "review" && game.loadReview) {
+      return htm`<${Review} game=${game} ended=${view} events=${table.events} route=${route} />`;
+    }
     if (route.screen === "report" && game.Report) return htm`<${game.Report} game=${game} view=${view} />`;
   }
   return htm`<${Play} game=${game} afterwards=${afterwards} ...${table} />`;

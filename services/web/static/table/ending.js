@@ -72,15 +72,25 @@ export function Ending(table) {
       ${view.result && htm`<${game.Scores ?? Standings} view=${view} ...${view.result} />`}
       ${!view.result && view.ranks && htm`
         <${Standings} view=${view} scores=${view.state.scores} winners=${[]} />`}
-      ${view.room ? table.afterwards : htm`<${WhatNext} game=${game} view=${view} />`}
+      ${view.room
+        ? htm`<${ReviewLink} game=${game} view=${view} />${table.afterwards}`
+        : htm`<${WhatNext} game=${game} view=${view} />`}
     </section>`;
 }
+
+/** With several players on this device, or none, the review asks whose it is. */
+const ReviewLink = ({ game, view }) =>
+  view.state && game.loadReview && htm`
+    <a class="button" href=${links.review(view.id, heldSeats(view.id).length > 1 ? null : view.you)}>
+      <${Icon} name="bulb" />${E.review}
+    </a>`;
 
 function WhatNext({ game, view }) {
   return htm`
     ${!view.state && htm`<${NewTable} view=${view} look="button primary large" />`}
     ${view.state && tokensOf(view.id).length > 0 && htm`<${Rematch} view=${view} />`}
     <div class="row fill">
+      <${ReviewLink} game=${game} view=${view} />
       ${view.state && htm`
         <a class="button" href=${links.replay(view.id, null, view.you)}>
           <${Icon} name="play" />${P.replay}

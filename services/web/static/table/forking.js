@@ -1,23 +1,13 @@
 // "Play from here": a practice table that goes on from a moment of a replay.
 
-import { create } from "../core/creating.js";
+import { fork } from "../core/forks.js";
 import { namesOf } from "../core/names.js";
-import { activeToken, hostToken, takeSeat } from "../core/seats.js";
-import { note } from "../core/tables.js";
 import { Answer, Choice, Dialog, submitting, useName } from "../ui/controls.js";
 import { useGoing } from "../ui/going.js";
 import { htm, range, useState } from "../ui/view.js";
 import { LEVELS, T } from "../words/common.js";
 import { inWords } from "../words/refusals.js";
 import { R } from "../words/replay.js";
-
-/** A token of the ended game spares its players the create key. */
-async function fork(id, body) {
-  const view = await create({ path: `games/${id}/fork`, body, token: activeToken(id) ?? hostToken(id) });
-  takeSeat(view.id, view.token, view.you);
-  note(view);
-  return view.id;
-}
 
 /** `view` is the moment on the screen, through some seat's eyes or none. */
 export function ForkDialog({ game, ended, view, onClose }) {

@@ -68,6 +68,7 @@ export const P = texts({
   ],
   commitment: ["Commitment to the deal:", "Empreinte de la donne :"],
   replay: ["Watch the replay", "Revoir la partie"],
+  backToReview: ["Back to the review", "Retour au bilan"],
   backToResult: ["Back to the result", "Retour au résultat"],
 
   newTable: ["New table like this one", "Nouvelle table identique"],

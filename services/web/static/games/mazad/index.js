@@ -48,5 +48,6 @@ export const mazad = {
   Scores: lazy(() => import("./sheet.js"), "Scores"),
   loadDeal: () => import("./deal.js"),
   loadLessons: () => import("./course.js"),
+  loadReview: () => import("./review.js"),
   loadBoard: () => import("./playing.js"),
 };

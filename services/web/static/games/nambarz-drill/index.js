@@ -84,5 +84,6 @@ export const drill = {
   summary: (options) => [H.hands(options.hands), signsOf(options), H.upTo(options.max_cards)],
   Rules: lazy(() => import("./rules.js"), "Rules"),
   loadDeal: () => import("./deal.js"),
+  loadReview: () => import("./review.js"),
   loadBoard: () => import("./playing.js"),
 };

@@ -24,5 +24,6 @@ export const nambarz = {
   Report: lazy(() => import("./report.js"), "Report", LoadingPage),
   loadDeal: () => import("./deal.js"),
   loadLessons: () => import("./course.js"),
+  loadReview: () => import("./review.js"),
   loadBoard: () => import("./playing.js"),
 };

@@ -1,0 +1,34 @@
+// What the replay and the review share: an ended game's past views, and the address of the one shown.
+
+import { readView } from "../core/api.js";
+import { readRoute, rewrite } from "../core/routes.js";
+import { useEffect, useMemo } from "../ui/view.js";
+
+/** Reads views one at a time, skipping those that a slider has already left behind. */
+export function useViews(ended, token = null) {
+  return useMemo(() => {
+    const views = new Map();
+    let queue = Promise.resolve();
+    let wanted;
+    return (at, seat) => {
+      const query = wanted = `at=${at}${seat === null ? "" : `&seat=${seat}`}`;
+      const read = async () => {
+        if (query === wanted && !views.has(query)) views.set(query, await readView(ended.id, query, { token }));
+        return views.get(query);
+      };
+      return queue = queue.then(read, read);
+    };
+  }, [ended, token]);
+}
+
+// Browsers limit how often the address may change, and a slider would pass that limit.
+const ADDRESS_DELAY_MS = 150;
+
+/** Keeps `link`, if there is one, in the address for as long as that names the same screen. */
+export function useAddress(link) {
+  useEffect(() => {
+    const update = () => readRoute(location.hash).screen === readRoute(link).screen && rewrite(link);
+    const timer = link && setTimeout(update, ADDRESS_DELAY_MS);
+    return () => clearTimeout(timer);
+  }, [link]);
+}

@@ -185,7 +185,7 @@ def test_a_wrong_number_gets_the_working_and_a_tap_on_the_board_gets_an_answer(v
     child.sees("Tap “Next”", ".toast")
     child.tap("Next", "7")
     child.sees("Not 7. Multiply your token by the value", ".guide")
-    child.sees("3 × 4 = ?", ".tally")
+    child.sees("3 × 4 = ?", ".score-lines")
 
 
 def test_a_reload_the_back_button_and_a_lost_connection_all_keep_the_place(visitor):

@@ -305,7 +305,7 @@ const scoring = [
     ],
     task: ["What is your score?", "Quel est ton score ?"],
     Board: tallyOf(["turmeric", "cumin", "saffron"]),
-    spot: ".tally",
+    spot: ".score-lines",
     choices: [30, 38, 40],
     right: ({ result }) => result.scores[ME],
     miss: ["12 + 8 makes 20. Then add the other 20.", "12 + 8 fait 20. Ajoute ensuite les 20 autres."],

@@ -21,7 +21,7 @@ export const tallyOf = (spices, asked = null) => (props) => {
         <span>${stakes[view.you]} × ${minus(value)} = ${outcome}</span>
       </li>`;
   };
-  return htm`<${Board} ...${props} /><ol class="panel tally">${spices.map(line)}</ol>`;
+  return htm`<${Board} ...${props} /><ol class="panel score-lines">${spices.map(line)}</ol>`;
 };
 
 export const ScoreSheet = ({ view }) =>

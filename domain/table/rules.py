@@ -1,6 +1,6 @@
 """The table's own rules, in revisions. A log is judged by the revision that its first event names.
 
-A released revision never changes, and nor do its forms. docs/logs.md says how to add one.
+A released revision never changes, and nor do its forms. docs/contributing.md says how to add one.
 """
 
 from dataclasses import dataclass, replace

@@ -1,4 +1,4 @@
-"""Files as releases wrote them. They are never edited or made again: docs/logs.md says how to add more."""
+"""Files as releases wrote them. They are never edited or made again: see docs/contributing.md."""
 
 import json
 

@@ -1,4 +1,4 @@
-"""The examples of docs/all-games.md and docs/rooms-api.md run as written."""
+"""The docs' links lead somewhere, the guides quote the page, and the examples run as written."""
 
 import json
 import os
@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 import duckdb
+import pytest
 
 from tablee.gamelogs.files import logs_in, read_log
 from tests.support.servers import PATIENCE, program
@@ -55,3 +56,27 @@ def test_the_rooms_example_seats_a_member(cluster):
     program("curl"), program("jq")
     [table], seat = map(json.loads, run(*blocks("rooms-api.md", "sh"), TABLE=cluster.api.url).splitlines())
     assert (table["id"], table["members"], seat["you"]) == (seat["id"], [0, None], 0) and seat["token"]
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.M)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def test_every_link_leads_to_a_file_and_a_heading():
+    broken = []
+    for page in [*DOCS.parent.glob("*.md"), *DOCS.glob("*.md")]:
+        for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+            target = page.parent / path if path else page
+            if not target.exists() or (anchor and anchor not in anchors(target)):
+                broken.append((page.name, path, anchor))
+    assert broken == []
+
+
+@pytest.mark.parametrize("guide", ["rooms.md", "rooms.fr.md"])
+def test_the_teachers_guide_quotes_the_words_on_the_page(guide):
+    scripts = (DOCS.parent / "services/web/static").rglob("*.js")
+    source = "".join(path.read_text("utf-8") for path in scripts)
+    source = " ".join(source.replace(r"\u00a0", " ").split())
+    labels = re.findall(r"\*\*(.+?)\*\*", " ".join((DOCS / guide).read_text("utf-8").split()))
+    assert labels and [label for label in labels if f'"{label}"' not in source] == []

@@ -72,6 +72,10 @@ def decide(room: Room, command: RoomCommand) -> list[Json]:
 
 
 def _host(step: Step, command: HostRoom) -> None:
+    """An action that changes nothing is stored too, unless the room is full.
+
+    That spends its idempotency key. Otherwise a late retry could, say, end the next round.
+    """
     room, action = step.room, command.action
     if action.type not in _WINDING_DOWN:
         _require_not_full(room)
@@ -79,21 +83,17 @@ def _host(step: Step, command: HostRoom) -> None:
         case StartRound():
             rounds.start_round(step, action, command.entropy)
         case PauseRound():
-            # Even if it is paused: the host may have resumed one table alone.
-            if rounds.require_round(room).stopped_at is None:
-                step.add({"type": "round_paused"})
+            rounds.require_round(room)
+            step.add({"type": "round_paused"})
         case ResumeRound():
-            round_ = rounds.require_round(room)
-            if round_.stopped_at is None and (round_.paused_at is not None or not room.is_full):
+            if rounds.require_round(room).paused_at is not None or not room.is_full:
                 step.add({"type": "round_resumed"})
         case EndRound():
-            # The last table may have ended a moment before the host's tap.
-            is_over = room.round is not None and room.round.is_over
-            if not is_over and rounds.require_round(room).stopped_at is None:
+            # Even one that is over: its last table may have ended a moment before the host's tap.
+            if (room.round or rounds.require_round(room)).stopped_at is None or not room.is_full:
                 step.add({"type": "round_stopped"})
         case ResetStandings():
-            if any(member.games for member in room.members.values()):
-                step.add({"type": "standings_reset"})
+            step.add({"type": "standings_reset"})
         case _:
             membership.change_list(step, action, command.entropy)
 

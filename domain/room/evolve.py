@@ -110,7 +110,8 @@ def _evolve_round(room: Room, round_: Round, fact: RoundFact) -> Room:
             round_ = round_._replace(paused_at=None, ends_at=ends_at)
             return _to_align(room._replace(round=round_), is_pause=True)
         case "round_stopped":
-            return _to_align(room._replace(round=round_._replace(stopped_at=to_ms(room.at))))
+            round_ = round_._replace(stopped_at=round_.stopped_at or to_ms(room.at))
+            return _to_align(room._replace(round=round_))
         case "round_ended":
             return room._replace(round=round_._replace(is_over=True), unaligned=0, is_pause_unaligned=False)
 

@@ -364,3 +364,25 @@ def test_counts_of_an_ordinary_game_are_for_anyone_once_it_has_ended(http):
     assert refusal(table.get("counts")) == (409, "not_finished")
     ok(table.post("host", "host", {"type": "end"}))
     assert [(each["seat"], each["wrong"]) for each in ok(table.get("counts"))["seats"]] == [(0, 0), (1, 0)]
+
+
+@pytest.mark.parametrize(
+    ("action", "change"),
+    [
+        ({"type": "end_round"}, lambda room: room.start()),
+        ({"type": "close"}, lambda room: room.host("open")),
+        ({"type": "release", "member": 1}, lambda room: room.join(1, code=room.host("open")["code"])),
+        ({"type": "reset_standings"}, lambda room: (room.start(), room.end())),
+        ({"type": "edit", "member": 0, "name": "Léa"}, lambda room: room.host("edit", member=0, name="Lea")),
+        ({"type": "set", "guests": False}, lambda room: room.host("set", guests=True)),
+    ],
+)
+def test_a_late_retry_of_an_action_that_changed_nothing_still_changes_nothing(http, action, change):
+    room, key = HttpRoom(http, 2), new_key()
+    room.start(), room.end(), room.host("close"), room.host("release", member=1)
+    room.host("reset_standings")
+    first = ok(room.post("host", "host", action, key))
+    change(room)
+    before = room.view()
+    assert ok(room.post("host", "host", action, key)) == first
+    assert room.view() == before

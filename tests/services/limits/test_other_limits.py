@@ -51,6 +51,12 @@ def test_dry_runs_count_as_solves(newcomer):
     assert refusal(http.post("/v1/nambarz/solve", json=HAND)) == (429, "rate_limited")
 
 
+def test_a_dry_run_counts_even_if_a_move_is_refused(newcomer):
+    moves = [{"seat": 0, "action": {"type": "pass"}}] * 11
+    http, run = newcomer()[0], {"game": "nambarz-drill", "seats": 1, "seed": "a", "moves": moves}
+    assert [http.post("/v1/dry-run", json=run).status_code for _ in range(4)] == [409, 409, 409, 429]
+
+
 def test_a_rate_frees_each_call_after_a_minute_and_forgets_idle_addresses():
     now = 0
     rate = Rate("calls", 2, lambda: now)

@@ -22,8 +22,8 @@ _SHARE = 1 / 8
 
 
 class Allowance(NamedTuple):
-    # Redis has a limit, so what is added is worth counting.
-    is_metered: bool = False
+    # The account that pays for what is added. None if Redis has no limit, so that nothing is counted.
+    account: str | None = None
     is_store_full: bool = False
     is_share_spent: bool = False
 
@@ -52,27 +52,25 @@ class StorageQuota:
     async def of_games(self, game_ids: Sequence[str]) -> list[Allowance]:
         return await self._allowances([_game_field(game_id) for game_id in game_ids])
 
-    async def charge(self, address: str, size: int, *, also_for: str | None = None) -> None:
-        """`also_for` is a game whose growth this address pays for from now on."""
-        await self._charge(fingerprint(address), size, "" if also_for is None else _game_field(also_for))
-
-    async def charge_game(self, game_id: str, size: int) -> None:
-        await self._charge(_game_field(game_id), size, "")
-
-    async def _charge(self, field: str, size: int, game_field: str) -> None:
+    async def charge(self, allowance: Allowance, size: int, *, also_for: str | None = None) -> None:
+        """`also_for` is a game whose growth this account pays for from now on."""
+        if allowance.account is None:
+            return
+        game_field = "" if also_for is None else _game_field(also_for)
         # What is being paid for is stored already.
         with suppress(StoreUnavailable):
-            await self._client.run(_USAGE, _days(), [field, size, game_field, 2 * DAY_MS])
+            await self._client.run(_USAGE, _days(), [allowance.account, size, game_field, 2 * DAY_MS])
 
     async def _allowances(self, fields: list[str]) -> list[Allowance]:
         if (memory := await self._memory.limited()) is None or memory.limit is None:
             return [Allowance()] * len(fields)
         percent = self._memory.full_percent
         if not memory.has_reached(percent * (1 - _SHARE)):
-            return [Allowance(is_metered=True)] * len(fields)
+            return [Allowance(each) for each in fields]
         share = memory.limit * percent / 100 * _SHARE
         used = await asyncio.gather(*(self._client.run(_USAGE, _days(), [each, 0, "", 0]) for each in fields))
-        return [Allowance(True, memory.has_reached(percent), each >= share) for each in used]
+        is_full = memory.has_reached(percent)
+        return [Allowance(each, is_full, size >= share) for each, size in zip(fields, used, strict=True)]
 
 
 def _days() -> list[str]:

@@ -84,8 +84,8 @@ class ReviewService:
             # If the game has just been deleted, the next request finds that out.
             with suppress(NotFound):
                 outcome = await self._reviews.commit(game.id, lambda _: request)
-        if outcome is not None and outcome.appended and allowance.is_metered:
-            await self._quota.charge(address, _USUAL_BYTES)
+        if outcome is not None and outcome.appended:
+            await self._quota.charge(allowance, _USUAL_BYTES)
 
 
 def _end_mark(game: TableStream) -> str:

@@ -26,7 +26,6 @@ from domain.room.rounds import tables_needed
 from domain.room.state import Room
 from services.eventstore.errors import NotFound, StoreFull, StoreUnavailable, Superseded
 from services.eventstore.keys import claim
-from services.eventstore.repository import Outcome
 from services.eventstore.retries import RetryKey, new_proof, token_from
 from services.limits.rates import Rate
 from services.limits.storage import Allowance, StorageQuota
@@ -89,7 +88,7 @@ class RoomService:
             raise no_such_room()
         if outcome.appended:
             log.info("room created", room_id=room_id)
-        await self._charge(address, allowance, outcome, BYTES_BESIDE_A_STREAM)
+            await self._quota.charge(allowance, outcome.step.entry.size + BYTES_BESIDE_A_STREAM)
         return RoomAnswer(outcome.step, None, token_from(proof, outcome.step.stamp))
 
     async def find(self, caller: Caller, code: str) -> Room:
@@ -111,8 +110,9 @@ class RoomService:
             return JoinRoom(now_ms(), form, secrets.token_hex(16))
 
         with self._counting_wrong_codes(address):
-            stream, step, _ = outcome = await self._rooms.commit(room_id, plan, retry, proof)
-        await self._charge(address, allowance, outcome)
+            stream, step, appended = await self._rooms.commit(room_id, plan, retry, proof)
+        if appended:
+            await self._quota.charge(allowance, step.entry.size)
         token = token_from(proof, step.stamp)
         return RoomAnswer(step, tokens.holder(stream, Caller(token).token_hash), token)
 
@@ -174,9 +174,10 @@ class RoomService:
             retry,
             even_if_full=isinstance(action, EraseMember),
         )
-        if isinstance(action, OpenRoom) and not outcome.appended:
+        if outcome.appended:
+            await self._quota.charge(allowance, outcome.step.entry.size + tables * _TABLE_BYTES)
+        elif isinstance(action, OpenRoom):
             await self._codes.give_up(stream.id, codes.new_code(entropy))
-        await self._charge(address, allowance, outcome, tables * _TABLE_BYTES)
         return outcome.step
 
     async def _admit_round(self, room: Room, form: StartRound, address: str, allowance: Allowance) -> int:
@@ -208,9 +209,3 @@ class RoomService:
                 self._wrong_codes.require_room(address)
                 self._wrong_codes.count(address)
             raise
-
-    async def _charge(
-        self, address: str, allowance: Allowance, outcome: Outcome[Room], more: int = 0
-    ) -> None:
-        if outcome.appended and allowance.is_metered:
-            await self._quota.charge(address, outcome.step.entry.size + more)

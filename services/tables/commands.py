@@ -216,8 +216,8 @@ class TableService:
         allowance = await self._quota.of_address(address)
         await self._table_limits.admit(address, made, allowance, ticket)
         outcome = await self._repository.create(game_id, events, retry, proof)
-        await self._charge(address, allowance, outcome, BYTES_BESIDE_A_STREAM)
         if outcome.appended:
+            await self._charge(allowance, outcome.step, BYTES_BESIDE_A_STREAM)
             log.info("table created", game_id=game_id, game=form.game)
         return outcome.step
 
@@ -239,18 +239,16 @@ class TableService:
         proof: str | None = None,
     ) -> Outcome[Table]:
         """Commits a step that is not a move, and so counts against its client's share of the store."""
-        address = caller.address()
-        allowance = await self._quota.of_address(address)
+        allowance = await self._quota.of_address(caller.address())
         outcome = await self._repository.commit(game_id, lambda stream: plan(stream, allowance), retry, proof)
-        await self._charge(address, allowance, outcome)
+        if outcome.appended:
+            await self._charge(allowance, outcome.step)
         return outcome
 
-    async def _charge(
-        self, address: str, allowance: Allowance, outcome: Outcome[Table], more: int = 0
-    ) -> None:
-        if outcome.appended and allowance.is_metered:
-            table, size = outcome.step.state, outcome.step.entry.size + more
-            await self._quota.charge(address, size, also_for=None if table.has_people else table.id)
+    async def _charge(self, allowance: Allowance, step: VersionedTable, more: int = 0) -> None:
+        """Whoever leaves a table to bots alone also pays for their moves."""
+        game_id = None if step.state.has_people else step.state.id
+        await self._quota.charge(allowance, step.entry.size + more, also_for=game_id)
 
 
 def _type_of(body: object) -> object:

@@ -120,8 +120,7 @@ class ForkService:
                 if earlier := await self._earlier_answer(retry):
                     return earlier
                 raise NotFound(TABLE.kind) from None
-            if allowance.is_metered:
-                await self._quota.charge(address, size)
+            await self._quota.charge(allowance, size)
         self._repository.appends += 1
         log.info("table forked", game_id=game_id, game=table.ruleset.name)
         return step

@@ -42,8 +42,7 @@ async def _play_alone(batch: Batch) -> None:
         _play(batch, [stream for stream in streams if stream.id not in held], end, until=end),
         *(batch.postpone(stream.id, _NO_ROOM_MS) for stream in streams if stream.id in held),
     )
-    metered = ((id_, size) for id_, size in batch.stored.items() if size and allowances[id_].is_metered)
-    await asyncio.gather(*(quota.charge_game(*each) for each in metered))
+    await asyncio.gather(*(quota.charge(allowances[id_], size) for id_, size in batch.stored.items() if size))
 
 
 def _end_of_slice(milliseconds: int, urgent: int | None) -> int:

@@ -23,7 +23,7 @@ class SecretKey:
         """Past the limit it refuses the right key too, or guessing could go on."""
         if self._digest is None or not guess:
             return False
-        self._guesses.require_room(address)
+        self._guesses.require_below_limit(address)
         if hmac.compare_digest(_digest(guess), self._digest):
             return True
         self._guesses.count(address)

@@ -14,7 +14,7 @@ class StoreMemory:
         memory = memory_in(await info(self._client, "memory")) if self.full_percent else None
         return memory if memory is not None and memory.limit is not None else None
 
-    async def has_room(self, extra_bytes: int = 0) -> bool:
+    async def has_space(self, extra_bytes: int = 0) -> bool:
         """Whether so much more would leave the kept part free."""
         memory = await self.limited()
         return memory is None or not memory._replace(used=memory.used + extra_bytes).has_reached(

@@ -18,7 +18,7 @@ class Rate:
         # The calls of the last minute, oldest first, for each address. The last to call comes last.
         self._calls: OrderedDict[str, deque[float]] = OrderedDict()
 
-    def require_room(self, address: str) -> None:
+    def require_below_limit(self, address: str) -> None:
         calls, now = self._calls.get(address), self._clock()
         if calls and len(calls) == self._per_minute and (wait := calls[0] + _MINUTE - now) > 0:
             raise too_many(self._what, self._per_minute, wait)

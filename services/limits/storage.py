@@ -32,7 +32,7 @@ class Allowance(NamedTuple):
         if self.is_share_spent:
             raise _full("The store is filling up, and your address has used its share. Try later.")
 
-    def require_room(self) -> None:
+    def require_space(self) -> None:
         if self.is_store_full:
             raise _full("The store is nearly full, and keeps its room for the games under way. Try later.")
         self.require_share()

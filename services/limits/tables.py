@@ -24,7 +24,7 @@ class TableLimits:
         Where that key serves for one table after another, `ticket` tells their requests apart.
         """
         try:
-            allowance.require_room()
+            allowance.require_space()
         except Refusal:
             if not await self._client.call("EXISTS", made):
                 raise

@@ -74,7 +74,7 @@ class ReviewService:
         self, game: TableStream, stream: ReviewStream | None, request: Request, address: str
     ) -> None:
         allowance = await self._quota.of_address(address)
-        allowance.require_room()
+        allowance.require_space()
         outcome = None
         if stream is None:
             outcome = await self._reviews.create(

@@ -92,11 +92,11 @@ class RoomService:
         return RoomAnswer(outcome.step, None, token_from(proof, outcome.step.stamp))
 
     async def find(self, caller: Caller, code: str) -> Room:
-        self._wrong_codes.require_room(address := caller.address())
+        self._wrong_codes.require_below_limit(address := caller.address())
         with self._counting_wrong_codes(address):
             room = (await self._codes.find(code)).head.state
         # Again, since any number of guesses may have been under way together.
-        self._wrong_codes.require_room(address)
+        self._wrong_codes.require_below_limit(address)
         return room
 
     async def join(self, room_id: str, caller: Caller, form: RoomJoinForm) -> RoomAnswer:
@@ -105,7 +105,7 @@ class RoomService:
         allowance = await self._quota.of_address(address)
 
         def plan(_: RoomStream) -> RoomCommand:
-            self._wrong_codes.require_room(address)
+            self._wrong_codes.require_below_limit(address)
             allowance.require_share()
             return JoinRoom(now_ms(), form, secrets.token_hex(16))
 
@@ -126,7 +126,7 @@ class RoomService:
         if isinstance(action, EraseMember):
             await self._clearer.erase_from_history(room_id, action.member)
         with suppress(StoreFull):
-            await self._hasten(room_id)
+            await self._align_tables(room_id)
         return RoomAnswer(step, None)
 
     async def delete(self, room_id: str, caller: Caller) -> None:
@@ -162,7 +162,7 @@ class RoomService:
     ) -> VersionedRoom:
         allowance, entropy, tables = await self._quota.of_address(address), secrets.token_hex(16), 0
         if action.type in _GROWING:
-            allowance.require_room()
+            allowance.require_space()
         if isinstance(action, OpenRoom):
             allowance.require_share()
             entropy = await self._codes.reserve(stream.id)
@@ -191,7 +191,7 @@ class RoomService:
         await self._limits.admit(address, self._rooms.store.key(ticket), allowance, ticket, tables)
         return tables
 
-    async def _hasten(self, room_id: str) -> None:
+    async def _align_tables(self, room_id: str) -> None:
         """A worker would tell the tables in a moment. This way a pause or a release holds by the answer."""
         for _ in range(10):
             with suppress(Superseded):
@@ -206,6 +206,6 @@ class RoomService:
             yield
         except Refusal as refusal:
             if refusal.code == "no_such_room":
-                self._wrong_codes.require_room(address)
+                self._wrong_codes.require_below_limit(address)
                 self._wrong_codes.count(address)
             raise

@@ -39,7 +39,7 @@ class Reconciler:
                 if not await self._do_one_thing(stream):
                     now = now_ms()
                     due = clocks.due(head.state, inspected_at=now)
-                    if due <= now and not await self._memory.has_room():
+                    if due <= now and not await self._memory.has_space():
                         due = now + _FULL_MS
                     # Ends the lease, unless a newer step has set what is due.
                     await self._rooms.store.append(room_id, head.stamp, [], Projection({ROOMS.name: due}))
@@ -83,12 +83,12 @@ class Reconciler:
         is_stopped = round_.stopped_at is not None
         if not (due := [each for each in round_.planned.values() if each.at <= now or is_stopped]):
             return False
-        # A round's first tables were admitted when it started. Later deals wait for room.
+        # A round's first tables were admitted when it started. Later deals wait for space in the store.
         is_admitted = not round_.tables and len(round_.planned) == round_.places
-        has_room = is_admitted or await self._memory.has_room()
-        if not has_room and not is_stopped:
+        has_space = is_admitted or await self._memory.has_space()
+        if not has_space and not is_stopped:
             return False
-        exist = await all_of(self._tables.make(stream, head, each, has_room=has_room) for each in due)
+        exist = await all_of(self._tables.make(stream, head, each, has_space=has_space) for each in due)
         made = [each.id for each, exists in zip(due, exist, strict=True) if exists]
         await self._commit(
             stream, NoteTables(now_ms(), made, [each.id for each in due if each.id not in made])

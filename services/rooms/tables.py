@@ -40,12 +40,12 @@ class RoomTables:
         self._tables = tables
 
     async def make(
-        self, stream: RoomStream, head: VersionedRoom, planned: RoomTable, *, has_room: bool
+        self, stream: RoomStream, head: VersionedRoom, planned: RoomTable, *, has_space: bool
     ) -> bool:
         """Whether the table now exists. It is stored already started, in one write."""
         room, round_, store = head.state, head.state.round, self._tables.store
         assert round_ is not None
-        if not has_room or not is_wanted(room, round_, planned):
+        if not has_space or not is_wanted(room, round_, planned):
             # A process may have made it, and died before it could tell the room.
             return bool(await store.read(planned.id, count=1))
         async with time_slice():

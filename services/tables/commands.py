@@ -103,7 +103,7 @@ class TableService:
             if table.status == "waiting":
                 allowance.require_share()
                 if sum(seat.leaves for seat in table.seats) >= len(table.seats):
-                    allowance.require_room()
+                    allowance.require_space()
             free = next((index for index, seat in enumerate(table.seats) if seat.is_free), 0)
             return Join(now_ms(), with_visible_name(form, free))
 
@@ -126,7 +126,7 @@ class TableService:
             seat, table = tokens.seat_of(stream, caller.token_hash), stream.head.state
             action = read_action(table.ruleset, body, table.rules.say)
             if allowance is not None:
-                allowance.require_room()
+                allowance.require_space()
             return Act(now_ms(), seat, action)
 
         retry = _retry(caller, "actions", body)
@@ -139,7 +139,7 @@ class TableService:
             seat, table = tokens.seat_of(stream, caller.token_hash), stream.head.state
             require_leave_left(table, seat, self._leaves_per_seat)
             if table.status == "playing" and table.seats[seat].leaves and not table.seats[seat].away:
-                allowance.require_room()
+                allowance.require_space()
             return Leave(now_ms(), seat)
 
         answer = _answer(caller, await self._metered(game_id, caller, plan, _retry(caller, "leave")))

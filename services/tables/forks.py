@@ -108,8 +108,8 @@ class ForkService:
             entries.append(step.entry)
             size = sum(entry.size for entry in entries) + BYTES_BESIDE_A_STREAM
             allowance = await self._quota.of_address(address)
-            allowance.require_room()
-            if not await self._memory.has_room(size):
+            allowance.require_space()
+            if not await self._memory.has_space(size):
                 raise Refusal(
                     "store_full", "The store has no room for so long a game. Try later.", retry_after=30
                 )

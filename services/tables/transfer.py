@@ -48,7 +48,7 @@ class Imported(NamedTuple):
     warnings: Sequence[str] = ()
 
 
-class NoRoom(Exception):
+class NoSpace(Exception):
     """The game would take memory that is kept for running games."""
 
 
@@ -98,7 +98,7 @@ async def import_game(
     now: int,
     *,
     replace: bool = False,
-    has_room: Callable[[int], Awaitable[bool]] | None = None,
+    has_space: Callable[[int], Awaitable[bool]] | None = None,
     kind: Kind[Any] = GAMES,
 ) -> Imported:
     """Stores a game that passes `verify`, in one write: all of it, or nothing."""
@@ -122,8 +122,8 @@ async def import_game(
         whole, last = _with_carried_over(kind, log, state, stored)
         entries, projection = _as_entries(whole, kind.aggregate.format(last)), repository.projection(last)
         growth = _size(entries) - _size(stored)
-        if has_room and growth > 0 and not await has_room(growth):
-            raise NoRoom
+        if has_space and growth > 0 and not await has_space(growth):
+            raise NoSpace
         stale = await kind.stale_entries(store, log.id) if stored else []
         # The game started or ended before, and followers of the feed must not count that twice.
         changes = projection._replace(indexes=[*stale, *projection.indexes], feed_record=None)

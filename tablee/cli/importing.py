@@ -28,7 +28,7 @@ def import_(
     """Add games from exports or logs to the store. Only --replace overwrites a game."""
     from services.process.clock import now_ms
     from services.rooms.transfer import kind_of
-    from services.tables.transfer import Imported, NoRoom, import_game
+    from services.tables.transfer import Imported, NoSpace, import_game
 
     files = list(dict.fromkeys(file for path in paths for file in files_at(path)))
     # Rooms last: a worker takes a room's table that is not there for deleted.
@@ -39,9 +39,9 @@ def import_(
 
     async def import_one(backend: "Backend", log: "Log") -> Imported:
         repository = backend.rooms if log.is_room else backend.repository
-        has_room = None if force else backend.memory.has_room
+        has_space = None if force else backend.memory.has_space
         imported = await import_game(
-            repository, log, now_ms(), replace=replace, has_room=has_room, kind=kind_of(log)
+            repository, log, now_ms(), replace=replace, has_space=has_space, kind=kind_of(log)
         )
         if log.is_room:
             await backend.room_codes.restore(log.id)
@@ -57,7 +57,7 @@ def import_(
                         for warning in warnings:
                             warn(f"Warning: {log.noun} {log.id} {warning}.")
                         item.outcome = f"{log.noun} {log.id} {result.value}"
-                except NoRoom:
+                except NoSpace:
                     fail(
                         f"Stopped with {len(files) - items.done} of {len(files)} left: the store is full. "
                         f"Above {backend.settings.store_full_percent}% (TABLEE_STORE_FULL_PERCENT), Redis's "

@@ -12,7 +12,7 @@ from workers.handlers.batch import Batch
 _SLICE_MS = 100
 # A person's bot that falls due meanwhile waits this long.
 _BACKGROUND_SLICE_MS = 40
-_NO_ROOM_MS = 5000
+_NO_SPACE_MS = 5000
 
 
 async def handle(batch: Batch) -> None:
@@ -40,7 +40,7 @@ async def _play_alone(batch: Batch) -> None:
     end = _end_of_slice(_BACKGROUND_SLICE_MS, urgent)
     await asyncio.gather(
         _play(batch, [stream for stream in streams if stream.id not in held], end, until=end),
-        *(batch.postpone(stream.id, _NO_ROOM_MS) for stream in streams if stream.id in held),
+        *(batch.postpone(stream.id, _NO_SPACE_MS) for stream in streams if stream.id in held),
     )
     await asyncio.gather(*(quota.charge(allowances[id_], size) for id_, size in batch.stored.items() if size))
 

@@ -56,9 +56,9 @@ async def check_move(form: classroom.CheckForm) -> Response:
 async def solve_hand(form: classroom.SolveForm, deps: Deps, context: Context) -> Response:
     """Finds the faultless moves in a Nambarz hand."""
     address = deps.address_of(context.scope)
-    deps.solves.require_room(address)
+    deps.solves.require_below_limit(address)
     async with time_slice():
-        deps.solves.require_room(address)
+        deps.solves.require_below_limit(address)
         solutions = classroom.solve(form)
         deps.solves.count(address)
     return json_response(solutions)

@@ -65,7 +65,7 @@ def test_a_rate_frees_each_call_after_a_minute_and_forgets_idle_addresses():
         nonlocal now
         now = second
         try:
-            rate.require_room(address)
+            rate.require_below_limit(address)
         except Refusal as refused:
             return refused.facts["retry_after"]
         rate.count(address)

@@ -21,7 +21,7 @@ from services.rooms.codes import RoomCodes
 from services.rooms.tables import all_of
 from services.tables.aggregate import TableRepository
 from services.tables.deletion import expire_game
-from services.tables.erasure import erase, without_body
+from services.tables.erasure import entry_with_erased_events, erase
 
 log = structlog.get_logger()
 
@@ -56,6 +56,7 @@ class Clearer:
             return
         member, (after, until) = next(iter(room.clearing.items()))
         if member is not None and after == 0:
+            # The request does this too, but may have been cut off.
             await self.erase_from_history(room.id, member)
         games: list[Planned] = []
         for event in stream.events(after, min(until - after, _MOST_EVENTS)):
@@ -90,5 +91,4 @@ def _erased_entry(entry: Entry, member: int) -> Entry:
     changed = [erased(event, (member,)) for event in events]
     if changed == events and not is_about(events[0], (member,)):
         return entry
-    private = without_body(orjson.loads(entry.private))
-    return entry._replace(events=orjson.dumps(changed), private=orjson.dumps(private))
+    return entry_with_erased_events(entry, changed)

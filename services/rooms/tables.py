@@ -7,8 +7,6 @@ import asyncio
 import secrets
 from collections.abc import Awaitable, Iterable
 from contextlib import suppress
-from itertools import groupby
-from operator import itemgetter
 from typing import TypeVar
 
 import structlog
@@ -19,15 +17,15 @@ from domain.room.state import RoomTable
 from domain.room.tables import is_wanted, next_alignment, started_table
 from domain.table.commands import Command, Host
 from domain.table.views import ranks_of
-from services.eventstore.entries import Entry, Private
+from services.eventstore.entries import Private
 from services.eventstore.errors import NotFound
-from services.eventstore.retries import new_stamp
 from services.process.clock import now_ms
 from services.process.pacing import time_slice
 from services.rooms import tokens
 from services.rooms.aggregate import RoomRepository, RoomStream, VersionedRoom
 from services.tables.aggregate import TABLE, TableRepository, TableStream
 from services.tables.counts import counts_of
+from services.tables.entries import new_entries
 
 log = structlog.get_logger()
 
@@ -51,10 +49,7 @@ class RoomTables:
         async with time_slice():
             game = started_table(room, round_, planned, now_ms(), secrets.token_hex(32))
             first: Private = {"format": TABLE.format(game.table), "token": tokens.host_token_hash(stream)}
-            entries = [
-                Entry.of(list(step), new_stamp(), first if version == 1 else {})
-                for version, step in groupby(game.events, itemgetter("step"))
-            ]
+            entries = new_entries(game.events, first)
         guard = self._rooms.guard(room.id, head)
         if await store.append(planned.id, "", entries, self._tables.projection(game.table), guard=guard):
             log.info("table created", game_id=planned.id, game=game.table.ruleset.name, room_id=room.id)

@@ -14,7 +14,7 @@ from services.process.clock import now_ms
 from services.rooms.aggregate import ROOM, RoomStream
 from services.rooms.tokens import holder
 from services.tables.checking import check_private_fields
-from services.tables.erasure import with_erased_events
+from services.tables.erasure import log_with_erased_events
 from services.tables.transfer import GAMES, Kind, is_valid
 
 
@@ -30,7 +30,7 @@ def _erased_like(log: Log, other: Log) -> Log:
     try:
         members = erased_members(other.events)
         about = {event["step"] for event in log.events if is_about(event, members)}
-        return with_erased_events(log, [erased(event, members) for event in log.events], about)
+        return log_with_erased_events(log, [erased(event, members) for event in log.events], about)
     except (LookupError, TypeError):
         # One of them is damaged, which its own check reports.
         return log

@@ -53,29 +53,31 @@ def erased_like(log: Log, other: Log) -> Log:
     except (LookupError, TypeError):
         # One of them is damaged, which its own check reports.
         return log
-    return with_erased_events(log, events)
+    return log_with_erased_events(log, events)
 
 
-def with_erased_events(log: Log, events: list[Json], other_steps: Iterable[int] = ()) -> Log:
+def log_with_erased_events(log: Log, events: list[Json], other_steps: Iterable[int] = ()) -> Log:
     changed = {new.get("step") for old, new in zip(log.events, events, strict=True) if old != new}
     changed.update(other_steps)
     private = log.private and {
-        step: without_body(each) if step in changed and isinstance(each, dict) else each
+        step: _without_body(each) if step in changed and isinstance(each, dict) else each
         for step, each in log.private.items()
     }
     return log._replace(events=events, private=private)
+
+
+def entry_with_erased_events(entry: Entry, events: list[Json]) -> Entry:
+    private = _without_body(orjson.loads(entry.private))
+    return entry._replace(events=orjson.dumps(events), private=orjson.dumps(private))
 
 
 def _erased_entry(entry: Entry, erasure: Erasure) -> Entry:
     if not any(mark in entry.events for mark in _MARKS):
         return entry
     events = orjson.loads(entry.events)
-    if (erased := erasure.apply(events)) == events:
-        return entry
-    private = without_body(orjson.loads(entry.private))
-    return entry._replace(events=orjson.dumps(erased), private=orjson.dumps(private))
+    return entry if (erased := erasure.apply(events)) == events else entry_with_erased_events(entry, erased)
 
 
-def without_body(private: dict[str, object]) -> dict[str, object]:
+def _without_body(private: dict[str, object]) -> dict[str, object]:
     """The hash of a request would confirm a guess at its words."""
     return {name: value for name, value in private.items() if name != "body"}

@@ -3,8 +3,6 @@
 import asyncio
 from collections.abc import Callable
 from contextlib import nullcontext
-from itertools import groupby
-from operator import itemgetter
 from typing import NamedTuple
 
 import structlog
@@ -22,7 +20,7 @@ from services.eventstore.entries import Entry, Private
 from services.eventstore.errors import AlreadyClaimed, NotFound
 from services.eventstore.keys import claim
 from services.eventstore.repository import CLAIM_MS, new_entry
-from services.eventstore.retries import RetryKey, new_proof, new_stamp, token_from
+from services.eventstore.retries import RetryKey, new_proof, token_from
 from services.eventstore.store import Claim
 from services.eventstore.stream import VersionedState
 from services.limits.memory import StoreMemory
@@ -33,6 +31,7 @@ from services.process.pacing import time_slice
 from services.tables import tokens
 from services.tables.aggregate import NEWER_FORMAT, TABLE, TableRepository, TableStream, VersionedTable
 from services.tables.commands import BYTES_BESIDE_A_STREAM, MIN_PROOF_LENGTH, Answer, Caller, checked_key
+from services.tables.entries import new_entries
 from services.tables.ids import new_game_id
 from services.tables.names import with_visible_name
 
@@ -151,9 +150,7 @@ async def _copy(old: TableStream, last: int, game_id: str, retry: RetryKey | Non
             end = old.entry_at(min(version + _SLICE_EVENTS, last)).version
             events = inherited(old.events(version, end - version), len(old.head.state.seats))
             table = replay(game_id, events) if table is None else evolve_all(table, events)
-            for _, step in groupby(events, itemgetter("step")):
-                entries.append(Entry.of(list(step), new_stamp(), private))
-                private = {}
+            entries += new_entries(events, private)
             version = end
     assert table is not None
     return _Copy(table, entries)

@@ -33,10 +33,6 @@ class Indexes:
         )
         return sorted({member.decode() for page in pages for member in page}, reverse=True)[:limit]
 
-    async def members_up_to(self, index: str, score: int, limit: int) -> list[str]:
-        found = await self._client.call("ZRANGEBYSCORE", index, "-inf", score, "LIMIT", 0, limit)
-        return [member.decode() for member in found]
-
     async def members_between(
         self, index: str, start: Position, stop: Position, limit: int, *, last: bool = False
     ) -> list[Position]:

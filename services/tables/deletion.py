@@ -11,6 +11,7 @@ from domain.registry import RULESETS
 from domain.ruleset import Json
 from domain.table.state import GAME_ID, STATUSES
 from services.eventstore.aggregate import IndexEntry
+from services.eventstore.indexes import Position
 from services.eventstore.store import EventStore
 from services.tables import keys
 from services.tables.aggregate import TABLE, lobby_position
@@ -60,8 +61,9 @@ async def _delete(store: EventStore, game_id: str, traces: Traces) -> bool:
 
 async def ended_before(store: EventStore, time: int, limit: int) -> list[str]:
     """Up to `limit` games of each of the two ways to end."""
+    span = Position(0), Position(time + 1)
     return [
-        game_id for index in keys.ENDED for game_id in await store.indexes.members_up_to(index, time, limit)
+        each.member for key in keys.ENDED for each in await store.indexes.members_between(key, *span, limit)
     ]
 
 

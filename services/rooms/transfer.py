@@ -49,7 +49,16 @@ def _warnings(old: RoomStream, new: RoomStream) -> list[str]:
     return [f"revives {revived} of its tokens that had ended: they work again"] if revived else []
 
 
-ROOMS: Kind[Room] = Kind(ROOM, _check, _erased_like, _no_entries, _warnings, _carried_over)
+ROOMS: Kind[Room] = Kind(
+    ROOM,
+    is_room=True,
+    is_first=lambda event: event.get("type") == "room_created",
+    check=_check,
+    erased_like=_erased_like,
+    stale_entries=_no_entries,
+    warnings=_warnings,
+    carried_over=_carried_over,
+)
 
 
 def kind_of(log: Log) -> Kind[Any]:

@@ -57,6 +57,9 @@ class Kind(Generic[State]):
     """What export and import need to know of games, or of rooms."""
 
     aggregate: Aggregate[State, Any]
+    is_room: bool
+    # Whether an event can begin such a stream.
+    is_first: Callable[[Json], bool]
     # Gives the state at the end, or raises `Unreadable`.
     check: Callable[[Log], State]
     # Gives the first log without what the second has had erased.
@@ -82,7 +85,15 @@ def _warnings(old: TableStream, new: TableStream) -> list[str]:
     return warnings
 
 
-GAMES: Kind[Table] = Kind(TABLE, check_log, erased_like, _stale_entries, _warnings)
+GAMES: Kind[Table] = Kind(
+    TABLE,
+    is_room=False,
+    is_first=lambda event: "game" in event,
+    check=check_log,
+    erased_like=erased_like,
+    stale_entries=_stale_entries,
+    warnings=_warnings,
+)
 
 
 async def read_game(store: EventStore, game_id: str, kind: Kind[Any] = GAMES) -> Log | None:
@@ -167,10 +178,9 @@ def _as_log(kind: Kind[Any], game_id: str, entries: Sequence[Entry]) -> Log:
     except _DAMAGE:
         raise Unreadable("a stored event is damaged") from None
     require_known_format(kind.aggregate, stored_format)
-    is_room, first = kind is not GAMES, events[0] if events else {}
-    if not is_whole or not (first.get("type") == "room_created" if is_room else "game" in first):
+    if not (is_whole and events and kind.is_first(events[0])):
         raise Unreadable("its stream has lost events")
-    return Log(game_id, events, version=len(events), private=private, is_room=is_room)
+    return Log(game_id, events, version=len(events), private=private, is_room=kind.is_room)
 
 
 def _as_entries(log: Log, stream_format: int) -> list[Entry]:

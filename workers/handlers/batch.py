@@ -12,7 +12,7 @@ from services.eventstore.errors import NotFound, StillLoading, StoreUnavailable
 from services.monitoring.work import BACKGROUND
 from services.process.clock import now_ms
 from services.process.logging import request_id
-from services.tables.aggregate import TableStream
+from services.tables.aggregate import TableRepository, TableStream
 from services.tables.due_sets import DueSet
 from services.wiring import Backend
 
@@ -41,9 +41,11 @@ class Batch:
         # The bytes that this job has stored for each game.
         self.stored = dict.fromkeys(game_ids, 0)
 
-    async def load(self) -> list[TableStream]:
+    async def load(self, *, with_past: bool = False) -> list[TableStream]:
+        """Unless `with_past`, a game may come without its earlier steps."""
+        repository = self.backend.repository if with_past else self.backend.worker_repository
         most_steps = max(_STEPS_A_GAME, STEPS_A_JOB // max(len(self.game_ids), 1))
-        streams = await asyncio.gather(*(self._load(game_id, most_steps) for game_id in self.game_ids))
+        streams = await asyncio.gather(*(self._load(repository, each, most_steps) for each in self.game_ids))
         return [stream for stream in streams if stream is not None]
 
     async def commit(
@@ -55,12 +57,12 @@ class Batch:
     async def postpone(self, game_id: str, milliseconds: int) -> None:
         await self.backend.due_sets.hand_back(self.due_set.name, game_id, now_ms() + milliseconds)
 
-    async def _load(self, game_id: str, most_steps: int) -> TableStream | None:
+    async def _load(self, repository: TableRepository, game_id: str, most_steps: int) -> TableStream | None:
         with self.contained(game_id):
             try:
-                return await self.backend.worker_repository.load(game_id, most_steps)
+                return await repository.load(game_id, most_steps)
             except NotFound:
-                await self.backend.worker_repository.release(game_id, None)
+                await repository.release(game_id, None)
             except StillLoading:
                 await self.postpone(game_id, 0)
         return None

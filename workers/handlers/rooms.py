@@ -19,7 +19,8 @@ async def handle(batch: Batch) -> None:
 
 async def handle_reports(batch: Batch) -> None:
     by_room = defaultdict(list)
-    for game in await batch.load():
+    # Their counts are made from all their steps.
+    for game in await batch.load(with_past=True):
         by_room[game.head.state.room].append(game)
     await asyncio.gather(*(_report(batch, room_id, games) for room_id, games in by_room.items()))
 

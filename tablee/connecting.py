@@ -1,7 +1,6 @@
 """What the commands that use the store share: their settings, and finding Redis."""
 
 import os
-import sys
 import time
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -11,9 +10,8 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
-from domain.log.text import printable
 from services.process.disks import full_disk, is_disk_full
-from tablee.failure import fail, wrong_call
+from tablee.failure import fail, warn, wrong_call
 from tablee.serving.data_folder import DataFolder, socket_path, socket_url, take
 
 if TYPE_CHECKING:
@@ -35,6 +33,8 @@ Data = Annotated[
 
 # For another command on the same journal to end, or for `tablee serve` to load it.
 _JOURNAL_PATIENCE_SECONDS = 30
+# A command may read its settings more than once.
+_warn_once = cache(warn)
 
 
 def read_settings(data: Path | None = None) -> "Settings":
@@ -172,8 +172,3 @@ def _why_not_served(folder: DataFolder, as_typed: Path) -> str:
 def _is_in_journal(folder: DataFolder) -> bool:
     """Beside Redis's files, a journal is only waiting to be moved into them."""
     return folder.has_journal and not folder.has_redis_files
-
-
-@cache
-def _warn_once(message: str) -> None:
-    print(f"tablee: {printable(message)}", file=sys.stderr)

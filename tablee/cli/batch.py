@@ -5,8 +5,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from domain.errors import Unreadable
+from tablee.cli.printing import show
 from tablee.cli.progress import progress_bar
-from tablee.cli.reading import complaint, show
+from tablee.cli.reading import complaint
 from tablee.failure import fail, warn
 
 

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from domain.errors import Refusal
-from tablee.cli.reading import NO_SUCH_GAME, reading, show
+from tablee.cli.printing import show
+from tablee.cli.reading import NO_SUCH_GAME, reading
 from tablee.connecting import Data, with_backend
 from tablee.failure import fail, wrong_call
 

@@ -13,6 +13,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, NoReturn
 
+# The `filename` of an error in writing to it.
+STANDARD_OUTPUT = "standard output"
+
 
 @contextmanager
 def errors_in_one_line() -> Iterator[None]:
@@ -21,7 +24,7 @@ def errors_in_one_line() -> Iterator[None]:
     except KeyboardInterrupt:
         _leave("Interrupted.", 128 + signal.SIGINT)
     except OSError as error:
-        if isinstance(error, BrokenPipeError) and error.filename == _StandardOutput.NAME:
+        if isinstance(error, BrokenPipeError) and error.filename == STANDARD_OUTPUT:
             # The reader has all that it wants, as with `| head`.
             _leave(None, 1)
         _leave(_describe(error), 1)
@@ -51,13 +54,11 @@ def prepare_output() -> None:
 
 
 class _StandardOutput(io.FileIO):
-    NAME = "standard output"
-
     def write(self, data: Any, /) -> int:
         try:
             return super().write(data)
         except OSError as error:
-            error.filename = self.NAME
+            error.filename = STANDARD_OUTPUT
             raise
 
 

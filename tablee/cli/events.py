@@ -9,7 +9,9 @@ import typer
 from domain.errors import Unreadable
 from domain.log.text import json_line
 from tablee.cli import filters
-from tablee.cli.reading import complaint, files_at, is_room_export, read_file, write_json_lines
+from tablee.cli.errors import STANDARD_OUTPUT
+from tablee.cli.printing import write_json_lines
+from tablee.cli.reading import complaint, files_at, is_room_export, read_file
 from tablee.connecting import Data, with_backend
 from tablee.failure import warn, wrong_call
 
@@ -85,7 +87,7 @@ def _noting_failure(source: str, failures: list[str]) -> Iterator[None]:
     try:
         yield
     except (Unreadable, OSError) as error:
-        if getattr(error, "filename", None) == "standard output":
+        if getattr(error, "filename", None) == STANDARD_OUTPUT:
             raise
         failures.append(source)
         warn(complaint(source, error))

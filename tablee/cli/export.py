@@ -10,7 +10,8 @@ import typer
 from domain.errors import Unreadable
 from tablee.cli import filters
 from tablee.cli.batch import batch
-from tablee.cli.reading import NO_SUCH_GAME, reading, show
+from tablee.cli.printing import show
+from tablee.cli.reading import NO_SUCH_GAME, reading
 from tablee.connecting import Data, with_backend
 from tablee.failure import fail, warn, wrong_call
 

@@ -1,8 +1,7 @@
-"""What the commands that read logs share: finding a SOURCE, and printing users' text."""
+"""What the commands that read logs share: finding a SOURCE, and saying why it cannot be read."""
 
-import io
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -10,7 +9,6 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from domain.errors import Unreadable
-from domain.log.text import json_line, printable
 from tablee.connecting import has_redis, read_settings, with_backend
 from tablee.failure import fail
 
@@ -93,20 +91,6 @@ def reading(source: str) -> Iterator[None]:
         yield
     except (Unreadable, OSError) as error:
         fail(complaint(source, error))
-
-
-def show(lines: Iterable[str]) -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        # Not every terminal can spell every name.
-        sys.stdout.reconfigure(errors="backslashreplace")
-    print("\n".join(map(printable, lines)), flush=True)
-
-
-def write_json_lines(values: Iterable[object]) -> None:
-    """For programs, so in UTF-8 whatever the terminal's encoding."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")
-    print("\n".join(map(json_line, values)), flush=True)
 
 
 def _read_stored(game_id: str, data: Path | None) -> "Log":

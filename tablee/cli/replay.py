@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tablee.cli.reading import Source, is_url, read_source, reading, show
+from tablee.cli.printing import show
+from tablee.cli.reading import Source, is_url, read_source, reading
 from tablee.connecting import Data
 from tablee.failure import fail, wrong_call
 

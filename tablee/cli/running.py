@@ -1,12 +1,9 @@
 """The commands that run until they are stopped: serve, api and worker."""
 
-import errno
 import re
-import resource
 import signal
-import socket
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
@@ -14,6 +11,7 @@ import typer
 
 from tablee.connecting import Data, configured_redis, find_redis, read_settings, with_backend
 from tablee.failure import fail, wrong_call
+from tablee.serving.listening import listen
 
 Host = Annotated[str, typer.Option(help="The address to listen on; 0.0.0.0 lets other devices in.")]
 Port = Annotated[int, typer.Option(min=0, max=65535, help="The port to listen on; 0 takes any free one.")]
@@ -24,7 +22,7 @@ def serve(host: Host = "127.0.0.1", port: Port = 8000, data: Data = None) -> Non
     from tablee.serving.supervisor import supervise
 
     _exit_on_signals()
-    settings, listener = read_settings(data), _listen(host, port)
+    settings, listener = read_settings(data), listen(host, port)
     with _needing_a_fit_redis():
         if configured_redis(settings) is not None:
             # Before the worker starts, which would say the same again.
@@ -43,7 +41,7 @@ def api(host: Host = "127.0.0.1", port: Port = 8000, data: Data = None) -> None:
     from tablee.serving.addresses import url_of
 
     _exit_on_signals()
-    settings, listener = read_settings(data), _listen(host, port)
+    settings, listener = read_settings(data), listen(host, port)
     dependencies = api_dependencies(settings, find_redis(settings))
     configure_logging(settings.log_level)
 
@@ -97,34 +95,6 @@ def _needing_a_fit_redis() -> Iterator[None]:
         yield
     except Unfit as error:
         fail(str(error))
-
-
-def _listen(host: str, port: int) -> socket.socket:
-    _allow_many_connections()
-    host = host.strip().removeprefix("[").removesuffix("]")
-    try:
-        family = min(info[0] for info in socket.getaddrinfo(host, port, type=socket.SOCK_STREAM))
-        both = host == "::" and socket.has_dualstack_ipv6()
-        return socket.create_server((host, port), family=family, backlog=2048, dualstack_ipv6=both)
-    except (socket.gaierror, UnicodeError):
-        wrong_call(f"--host {host} is not an address of this computer. Write one like 0.0.0.0, with no port.")
-    except OSError as error:
-        if error.errno == errno.EADDRINUSE:
-            fail(
-                f"Port {port} is already in use on {host}. Stop what holds it, or choose another with --port."
-            )
-        fail(f"Cannot listen on {host}, port {port}: {error.strerror}.")
-
-
-def _allow_many_connections() -> None:
-    """Each stream is an open file, and the usual soft limit is 1024."""
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    # macOS reports no hard limit, and yet refuses more than its own.
-    for wanted in (hard, 10_240):
-        if wanted > soft >= 0:
-            with suppress(ValueError, OSError):
-                resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
-                return
 
 
 def _exit_on_signals() -> None:

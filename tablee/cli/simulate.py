@@ -62,7 +62,6 @@ def _run(plan: "Plan", jobs: int | None) -> "Json":
     from tablee.simulation.running import cores, outcomes
 
     tally, started = Tally(plan), time.perf_counter()
-    played = outcomes(plan, jobs or cores())
     try:
         with (
             closing(outcomes(plan, jobs or cores())) as played,

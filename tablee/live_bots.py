@@ -1,7 +1,5 @@
 """What `tablee play` does: a named bot takes seats on a server, and says how its games went."""
 
-import os
-import reprlib
 import sys
 from collections.abc import Callable
 from contextlib import redirect_stdout, suppress
@@ -11,13 +9,21 @@ from typing import NamedTuple
 
 import tablee
 from domain.errors import Refusal, invalid
-from domain.log.text import printable, quoted
+from domain.log.text import printable
 from domain.ruleset import Json
 from domain.table.forms import LEVELS
+from tablee.bot_files import (
+    Author,
+    BotFailure,
+    NoSuchFunction,
+    describe,
+    describe_refusal,
+    load_author,
+    require_bot_file,
+)
 from tablee.client import Seat, Unavailable, connect, resume
 from tablee.client.connection import Connection
 from tablee.client.links import read_link, table_link
-from tablee.simulation.authors import Author, BotFailure, NoSuchFunction, describe, load_author
 
 # A wrong address is found out soon. Once the server has answered, the bot has the client's usual patience.
 _FIRST_PATIENCE_SECONDS = 3
@@ -50,9 +56,7 @@ class Bot:
         except Refusal as refusal:
             if refusal.code not in _BAD_ACTION:
                 raise
-            rule = refusal.facts.get("rule", refusal.code)
-            cause = f"returned {reprlib.repr(self._action)}, which is refused ({rule}): {refusal.detail}"
-            raise BotFailure(f"{self._entry} {cause}", self._view) from None
+            raise BotFailure(f"{self._entry} {describe_refusal(self._action, refusal)}", self._view) from None
 
     def _choose(self, view: Json, events: list[Json]) -> Json:
         self._view = view
@@ -73,17 +77,13 @@ class Bot:
 def load_bot(entry: str, name: str | None) -> Bot:
     if (level := entry.strip().lower()) in LEVELS:
         return Bot(level, f"{level.title()} bot" if name is None else name, None)
-    file, _, function = entry.strip().rpartition(":")
-    if not file or not function.isidentifier():
-        raise invalid("--bot", f"{quoted(entry, 200)} is none of {', '.join(LEVELS)} or file.py:function.")
-    # `Path.expanduser` raises for a user who does not exist.
-    if not Path(os.path.expanduser(file)).is_file():  # noqa: PTH111
-        raise invalid("--bot", f"there is no file {quoted(file, 200)}.")
+    require_bot_file(entry.strip(), "--bot", LEVELS)
     try:
         with redirect_stdout(sys.stderr):
             author = load_author(entry.strip())
-    except NoSuchFunction:
-        raise invalid("--bot", f"{file} has no function {function}.") from None
+    except NoSuchFunction as failure:
+        raise invalid("--bot", str(failure)) from None
+    file = entry.strip().rpartition(":")[0]
     return Bot(entry, Path(file).stem[:_MAX_NAME_CHARACTERS] if name is None else name, author)
 
 

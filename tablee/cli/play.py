@@ -26,10 +26,9 @@ def play(
 ) -> None:
     """Seat a bot at a live table, and play to the end."""
     from domain.errors import Refusal
-    from domain.log.text import json_line
+    from tablee.bot_files import BotFailure
     from tablee.client import Unavailable
     from tablee.live_bots import Seek, load_bot, play_at_link, play_seeks
-    from tablee.simulation.authors import BotFailure
 
     if seek is None and (seats, games, pool) != (None, None, None):
         wrong_call("--seats, --games and --pool go with --seek GAME.")
@@ -48,4 +47,4 @@ def play(
     except Unavailable as error:
         fail(str(error))
     except BotFailure as failure:
-        fail(failure.message + (f" Its view: {json_line(failure.view)}" if failure.view else ""))
+        fail(str(failure))

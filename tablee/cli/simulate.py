@@ -34,7 +34,7 @@ def simulate(
 
     from domain.errors import Refusal
     from domain.log.text import json_line
-    from tablee.simulation.authors import BotFailure, NoSuchFunction
+    from tablee.bot_files import BotFailure, NoSuchFunction
     from tablee.simulation.figures import as_table, summary
     from tablee.simulation.plan import make_plan
 
@@ -43,9 +43,9 @@ def simulate(
     except Refusal as refusal:
         wrong_call(refusal.detail)
     except NoSuchFunction as failure:
-        wrong_call(failure.message)
+        wrong_call(f"seats: {failure}")
     except BotFailure as failure:
-        fail(failure.message + (f" Its view: {json_line(failure.view)}" if failure.view else ""))
+        fail(str(failure))
     if as_json:
         print(json_line(figures))
     else:

@@ -1,7 +1,6 @@
 """What to simulate, read from the words of a command line."""
 
 import json
-import os
 import secrets
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,6 +10,7 @@ from domain.errors import invalid
 from domain.log.text import quoted
 from domain.ruleset import Json
 from domain.table.forms import LEVELS
+from tablee.bot_files import require_bot_file
 from tablee.offline import OfflineTable, table_form
 
 RANDOM = "random"
@@ -61,14 +61,7 @@ def make_plan(
 def _player(entry: str) -> str:
     if entry.lower() in (*LEVELS, RANDOM):
         return entry.lower()
-    file, _, function = entry.rpartition(":")
-    if not file or not function.isidentifier():
-        raise invalid(
-            "seats", f"{quoted(entry)} is none of {', '.join(LEVELS)}, {RANDOM} or file.py:function."
-        )
-    # `Path.expanduser` raises for a user who does not exist.
-    if not Path(os.path.expanduser(file)).is_file():  # noqa: PTH111
-        raise invalid("seats", f"there is no file {quoted(file, 200)}.")
+    require_bot_file(entry, "seats", (*LEVELS, RANDOM))
     return entry
 
 

@@ -1,7 +1,6 @@
 """One simulated game."""
 
 import random
-import reprlib
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,8 +11,8 @@ from domain.ruleset import Json
 from domain.table import clocks
 from domain.table.forms import LEVELS, read_action
 from domain.table.views import events_for, view_for
+from tablee.bot_files import BotFailure, describe, describe_refusal, load_author
 from tablee.offline import OfflineTable, as_sent, table_form
-from tablee.simulation.authors import BotFailure, describe, load_author
 from tablee.simulation.plan import RANDOM, Plan
 
 
@@ -91,8 +90,7 @@ def _play_author(offline: OfflineTable, seat: int, entry: str) -> str | None:
     try:
         offline.act(seat, read_action(ruleset, action))
     except Refusal as refusal:
-        rule = refusal.facts.get("rule", refusal.code)
-        return f"returned {reprlib.repr(action)}, which is refused ({rule}): {refusal.detail}"
+        return describe_refusal(action, refusal)
     return None
 
 

@@ -1,8 +1,10 @@
 """An author's own `file.py:function`: loading it, calling it, and saying where it went wrong."""
 
+import os
+import reprlib
 import sys
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from importlib.machinery import SourceFileLoader
 from importlib.util import module_from_spec, spec_from_file_location
@@ -10,17 +12,22 @@ from pathlib import Path
 from types import ModuleType
 from typing import NamedTuple
 
+from domain.errors import Refusal, invalid
+from domain.log.text import json_line, quoted
 from domain.ruleset import Json
 from tablee.bot_functions import takes_events
 
 
 class BotFailure(Exception):
-    """An author's bot stopped the simulation. `view` is what it had been given, if it got that far."""
+    """A bot cannot go on. `view` is what it had been given, if it got that far."""
 
     def __init__(self, message: str, view: Json | None = None) -> None:
         super().__init__(message, view)
         self.message = message
         self.view = view
+
+    def __str__(self) -> str:
+        return self.message + (f" Its view: {json_line(self.view)}" if self.view else "")
 
 
 class NoSuchFunction(BotFailure):
@@ -36,6 +43,16 @@ class Author(NamedTuple):
         return self.function(view, events=events()) if self.wants_events else self.function(view)
 
 
+def require_bot_file(entry: str, field: str, levels: Sequence[str]) -> None:
+    """For an entry that is none of `levels`. It runs none of the file's code."""
+    file, _, function = entry.rpartition(":")
+    if not file or not function.isidentifier():
+        raise invalid(field, f"{quoted(entry, 200)} is none of {', '.join(levels)} or file.py:function.")
+    # `Path.expanduser` raises for a user who does not exist.
+    if not Path(os.path.expanduser(file)).is_file():  # noqa: PTH111
+        raise invalid(field, f"there is no file {quoted(file, 200)}.")
+
+
 @cache
 def load_author(entry: str) -> Author:
     file, _, name = entry.rpartition(":")
@@ -45,8 +62,13 @@ def load_author(entry: str) -> Author:
     except BaseException as error:
         raise BotFailure(f"{file} does not load: {describe(error, path)}.") from None
     if not callable(function):
-        raise NoSuchFunction(f"seats: {file} has no function {name}.")
+        raise NoSuchFunction(f"{file} has no function {name}.")
     return Author(function, path, takes_events(function))
+
+
+def describe_refusal(action: object, refusal: Refusal) -> str:
+    rule = refusal.facts.get("rule", refusal.code)
+    return f"returned {reprlib.repr(action)}, which is refused ({rule}): {refusal.detail}"
 
 
 def describe(error: BaseException, path: Path) -> str:

@@ -8,11 +8,11 @@ from math import prod
 from typing import NamedTuple
 
 from domain.chance import Dice
-from domain.mazad.bots.tells import Board, Record
+from domain.mazad.bots.tells import Board, History
 from domain.mazad.cards import SPICES, TOKENS, TRICKS, deck
 from domain.ruleset import Json
 
-_HUNCHES = tuple(permutations([rank / 1000 for rank in range(len(SPICES))]))
+_TIE_BREAKS = tuple(permutations([rank / 1000 for rank in range(len(SPICES))]))
 
 
 class Market(NamedTuple):
@@ -24,21 +24,21 @@ class Market(NamedTuple):
     # By seat: the tokens behind its stall, largest first, and the spices whose slot it knows.
     tokens: list[list[int]]
     known: list[frozenset[str]]
-    # By seat and spice: a liking, too small to outweigh anything but a tie.
-    hunches: Sequence[Sequence[float]]
+    # By seat and spice: a preference so small that it only breaks ties.
+    tie_breaks: Sequence[Sequence[float]]
     # By seat: a rival's tricks. The bot's own are its to decide on.
     tricks: list[list[str]]
 
 
-class Clues:
+class Beliefs:
     def __init__(self, view: Json, events: Sequence[Json]) -> None:
         self._state, self._me = view["state"], view["you"]
-        record = Record(events, len(view["seats"]))
-        self._seen = record.seen
+        history = History(events, len(view["seats"]))
+        self._seen = history.seen
         played = [event["action"]["card"] for event in events if event["type"] == "trick_played"]
         unseen = Counter(view["options"]["tricks"]) - Counter(played + self._state["tricks"])
         self._tricks = deck(TRICKS, unseen)
-        self._tells = [tell for tell in record.tells if tell.seat != self._me]
+        self._tells = [tell for tell in history.tells if tell.seat != self._me]
         self._boards = list(_boards(self._state["board"]))
         self._weights = [prod([tell.likelihood(board) for tell in self._tells]) for board in self._boards]
 
@@ -67,10 +67,10 @@ class Clues:
                 tokens[tell.seat].remove(values[tell.bet])
         known = [frozenset(board[card] for card in seen) for seen in self._seen]
         known[self._me] = frozenset(filter(None, self._state["board"]))
-        hunches, unseen = [dice.choice(_HUNCHES) for _ in known], iter(dice.shuffled(self._tricks))
+        tie_breaks, unseen = [dice.choice(_TIE_BREAKS) for _ in known], iter(dice.shuffled(self._tricks))
         counts = enumerate(self._state["trick_counts"])
         tricks = [[] if seat == self._me else list(islice(unseen, count)) for seat, count in counts]
-        return Market(board, values, tokens, known, hunches, tricks)
+        return Market(board, values, tokens, known, tie_breaks, tricks)
 
 
 def _boards(seen: list[str | None]) -> Iterator[Board]:

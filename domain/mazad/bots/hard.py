@@ -5,7 +5,7 @@ from itertools import product
 
 from domain.chance import Dice
 from domain.mazad.bots.debate import Worth, has_voted, reconsider, winner
-from domain.mazad.bots.guesses import Clues
+from domain.mazad.bots.guesses import Beliefs
 from domain.mazad.bots.normal import LAST_ROUND_OF_TRICKS, useful_look
 from domain.mazad.bots.outlook import Outlook
 from domain.mazad.bots.rollouts import PLAYED_EVENTS, PLAYED_TRICKS, Rollout, Start
@@ -30,7 +30,7 @@ def hard(observation: Observation) -> Json:
     tricks = [action for action in legal if action.get("card") in PLAYED_TRICKS]
     if tricks and state["round"] == LAST_ROUND_OF_TRICKS:
         trick = search.best_among(tricks)
-        if search.promise(trick) > search.promise(_NOTHING):
+        if search.value(trick) > search.value(_NOTHING):
             return trick
     return search.best_among([action for action in legal if action["type"] != "trick"])
 
@@ -38,9 +38,9 @@ def hard(observation: Observation) -> Json:
 class Search:
     def __init__(self, observation: Observation, markets: int = MARKETS) -> None:
         view = observation.view
-        clues = Clues(view, observation.events())
-        self.outlook = Outlook(view, clues.expected_slots())
-        guesses = observation.dice.shuffled(clues.guesses(markets, observation.dice))
+        beliefs = Beliefs(view, observation.events())
+        self.outlook = Outlook(view, beliefs.expected_slots())
+        guesses = observation.dice.shuffled(beliefs.guesses(markets, observation.dice))
         self._starts = [Start(view, market) for market in guesses]
         self._chances: dict[tuple[object, ...], list[float]] = {}
 
@@ -48,11 +48,11 @@ class Search:
         """By sequential halving: the weaker half is dropped each time that the markets are doubled."""
         left = sorted(actions, key=self.outlook.gain, reverse=True)[:SHORTLIST]
         for markets in (MARKETS // 4, MARKETS // 2, MARKETS):
-            left.sort(key=lambda action: self.promise(action, markets), reverse=True)
+            left.sort(key=lambda action: self.value(action, markets), reverse=True)
             del left[max(len(left) // 2, 2) :]
         return left[0]
 
-    def promise(self, action: Json, markets: int = MARKETS) -> float:
+    def value(self, action: Json, markets: int = MARKETS) -> float:
         return _mean(self.chances(action, markets)) + _EACH_POINT * self.outlook.gain(action)
 
     def worth(self, card: str) -> float:

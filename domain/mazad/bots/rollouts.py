@@ -18,9 +18,9 @@ from domain.ruleset import Json
 PLAYED_TRICKS = ("swap_slots", "move_own", "move_rival", "bribe", "extra_bet")
 PLAYED_EVENTS = frozenset({*PRICE_EVENTS, "double_bets", "move_token", "no_tricks", "reverse"})
 
-# Votes to come are not played out. They blur a score by about this much, and more each round.
-_BLUR = 1.5
-_BLUR_A_ROUND = 1.2
+# Votes to come are not played out. They move a score by about this much, and more each round.
+_NOISE = 1.5
+_NOISE_A_ROUND = 1.2
 
 _ALL = tuple(range(len(SPICES)))
 _INDEX = {spice: index for index, spice in enumerate(SPICES)}
@@ -51,7 +51,7 @@ class Start:
         for number in range(self.round + 1, ROUNDS + 1):
             self.turns[number] = self.order(state["first"] + number - self.round)
         self.errors = {
-            number: market.hunches
+            number: market.tie_breaks
             if number >= LAST_ROUND_OF_TRICKS
             else [self._errors(market, seat, number) for seat in range(count)]
             for number in self.turns
@@ -71,7 +71,7 @@ class Start:
         )
 
     def _errors(self, market: Market, seat: int, number: int) -> Sequence[float]:
-        known, errors = market.known[seat], list(market.hunches[seat])
+        known, errors = market.known[seat], list(market.tie_breaks[seat])
         hidden = [
             slot
             for slot, spice in enumerate(market.board, 1)
@@ -130,8 +130,8 @@ class Rollout:
                         self._trick(seat, trick)
                 self._bet(seat)
         scores = self._stalls.scores(self._prices)
-        blur = _BLUR + _BLUR_A_ROUND * (ROUNDS - start.round)
-        return 1 / sum([exp((scores[seat] - scores[start.me]) / blur) for seat in start.seats])
+        noise = _NOISE + _NOISE_A_ROUND * (ROUNDS - start.round)
+        return 1 / sum([exp((scores[seat] - scores[start.me]) / noise) for seat in start.seats])
 
     def _resolve(self, card: str, following: int) -> None:
         seats = self._turns[following]

@@ -76,8 +76,8 @@ class Tell:
         return self._reasons_by_spices[spices]
 
 
-class Record:
-    """The public story of a game: the `tells` of its bets, and the cards that each seat has `seen`."""
+class History:
+    """What is public in a game: the `tells` of its bets, and the cards that each seat has `seen`."""
 
     def __init__(self, events: Sequence[Json], seats: int) -> None:
         self.tells: list[Tell] = []

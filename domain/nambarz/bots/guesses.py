@@ -23,7 +23,7 @@ class Guess(NamedTuple):
     draws: list[str]
 
 
-class Clues:
+class Beliefs:
     def __init__(self, view: Json, events: Sequence[Json]) -> None:
         state = view["state"]
         self._limits = Limits.of(view["options"])

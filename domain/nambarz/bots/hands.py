@@ -9,7 +9,7 @@ from functools import cache, lru_cache
 from itertools import combinations
 from typing import NamedTuple
 
-from domain.nambarz.bots.sums import REMEMBERED, recipes_by_target, reorderings
+from domain.nambarz.bots.sums import CACHE_SIZE, recipes_by_target, reorderings
 from domain.nambarz.cards import (
     CHANGE_JOKERS,
     JOKERS,
@@ -69,7 +69,7 @@ def hand_of(cards: Iterable[str]) -> Hand:
     return sum([ONE[card] for card in cards])
 
 
-@lru_cache(maxsize=REMEMBERED)
+@lru_cache(maxsize=CACHE_SIZE)
 def cards_in(hand: Hand) -> tuple[str, ...]:
     cards = []
     while hand:
@@ -90,7 +90,7 @@ def playable_on(hand: Hand, limits: Limits) -> Tops:
     return _reach(hand & SYMBOLS, limits) | _reach(hand & PICTURES, limits)
 
 
-@lru_cache(maxsize=REMEMBERED)
+@lru_cache(maxsize=CACHE_SIZE)
 def endings(cards: Hand, limits: Limits) -> tuple[tuple[str, Tops], ...]:
     """The cards of a lay that can land last, each with the top cards on which it can."""
     faces = [card for card in cards_in(cards) if card in NUMBER]
@@ -103,14 +103,14 @@ def endings(cards: Hand, limits: Limits) -> tuple[tuple[str, Tops], ...]:
     return tuple((card, last_on[NUMBER[card]]) for card in dict.fromkeys(faces) if last_on[NUMBER[card]])
 
 
-@lru_cache(maxsize=REMEMBERED)
+@lru_cache(maxsize=CACHE_SIZE)
 def _of_one_kind(hand: Hand, limits: Limits) -> tuple[Lay, ...]:
     cards = cards_in(hand)
     groups = (group for count in range(1, limits.max_cards + 1) for group in combinations(cards, count))
     return tuple([lay for group in dict.fromkeys(groups) if (lay := _together(group, limits.ops)).tops])
 
 
-@lru_cache(maxsize=REMEMBERED)
+@lru_cache(maxsize=CACHE_SIZE)
 def _together(cards: tuple[str, ...], ops: frozenset[str]) -> Lay:
     if len(cards) == 1:
         return Lay(ONE[cards[0]], _MATCHED[cards[0]])
@@ -120,7 +120,7 @@ def _together(cards: tuple[str, ...], ops: frozenset[str]) -> Lay:
     return Lay(hand_of(cards), tops)
 
 
-@lru_cache(maxsize=REMEMBERED)
+@lru_cache(maxsize=CACHE_SIZE)
 def _reach(hand: Hand, limits: Limits) -> Tops:
     tops = 0
     for lay in _of_one_kind(hand, limits):
@@ -128,7 +128,7 @@ def _reach(hand: Hand, limits: Limits) -> Tops:
     return tops
 
 
-@lru_cache(maxsize=REMEMBERED)
+@lru_cache(maxsize=CACHE_SIZE)
 def _changes(hand: Hand) -> tuple[Lay, ...]:
     jokers, cards = (dict.fromkeys(cards_in(hand & part)) for part in (CHANGES, _NUMBERS))
     return tuple([lay for joker in jokers for card in cards if (lay := _change(joker, card)).tops])

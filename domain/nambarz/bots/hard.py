@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from typing import NamedTuple, cast
 
 from domain.nambarz.actions import Move, cards_laid
-from domain.nambarz.bots.guesses import Clues, Guess
+from domain.nambarz.bots.guesses import Beliefs, Guess
 from domain.nambarz.bots.hands import ONE, REPLAYS, TOP, Hand, Limits, cards_in, endings, hand_of, lays
-from domain.nambarz.bots.normal import best_turn, burden, normal
+from domain.nambarz.bots.normal import best_turn, cost, normal
 from domain.nambarz.bots.prospects import pace, plan_for
 from domain.nambarz.bots.sums import reorderings
 from domain.nambarz.cards import NUMBER, REPLAY
@@ -29,7 +29,7 @@ _MOST_TO_DRAW_ON_IN_A_DUEL = 7
 _MOST_TO_DRAW_ON_AFTER_REPLAY = 3
 # A card drawn seldom raises a chance by more than this factor, so a move that is far ahead needs no test.
 _BEST_OF_DRAWS = 1.12
-# A rival's chance of going out at each turn is about this, divided by the burden of its hand.
+# A rival's chance of going out at each turn is about this, divided by the cost of its hand.
 _RIVALS_PACE = 0.7
 # What is left of a larger hand's chance after a replay that nothing can follow.
 _FORCED_DRAW = 0.9
@@ -81,13 +81,13 @@ class Search:
         view, state = observation.view, observation.view["state"]
         me, seats = view["you"], len(view["seats"])
         rivals = [seat % seats for seat in range(me + 1, me + seats) if seat % seats not in state["out"]]
-        clues = Clues(view, observation.events())
+        beliefs = Beliefs(view, observation.events())
         self._hand, self._top = hand_of(state["hand"]), state["top"]
         self._limits = Limits.of(view["options"])
-        self._draws = clues.draws(DRAWS, observation.dice)
+        self._draws = beliefs.draws(DRAWS, observation.dice)
         self._rivals = len(rivals)
         guesses = min(GUESSES, GUESSED_HANDS // len(rivals))
-        self._guesses = [clues.guess(rivals, observation.dice) for _ in range(guesses)]
+        self._guesses = [beliefs.guess(rivals, observation.dice) for _ in range(guesses)]
         self._replies: dict[str, dict[str, list[float]]] = {}
         self._chances: dict[tuple[Hand, str], float] = {}
         # A bonus can decide only a game of several rounds.
@@ -161,8 +161,8 @@ def _reply(guess: Guess, top: str, limits: Limits) -> _Reply | None:
         if turn is None:
             hand += ONE[drawn]
             turn = best_turn(hand, top, limits, replaying=True)
-        if turn and not turn.burden:
+        if turn and not turn.cost:
             return None
         top = turn.top if turn else top
-        all_stay_in *= 1 - _RIVALS_PACE / max(turn.burden if turn else burden(hand, limits), 1)
+        all_stay_in *= 1 - _RIVALS_PACE / max(turn.cost if turn else cost(hand, limits), 1)
     return _Reply(top, 1 - all_stay_in)

@@ -20,7 +20,7 @@ from domain.nambarz.bots.hands import (
     lays,
     playable_on,
 )
-from domain.nambarz.bots.sums import REMEMBERED
+from domain.nambarz.bots.sums import CACHE_SIZE
 from domain.nambarz.cards import REPLAY
 from domain.nambarz.faults import bonus_for, judge
 from domain.nambarz.options import NambarzOptions
@@ -29,7 +29,7 @@ from domain.ruleset import Json, Observation
 # With more cards than this, only shedding matters.
 _LARGE_HAND = 10
 
-# What a hand's burden is made of, roughly in turns.
+# What a hand's cost is made of, roughly in turns.
 _ANY_HAND = 3.0
 _EACH_CARD = 0.25
 _GOING_OUT = 2.5
@@ -45,7 +45,7 @@ _EACH_POINT = -0.05
 class Outcome(NamedTuple):
     """How a turn ends."""
 
-    burden: float
+    cost: float
     hand: Hand
     top: str
 
@@ -63,13 +63,13 @@ def normal(observation: Observation) -> Json:
     # A bonus can decide only a game of several rounds.
     point = _EACH_POINT if view["options"]["rounds"] > 1 else 0
 
-    def burden_after(move: Move) -> float:
+    def cost_after(move: Move) -> float:
         laid = cards_laid(move)
         rest = hand - hand_of(laid)
-        left = _replayed(rest, laid[-1], limits).burden if move.get("replay") else burden(rest, limits)
+        left = _replayed(rest, laid[-1], limits).cost if move.get("replay") else cost(rest, limits)
         return left + point * bonus_for(move)
 
-    best: Json = min(legal[:-1], key=burden_after)
+    best: Json = min(legal[:-1], key=cost_after)
     return best
 
 
@@ -78,9 +78,9 @@ def pending_is_faulty(view: Json) -> bool:
     return judge(view["state"]["top"], view["state"]["pending"]["action"], options) is not None
 
 
-@lru_cache(maxsize=REMEMBERED)
-def burden(hand: Hand, limits: Limits) -> float:
-    """How far a hand feels from going out."""
+@lru_cache(maxsize=CACHE_SIZE)
+def cost(hand: Hand, limits: Limits) -> float:
+    """A heuristic for how far a hand is from going out."""
     if not hand:
         return 0
     cards = len(cards_in(hand & SYMBOLS)) + len(cards_in(hand & PICTURES))
@@ -104,17 +104,17 @@ def best_turn(hand: Hand, top: str, limits: Limits, *, replaying: bool = False) 
         if not tops & here:
             continue
         rest = hand - cards
-        weight = burden(rest, limits)
-        if best is None or weight < best.burden:
-            best = Outcome(weight, rest, _last(cards, top, limits))
+        left = cost(rest, limits)
+        if best is None or left < best.cost:
+            best = Outcome(left, rest, _last(cards, top, limits))
         if rest & REPLAYS:
             best = min(best, _replayed(rest - ONE[REPLAY], _last(cards, top, limits), limits))
     return best
 
 
-@lru_cache(maxsize=REMEMBERED)
+@lru_cache(maxsize=CACHE_SIZE)
 def _replayed(hand: Hand, top: str, limits: Limits) -> Outcome:
-    stuck = Outcome((burden(hand, limits) or _ANY_HAND) + _DRAWING * len(cards_in(hand)), hand, top)
+    stuck = Outcome((cost(hand, limits) or _ANY_HAND) + _DRAWING * len(cards_in(hand)), hand, top)
     return best_turn(hand, top, limits, replaying=True) or stuck
 
 

@@ -23,11 +23,11 @@ from domain.nambarz.bots.hands import (
     endings,
     lays,
 )
-from domain.nambarz.bots.sums import REMEMBERED
+from domain.nambarz.bots.sums import CACHE_SIZE
 from domain.nambarz.cards import REPLAY
 
-# The chance that no rival goes out between two of a seat's turns.
-_PATIENCE = 0.75
+# The discount for each turn: the chance that no rival goes out between two of a seat's turns.
+_DISCOUNT = 0.75
 # The chance that a rival's turn leaves the top card as it was.
 _TOP_STAYS = 0.4
 # Drawing is not searched. Its prospect is a product of factors, fitted to a search of one draw.
@@ -60,10 +60,10 @@ def plan_for(hand: Hand, limits: Limits, rivals: int) -> Plan:
 
 def pace(prospect: float) -> float:
     """The steady chance of going out at each turn that has this prospect."""
-    return prospect * (1 - _PATIENCE) / (1 - _PATIENCE * prospect)
+    return prospect * (1 - _DISCOUNT) / (1 - _DISCOUNT * prospect)
 
 
-@lru_cache(maxsize=REMEMBERED)
+@lru_cache(maxsize=CACHE_SIZE)
 def _plan(hand: Hand, limits: Limits, stays: float, replaying: bool) -> Plan:
     choices = []
     for cards, tops in lays(hand, limits, replaying=replaying):
@@ -73,7 +73,7 @@ def _plan(hand: Hand, limits: Limits, stays: float, replaying: bool) -> Plan:
             continue
         later = _plan(rest, limits, stays, False)
         for last, on in endings(cards, limits):
-            waiting = _PATIENCE * (stays * later.on(last) + (1 - stays) * later.overall)
+            waiting = _DISCOUNT * (stays * later.on(last) + (1 - stays) * later.overall)
             at_once = _plan(rest - ONE[REPLAY], limits, stays, True).on(last) if rest & REPLAYS else 0
             choices.append((max(waiting, at_once), tops & on))
     moves, stuck = [], ALL_TOPS

@@ -8,15 +8,15 @@ from domain.nambarz.solver import Recipe, pack, recipes_within
 from domain.tuples import without
 
 # Entries in each of the bots' caches. Larger ones make the garbage collector's pauses longer than a search.
-REMEMBERED = 2048
+CACHE_SIZE = 2048
 
 
 def recipes_by_target(numbers: tuple[int, ...], ops: frozenset[str]) -> dict[int, Recipe]:
     """A faultless calculation with all of these sorted numbers, for each target that has one."""
-    return _book(ops, len(numbers)).get(numbers, {})
+    return _recipes(ops, len(numbers)).get(numbers, {})
 
 
-@lru_cache(maxsize=REMEMBERED)
+@lru_cache(maxsize=CACHE_SIZE)
 def reorderings(recipe: Recipe, target: int, ops: frozenset[str]) -> tuple[Recipe, ...]:
     """The recipe, then one in whole steps for each other number that can come last."""
     found = {recipe.numbers[-1]: recipe}
@@ -27,13 +27,13 @@ def reorderings(recipe: Recipe, target: int, ops: frozenset[str]) -> tuple[Recip
 
 
 @cache
-def _book(ops: frozenset[str], count: int) -> dict[tuple[int, ...], dict[int, Recipe]]:
-    book: dict[tuple[int, ...], dict[int, Recipe]] = {}
+def _recipes(ops: frozenset[str], count: int) -> dict[tuple[int, ...], dict[int, Recipe]]:
+    found: dict[tuple[int, ...], dict[int, Recipe]] = {}
     for target in NUMBERS:
         for recipe in recipes_within(pack([*NUMBERS] * 4), target, ops, count):
             if len(recipe.numbers) == count:
-                book.setdefault(tuple(sorted(recipe.numbers)), {})[target] = recipe
-    return book
+                found.setdefault(tuple(sorted(recipe.numbers)), {})[target] = recipe
+    return found
 
 
 def _whole_ways(numbers: tuple[int, ...], ops: frozenset[str]) -> Iterator[tuple[int, Recipe]]:
@@ -45,6 +45,6 @@ def _whole_ways(numbers: tuple[int, ...], ops: frozenset[str]) -> Iterator[tuple
                     yield value, Recipe((*start.numbers, last), (*start.ops, op))
 
 
-@lru_cache(maxsize=REMEMBERED)
+@lru_cache(maxsize=CACHE_SIZE)
 def _whole_values(numbers: tuple[int, ...], ops: frozenset[str]) -> dict[int, Recipe]:
     return {numbers[0]: Recipe(numbers, ())} if len(numbers) == 1 else dict(_whole_ways(numbers, ops))

@@ -1,7 +1,7 @@
 import pytest
 
 from domain.chance import Dice
-from domain.mazad.bots.guesses import Clues
+from domain.mazad.bots.guesses import Beliefs
 from domain.mazad.bots.rollouts import Rollout, Start
 from domain.mazad.cards import SPICES
 from tests.support.bots import choice, choices
@@ -16,7 +16,7 @@ def last_round(bets, tokens, **state):
 
 
 def clues_of(game, seat):
-    return Clues(game.view(seat), game.shown(game.events, seat))
+    return Beliefs(game.view(seat), game.shown(game.events, seat))
 
 
 @pytest.mark.parametrize("level", ["normal", "hard"])

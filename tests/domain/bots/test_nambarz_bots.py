@@ -5,7 +5,7 @@ import pytest
 
 from domain.chance import Dice
 from domain.nambarz.actions import cards_laid
-from domain.nambarz.bots.guesses import Clues
+from domain.nambarz.bots.guesses import Beliefs
 from domain.nambarz.bots.hands import TOP, Limits, cards_in, hand_of, lays, playable_on
 from domain.nambarz.cards import NUMBER_CARDS, deck
 from domain.nambarz.faults import judge
@@ -68,11 +68,11 @@ def test_adults_challenge_exactly_the_faulty_moves(level, played, answer):
 
 
 def test_draws_are_spread_evenly_over_the_unseen_cards():
-    game = Driver("nambarz", ["human"] * 2, seed="clues").fill()
-    clues = Clues(game.view(0), game.shown(game.events, 0))
-    drawn = Counter(card for luck in range(400) for card in clues.draws(8, Dice(b"%d" % luck)))
-    assert drawn.keys() == set(clues.unseen)
-    assert all(0.5 < drawn[card] / 3200 / (clues.unseen.count(card) / 84) < 1.5 for card in drawn)
+    game = Driver("nambarz", ["human"] * 2, seed="beliefs").fill()
+    beliefs = Beliefs(game.view(0), game.shown(game.events, 0))
+    drawn = Counter(card for luck in range(400) for card in beliefs.draws(8, Dice(b"%d" % luck)))
+    assert drawn.keys() == set(beliefs.unseen)
+    assert all(0.5 < drawn[card] / 3200 / (beliefs.unseen.count(card) / 84) < 1.5 for card in drawn)
 
 
 def test_easy_prefers_short_calculations_and_misses_some():
@@ -93,13 +93,13 @@ def test_easy_slips_now_and_then_only_when_the_players_watch(referee, least, mos
 
 
 def test_guesses_hold_only_unseen_cards_and_mostly_no_move_where_the_rival_drew():
-    game = Driver("nambarz", ["human"] * 2, seed="clues").fill()
+    game = Driver("nambarz", ["human"] * 2, seed="beliefs").fill()
     game.play(game.legal(game.waiting_for[0])[0])
     [rival], me = game.waiting_for, 1 - game.waiting_for[0]
     game.play("draw", "pass")
-    state, clues = game.table.state, Clues(game.view(me), game.shown(game.events, me))
-    assert Counter(clues.unseen) == Counter(state.hands[rival] + state.stock)
-    hands = [clues.guess([rival], Dice(b"%d" % luck)).hands[0] for luck in range(50)]
-    assert all(Counter(cards_in(hand)) <= Counter(clues.unseen) for hand in hands)
+    state, beliefs = game.table.state, Beliefs(game.view(me), game.shown(game.events, me))
+    assert Counter(beliefs.unseen) == Counter(state.hands[rival] + state.stock)
+    hands = [beliefs.guess([rival], Dice(b"%d" % luck)).hands[0] for luck in range(50)]
+    assert all(Counter(cards_in(hand)) <= Counter(beliefs.unseen) for hand in hands)
     limits = Limits.of(game.view()["options"])
     assert sum(not playable_on(hand, limits) & TOP[state.top] for hand in hands) > 30

@@ -199,9 +199,10 @@ def test_stored_logs_fork_after_each_kind_of_event(lone_http, empty_redis, tmp_p
         kind for _, kind in moments
     }
     ids = []
-    for game_id, at in moments.values():
-        view = ok(ask(HttpTable.existing(lone_http, game_id, {}), at, 1), 201)
-        assert view["state"] == ok(lone_http.get(f"/v1/games/{game_id}?at={at}&seat=1"))["state"]
+    for (game, _), (game_id, at) in moments.items():
+        seat = 0 if game == "nambarz-drill" else 1
+        view = ok(ask(HttpTable.existing(lone_http, game_id, {}), at, seat), 201)
+        assert view["state"] == ok(lone_http.get(f"/v1/games/{game_id}?at={at}&seat={seat}"))["state"]
         assert view["waiting_for"] or view["state"]["phase"] == "counting"
         ids.append(view["id"])
     assert tablee("export", *ids, "--to", tmp_path, redis_url=empty_redis.url).exit_code == 0

@@ -1,5 +1,6 @@
 """A game of Mazad, secrets included."""
 
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from domain.mazad.cards import SPICES
@@ -21,6 +22,7 @@ class Placed(NamedTuple):
     seen_by: frozenset[Viewer]
 
 
+@quick_to_copy
 class Ballots(NamedTuple):
     """A vote in progress. Each tuple but `offered` has one entry a seat."""
 
@@ -63,8 +65,9 @@ class State(NamedTuple):
         return frozenset((None, *range(self.seats)))
 
     @property
-    def in_game(self) -> list[int]:
-        return [seat for seat in range(self.seats) if seat not in self.eliminated]
+    def in_game(self) -> Sequence[int]:
+        seats = range(self.seats)
+        return [seat for seat in seats if seat not in self.eliminated] if self.eliminated else seats
 
     def tokens_on(self, spice: str) -> list[SeenToken]:
         return [{"bet": bet.id, "value": bet.value} for bet in self.bets if bet.spice == spice]

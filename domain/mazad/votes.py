@@ -9,11 +9,11 @@ MAX_BALLOTS = 20
 
 
 def without_ballot(state: State, vote: Ballots) -> tuple[int, ...]:
-    return tuple(seat for seat in state.in_game if vote.choices[seat] is None)
+    return tuple([seat for seat in state.in_game if vote.choices[seat] is None])
 
 
 def unconfirmed(state: State, vote: Ballots) -> tuple[int, ...]:
-    return tuple(seat for seat in state.in_game if seat not in vote.confirmed)
+    return tuple([seat for seat in state.in_game if seat not in vote.confirmed])
 
 
 def count_ballots(state: State, vote: Ballots) -> tuple[list[int], int | None]:

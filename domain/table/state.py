@@ -23,6 +23,7 @@ def as_id(random: bytes) -> str:
     return b32encode(random).decode().lower()
 
 
+@quick_to_copy
 class Seat(NamedTuple):
     player: str
     name: str | None = None

@@ -14,7 +14,7 @@ from services.eventstore.repository import Observer, Repository
 from services.eventstore.stream import LoadedStream
 from services.process.tasks import cancel_all, in_background
 
-# Every subscription wakes this often, so that its reader can show that it lives.
+# Readers of a stream that has been quiet for this long are woken, so that they can show that they live.
 KEEPALIVE_SECONDS = 10
 _RETRY_SECONDS = 0.25
 
@@ -58,13 +58,46 @@ class Subscription(Generic[State]):
         self.wake()
 
 
+class _Readers(Generic[State]):
+    """The subscriptions to one stream. Each stream keeps its own time, so that all do not wake at once."""
+
+    __slots__ = ("_loop", "_quiet_since", "_stamp", "subscriptions", "timer")
+
+    def __init__(self) -> None:
+        self.subscriptions: set[Subscription[State]] = set()
+        # The stamp that they were last woken for.
+        self._stamp: str | None = None
+        self._loop = asyncio.get_running_loop()
+        self._quiet_since = self._loop.time()
+        self.timer = self._loop.call_later(KEEPALIVE_SECONDS, self._wake_if_quiet)
+
+    def update(self, stream: LoadedStream[State]) -> None:
+        if is_news := self._stamp != stream.head.stamp:
+            self._stamp, self._quiet_since = stream.head.stamp, self._loop.time()
+        for subscription in self.subscriptions:
+            subscription.stream = stream
+            if is_news:
+                subscription.announce()
+
+    def end(self, failure: Exception | None = None) -> None:
+        for subscription in self.subscriptions:
+            subscription.failure = failure
+            subscription.end()
+
+    def _wake_if_quiet(self) -> None:
+        left = self._quiet_since + KEEPALIVE_SECONDS - self._loop.time()
+        if left < 0.01:
+            left = KEEPALIVE_SECONDS
+            for subscription in self.subscriptions:
+                subscription.wake()
+        self.timer = self._loop.call_later(left, self._wake_if_quiet)
+
+
 class Subscriptions(Observer[State]):
     def __init__(self, repository: Repository[State, Any], connections: ConnectionFactory) -> None:
         self._repository = repository
         self._connections = connections
-        self._open: dict[str, set[Subscription[State]]] = {}
-        # The stamp that each stream's readers were last woken for.
-        self._stamps: dict[str, str] = {}
+        self._open: dict[str, _Readers[State]] = {}
         self._stale: set[str] = set()
         self._refreshing: dict[str, asyncio.Task[None]] = {}
         self.is_closed = False
@@ -73,7 +106,7 @@ class Subscriptions(Observer[State]):
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
         notices = listen(self._connections, self._repository.store, self.invalidate, self._on_gap)
-        async with in_background(notices, self._keep_alive()):
+        async with in_background(notices):
             try:
                 yield
             finally:
@@ -84,35 +117,28 @@ class Subscriptions(Observer[State]):
     def subscribe(self, stream: LoadedStream[State]) -> Iterator[Subscription[State]]:
         subscription, stream_id = Subscription(stream), stream.id
         subscription.ended = self.is_closed
-        if stream_id not in self._open:
-            self._open[stream_id] = set()
+        if (readers := self._open.get(stream_id)) is None:
+            readers = self._open[stream_id] = _Readers()
             # A notice may have come between the caller's load and now, when nobody was subscribed.
             self.invalidate(stream_id)
-        self._open[stream_id].add(subscription)
+        readers.subscriptions.add(subscription)
         try:
             yield subscription
         finally:
             subscription.deliver = None
-            self._open[stream_id].remove(subscription)
-            if not self._open[stream_id]:
-                del self._open[stream_id]
-                self._stamps.pop(stream_id, None)
+            readers.subscriptions.remove(subscription)
+            if not readers.subscriptions:
+                self._open.pop(stream_id).timer.cancel()
 
     def close(self) -> None:
         """Ends every subscription, so that none holds up a shutdown."""
         self.is_closed = True
-        for subscription in self._every_subscription():
-            subscription.end()
+        for readers in self._open.values():
+            readers.end()
 
     def on_loaded(self, stream: LoadedStream[State]) -> None:
-        if (subscriptions := self._open.get(stream.id)) is None:
-            return
-        is_news = self._stamps.get(stream.id) != stream.head.stamp
-        self._stamps[stream.id] = stream.head.stamp
-        for subscription in subscriptions:
-            subscription.stream = stream
-            if is_news:
-                subscription.announce()
+        if (readers := self._open.get(stream.id)) is not None:
+            readers.update(stream)
 
     def invalidate(self, stream_id: str) -> None:
         if stream_id in self._open:
@@ -136,18 +162,8 @@ class Subscriptions(Observer[State]):
                     self._stale.add(stream_id)
                     await asyncio.sleep(_RETRY_SECONDS)
                 except (NotFound, Unreadable) as error:
-                    for subscription in self._open.get(stream_id, ()):
-                        subscription.failure = error
-                        subscription.end()
+                    if (readers := self._open.get(stream_id)) is not None:
+                        readers.end(error)
         finally:
             self._stale.discard(stream_id)
             del self._refreshing[stream_id]
-
-    async def _keep_alive(self) -> None:
-        while True:
-            await asyncio.sleep(KEEPALIVE_SECONDS)
-            for subscription in self._every_subscription():
-                subscription.wake()
-
-    def _every_subscription(self) -> list[Subscription[State]]:
-        return [each for subscriptions in self._open.values() for each in subscriptions]

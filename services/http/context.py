@@ -1,30 +1,23 @@
 """One request and its response, at the level of ASGI."""
 
-import asyncio
 import random
 import re
-from collections.abc import Callable, Coroutine
 from time import perf_counter
-from typing import Any, TypeVar
 
 import orjson
 from starlette.types import Message, Receive, Scope, Send
 
 from domain.errors import Refusal, invalid
+from services.http.connection import CONNECTION, Connection, Headers
 from services.http.dependencies import Dependencies
 from services.monitoring.traffic import route_name
 from services.process.clock import now_ms
 from services.tables.commands import Caller
 
-# In the scope's state, where the server offers it: see `RequestContext.chunk_pusher`.
-PUSH_CHUNK = "push_chunk"
 MAX_BODY_BYTES = 16 * 1024
 MAX_LIST_BYTES = 128 * 1024
 # Far deeper than any real request, and shallow enough for anything that recurses into one.
 _MAX_NESTING = 20
-
-T = TypeVar("T")
-Headers = list[tuple[bytes, bytes]]
 
 JSON = (b"content-type", b"application/json")
 NO_STORE = (b"cache-control", b"no-store")
@@ -34,7 +27,7 @@ _BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 
 
 class ClientGone(Exception):
-    """The connection closed before the request was whole, or before its answer."""
+    """The connection closed before the request was whole."""
 
 
 class RequestContext:
@@ -43,6 +36,7 @@ class RequestContext:
         "_deps",
         "_send",
         "body",
+        "connection",
         "headers",
         "id",
         "receive",
@@ -55,6 +49,7 @@ class RequestContext:
         self._began = perf_counter()
         self._deps = deps
         self.scope = scope
+        self.connection: Connection = scope["state"][CONNECTION]
         self.receive = receive
         self._send = send
         self.headers: dict[bytes, bytes] = dict(scope["headers"])
@@ -111,46 +106,26 @@ class RequestContext:
             raise invalid("body", "the JSON is nested too deeply.")
         return value
 
-    async def disconnected(self) -> None:
-        while (await self.receive())["type"] != "http.disconnect":
-            pass
-
-    async def unless_disconnected(self, work: Coroutine[Any, Any, T]) -> T:
-        """If the client goes first, cancels the work and raises `ClientGone`."""
-        task, listener = asyncio.create_task(work), asyncio.create_task(self.disconnected())
-        try:
-            await asyncio.wait((task, listener), return_when=asyncio.FIRST_COMPLETED)
-        finally:
-            task.cancel()
-            listener.cancel()
-            await asyncio.wait((task,))
-        if task.cancelled():
-            raise ClientGone
-        return task.result()
-
     async def send(self, message: Message) -> None:
         if message["type"] == "http.response.start":
-            self.status = status = message["status"]
-            route = self.route or route_name(self.scope)
-            self._deps.traffic.count(route, status, perf_counter() - self._began, self.scope["path"])
-            if status == 307:
+            if message["status"] == 307:
                 message["headers"] = list(map(_without_origin, message["headers"]))
-            message["headers"] = [
-                *message["headers"],
-                (b"x-request-id", self.id.encode()),
-                (b"server-time", b"%d" % now_ms()),
-            ]
+            message["headers"] = self._begin(message["status"], message["headers"])
         await self._send(message)
 
     async def reply(self, status: int, headers: Headers, body: bytes) -> None:
-        headers = [*headers, NO_STORE, (b"content-length", b"%d" % len(body))]
-        await self.send({"type": "http.response.start", "status": status, "headers": headers})
-        await self._send({"type": "http.response.body", "body": body})
+        headers = self._begin(status, [*headers, NO_STORE, (b"content-length", b"%d" % len(body))])
+        # CORS adds its headers to ASGI's messages. Without them a move costs 7% less.
+        if self._deps.settings.cors_origins or not self.connection.respond(status, headers, body):
+            await self._send({"type": "http.response.start", "status": status, "headers": headers})
+            await self._send({"type": "http.response.body", "body": body})
 
-    def chunk_pusher(self) -> Callable[[bytes], bool]:
-        """A function that adds to the streamed response at once, or returns False if it must wait."""
-        push: Callable[[bytes], bool] = self.scope.get("state", {}).get(PUSH_CHUNK, lambda _: False)
-        return push
+    def _begin(self, status: int, headers: Headers) -> Headers:
+        """Counts the response, and adds the headers that every one has."""
+        self.status = status
+        route = self.route or route_name(self.scope)
+        self._deps.traffic.count(route, status, perf_counter() - self._began, self.scope["path"])
+        return [*headers, (b"x-request-id", self.id.encode()), (b"server-time", b"%d" % now_ms())]
 
     async def send_chunk(self, chunk: bytes, *, more: bool = True) -> None:
         await self._send({"type": "http.response.body", "body": chunk, "more_body": more})

@@ -31,7 +31,7 @@ class SseResponse:
 
     def __init__(self, context: RequestContext) -> None:
         self._context = context
-        self.push = context.chunk_pusher()
+        self.push = context.connection.push_chunk
 
     async def start(self) -> None:
         await self._context.send({"type": "http.response.start", "status": 200, "headers": _HEADERS})

@@ -1,9 +1,13 @@
 """Waiting for a game's next view."""
 
 import asyncio
+from collections.abc import Callable
 from contextlib import suppress
 
 from domain.errors import Refusal
+from services.eventstore.aggregate import State
+from services.eventstore.stream import LoadedStream, VersionedState
+from services.eventstore.subscriptions import Subscription
 from services.http.context import RequestContext
 from services.http.dependencies import Dependencies
 from services.http.watching import watching
@@ -32,22 +36,36 @@ async def next_view(
     seen = stream.head
 
     def is_settled(stream: TableStream) -> bool:
-        head = stream.head
-        return head.version > after or head.state.has_ended or not stream.holds(seen.version, seen.stamp)
+        return stream.head.state.has_ended or has_moved_on(stream, seen, after)
 
     if seconds and not is_settled(stream):
         # Its own name keeps the wait out of the latency of plain reads.
         context.route = "GET /v1/games/{id}?wait"
-        with watching(deps, context, stream, "long_poll") as subscription:
-            timer = asyncio.get_running_loop().call_later(min(seconds, MAX_WAIT_SECONDS), subscription.end)
-            while not subscription.ended and not is_settled(subscription.stream):
-                await subscription.woken()
-            timer.cancel()
+        with (
+            watching(deps, context, deps.subscriptions, stream, "long_poll") as subscription,
+            deps.seekers.following(subscription, token_hash),
+        ):
+            await wait_for(subscription, is_settled, seconds)
         stream = (
             subscription.stream if is_settled(subscription.stream) else await deps.repository.load(game_id)
         )
     # The token may have ended meanwhile.
     return view_json(stream.head, chosen_viewer(stream, token_hash, seat))
+
+
+def has_moved_on(stream: LoadedStream[State], seen: VersionedState[State], after: int) -> bool:
+    """Past that version, or to another history than the one seen."""
+    return stream.head.version > after or not stream.holds(seen.version, seen.stamp)
+
+
+async def wait_for(
+    subscription: Subscription[State], condition: Callable[[LoadedStream[State]], bool], seconds: float
+) -> None:
+    """Or until the time is up, or the subscription ends."""
+    timer = asyncio.get_running_loop().call_later(min(seconds, MAX_WAIT_SECONDS), subscription.end)
+    while not subscription.ended and not condition(subscription.stream):
+        await subscription.woken()
+    timer.cancel()
 
 
 def _cached_at(deps: Dependencies, game_id: str, version: int, token_hash: str | None) -> TableStream | None:

@@ -90,11 +90,15 @@ async def send_many_games(deps: Dependencies, context: RequestContext) -> None:
         except (Refusal, Unreadable, StoreUnavailable) as error:
             await response.refuse(game.id, error)
 
-    async def follow_all() -> None:
-        async with asyncio.TaskGroup() as group:
-            for game in games:
-                group.create_task(follow(game))
-        await response.end()
+    def stop() -> None:
+        for task in tasks:
+            task.cancel()
 
     await response.start()
-    await context.unless_disconnected(follow_all())
+    try:
+        async with asyncio.TaskGroup() as group:
+            tasks = [group.create_task(follow(game)) for game in games]
+            context.connection.call_when_lost(stop)
+    finally:
+        context.connection.call_when_lost(None)
+    await response.end()

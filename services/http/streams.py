@@ -14,7 +14,10 @@ async def send_events(deps: Dependencies, context: RequestContext, game_id: str)
     resume_after, token_hash = _last_event_id(context), context.caller().token_hash
     stream = await deps.load_game(game_id, token_hash)
     viewer = tokens.viewer(stream, token_hash)
-    with watching(deps, context, stream, "stream") as subscription:
+    with (
+        watching(deps, context, deps.subscriptions, stream, "stream") as subscription,
+        deps.seekers.following(subscription, token_hash),
+    ):
         response = SseResponse(context)
         sender = EventSender(response, subscription, viewer, token_hash)
         await response.start()

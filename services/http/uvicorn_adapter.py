@@ -15,10 +15,10 @@ import httptools
 import structlog
 import uvicorn
 from uvicorn.protocols.http.flow_control import HIGH_WATER_LIMIT
-from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol, RequestResponseCycle
+from uvicorn.protocols.http.httptools_impl import STATUS_LINE, HttpToolsProtocol, RequestResponseCycle
 
 from services.http.app import create_app
-from services.http.context import PUSH_CHUNK
+from services.http.connection import CONNECTION, Headers
 from services.http.dependencies import Dependencies
 from services.limits.files import open_file_limit
 from services.process.gc_tuning import collect_rarely
@@ -86,9 +86,13 @@ class ApiServer(uvicorn.Server):
 
 
 class _Protocol(HttpToolsProtocol):
+    """Also the `Connection` of its requests."""
+
+    is_lost = False
     # The request being answered. uvicorn's `cycle` is the last one read, which may be pipelined behind it.
     _active: RequestResponseCycle | None = None
     _dropping: asyncio.TimerHandle | None = None
+    _when_lost: Callable[[], object] | None = None
     _bytes_outside_body = 0
     # Where the parser stopped in the last data, because the request offered another protocol.
     _upgrade_offset: int | None = None
@@ -96,7 +100,7 @@ class _Protocol(HttpToolsProtocol):
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
         # Each request's scope gets a copy of this state.
-        self.app_state = {**self.app_state, PUSH_CHUNK: self._push_chunk}
+        self.app_state = {**self.app_state, CONNECTION: self}
         self._await_more()
         if len(self.connections) > (limit := open_file_limit()).connections:
             log.warning(
@@ -130,6 +134,8 @@ class _Protocol(HttpToolsProtocol):
             self.cycle = self._active
         super().connection_lost(exc)
         self._unset_keepalive_if_required()
+        self.is_lost = True
+        self.call_when_lost(self._when_lost)
 
     def pause_writing(self) -> None:
         super().pause_writing()
@@ -194,8 +200,28 @@ class _Protocol(HttpToolsProtocol):
             self.connections.discard(each)
             each.transport.abort()
 
-    def _push_chunk(self, chunk: bytes) -> bool:
-        """Adds to the streamed response at once, or returns False if that would mean waiting."""
+    def call_when_lost(self, callback: Callable[[], object] | None) -> None:
+        self._when_lost = callback
+        if callback is not None and self.is_lost:
+            callback()
+
+    def respond(self, status: int, headers: Headers, body: bytes) -> bool:
+        active = self._active
+        if (
+            active is None
+            or not active.keep_alive
+            or active.scope["method"] == "HEAD"
+            or self.flow.write_paused
+            or self.transport.is_closing()
+        ):
+            return False
+        head = b"\r\n".join(map(b": ".join, (*active.default_headers, *headers)))
+        self.transport.write(b"%b%b\r\n\r\n%b" % (STATUS_LINE[status], head, body))
+        active.response_started = active.response_complete = True
+        self.on_response_complete()
+        return True
+
+    def push_chunk(self, chunk: bytes) -> bool:
         active = self._active
         if (
             active is None

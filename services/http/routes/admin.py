@@ -2,13 +2,12 @@
 
 import asyncio
 import time
-from contextlib import suppress
 from typing import Annotated
 
 from fastapi import Query, Response
 from pydantic import Field
 
-from services.http.context import ClientGone
+from services.http.context import RequestContext
 from services.http.dependencies import Dependencies
 from services.http.long_poll import MAX_WAIT_SECONDS
 from services.http.routes.reading import MAX_LISTED
@@ -43,8 +42,8 @@ async def read_feed(
     if wait and not page["records"]:
         # Its own name keeps the wait out of the latency of plain reads.
         context.route = "GET /v1/admin/feed?wait"
-        with deps.watchers.place(deps.address_of(context.scope), "long_poll"), suppress(ClientGone):
-            page = await context.unless_disconnected(_next_page(deps, after, limit, wait))
+        with deps.watchers.place(deps.address_of(context.scope), "long_poll"):
+            page = await _next_page(deps, context, after, limit, wait)
     return json_response(page)
 
 
@@ -56,11 +55,18 @@ async def search_games(deps: Deps, query: Annotated[_SearchQuery, Query()]) -> R
     )
 
 
-async def _next_page(deps: Dependencies, after: str | None, limit: int, seconds: float) -> FeedPage:
+async def _next_page(
+    deps: Dependencies, context: RequestContext, after: str | None, limit: int, seconds: float
+) -> FeedPage:
     """Few clients follow the feed, so asking again costs less than a notice for every record would."""
     end = time.monotonic() + min(seconds, MAX_WAIT_SECONDS)
     while True:
         await asyncio.sleep(min(_POLL_SECONDS, max(0, end - time.monotonic())))
         page = await feed_page(deps.feed, after, limit)
-        if page["records"] or time.monotonic() >= end or deps.subscriptions.is_closed:
+        if (
+            page["records"]
+            or time.monotonic() >= end
+            or deps.subscriptions.is_closed
+            or context.connection.is_lost
+        ):
             return page

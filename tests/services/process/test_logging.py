@@ -4,6 +4,7 @@ import pty
 import subprocess
 import sys
 from contextlib import ExitStack, suppress
+from types import SimpleNamespace
 from typing import NamedTuple
 
 import httpx
@@ -15,6 +16,7 @@ from domain.nambarz.cards import deck
 from services.eventstore.redis.connections import in_memory
 from services.http import problems
 from services.http.app import create_app
+from services.http.connection import CONNECTION
 from services.settings import Settings
 from services.wiring import api_dependencies
 from tests.support import keys
@@ -105,7 +107,9 @@ async def test_an_unexpected_error_is_answered_counted_and_logged_once(monkeypat
     dependencies = api_dependencies(Settings(), in_memory(30))
     monkeypatch.setattr(dependencies.repository, "load", lambda _: 1 / 0)
     monkeypatch.setattr(problems, "log", log := CapturingLogger())
-    async with httpx.AsyncClient(transport=httpx.ASGITransport(create_app(dependencies))) as http:
+    app, state = create_app(dependencies), {CONNECTION: SimpleNamespace(respond=lambda *_: False)}
+    transport = httpx.ASGITransport(lambda scope, *channels: app({**scope, "state": state}, *channels))
+    async with httpx.AsyncClient(transport=transport) as http:
         assert refusal(await http.get("http://here/v1/games/abc")) == (500, "internal_error")
     assert [(call.method_name, call.kwargs["game_id"]) for call in log.calls] == [("error", "abc")]
     assert list(dependencies.traffic.timings) == [("GET /v1/games/{id}", 500)]

@@ -1,5 +1,7 @@
 """The reducer of Nambarz."""
 
+from sys import intern
+
 from domain.errors import unknown_event
 from domain.nambarz.cards import in_order
 from domain.nambarz.events import Fact
@@ -50,10 +52,11 @@ def evolve(state: State, fact: Fact) -> State:
         case "round_dealt":
             return State(
                 state.options,
-                hands=tuple(in_order(tuple(hand)) for hand in fact["hands"]),
+                # Read from a log, each card is a string of its own: 5 KB for a deal.
+                hands=tuple(in_order(tuple(map(intern, hand))) for hand in fact["hands"]),
                 scores=state.scores,
                 round=fact["round"],
-                stock=tuple(fact["stock"]),
+                stock=tuple(map(intern, fact["stock"])),
                 pile=(fact["top"],),
             )
     raise unknown_event(fact["type"])

@@ -24,11 +24,13 @@ _CHECKPOINT_EVENTS = 256
 class VersionedState(Generic[State]):
     """The state just after one step, with that step."""
 
-    __slots__ = ("due", "entry", "events", "follows", "memo", "stamp", "state", "version")
+    __slots__ = ("_events", "due", "entry", "follows", "memo", "stamp", "state", "version")
 
-    def __init__(self, state: State, events: list[Event], entry: Entry, follows: str | None = None) -> None:
+    def __init__(
+        self, state: State, events: list[Event] | None, entry: Entry, follows: str | None = None
+    ) -> None:
         self.state = state
-        self.events = events
+        self._events = events
         self.entry = entry
         self.version, self.stamp = entry.version, entry.stamp
         # The stamp of the step before, where that is at hand.
@@ -36,6 +38,16 @@ class VersionedState(Generic[State]):
         # Kept once they have been worked out: the due times, and whatever the aggregate's users derive.
         self.due: Mapping[str, int] | None = None
         self.memo: Any = None
+
+    @property
+    def events(self) -> list[Event]:
+        if self._events is None:
+            self._events = orjson.loads(self.entry.events)
+        return self._events
+
+    def forget_events(self) -> None:
+        """Decoded, they take ten times the memory."""
+        self._events = None
 
 
 class LoadedStream(Generic[State]):
@@ -118,7 +130,7 @@ class LoadedStream(Generic[State]):
         nearest = bisect_left(self._checkpoints, entry.version + 1, key=itemgetter(0)) - 1
         start, state = self._checkpoints[nearest]
         state = reduce(self._aggregate.evolve, self.events(start, entry.version - start), state)
-        return VersionedState(state, orjson.loads(entry.events), entry)
+        return VersionedState(state, None, entry)
 
     def earlier_answer(self, retry: RetryKey | None) -> VersionedState[State] | None:
         """The step that this same request made before, if it made one."""
@@ -137,6 +149,9 @@ class LoadedStream(Generic[State]):
                 if events[-1]["version"] != entry.version:
                     raise Unreadable(f"the step filed under version {entry.version} does not end there")
                 self.add(self.after(events, entry) if self._entries else self._first(events, entry), private)
+            # Readers are sent a lone step as it is, and several as a page from the entries.
+            if len(entries) > 1:
+                self.head.forget_events()
         except (ValueError, LookupError, TypeError, AttributeError, AssertionError) as error:
             # The error's own words could hold a secret.
             raise Unreadable(f"a stored event is damaged ({type(error).__name__})") from None

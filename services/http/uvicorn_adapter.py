@@ -9,7 +9,7 @@ import socket
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, cast
 
 import httptools
 import structlog
@@ -20,6 +20,7 @@ from uvicorn.protocols.http.httptools_impl import STATUS_LINE, HttpToolsProtocol
 from services.http.app import create_app
 from services.http.connection import CONNECTION, Headers
 from services.http.dependencies import Dependencies
+from services.http.write_buffer import BufferedTransport
 from services.limits.files import open_file_limit
 from services.process.gc_tuning import collect_rarely
 
@@ -34,6 +35,8 @@ _DRAIN_SECONDS = 5
 _FIRST_REQUEST_SECONDS = 0.5
 _MOST_PIPELINED = 16
 _CLOSED_FOR_ROOM = 32
+# In the state that a server's connections share.
+_UNFLUSHED = "unflushed"
 
 
 class ApiServer(uvicorn.Server):
@@ -88,17 +91,20 @@ class ApiServer(uvicorn.Server):
 class _Protocol(HttpToolsProtocol):
     """Also the `Connection` of its requests."""
 
-    is_lost = False
-    # The request being answered. uvicorn's `cycle` is the last one read, which may be pipelined behind it.
-    _active: RequestResponseCycle | None = None
-    _dropping: asyncio.TimerHandle | None = None
-    _when_lost: Callable[[], object] | None = None
-    _bytes_outside_body = 0
-    # Where the parser stopped in the last data, because the request offered another protocol.
-    _upgrade_offset: int | None = None
+    # With these in its dictionary too, it would pass the 30 keys that instances can share: 1.3 KB each.
+    __slots__ = ("_active", "_bytes_outside_body", "_dropping", "_upgrade_offset", "_when_lost", "is_lost")
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
-        super().connection_made(transport)
+        self.is_lost = False
+        # The request being answered. uvicorn's `cycle` is the last one read, perhaps pipelined behind it.
+        self._active: RequestResponseCycle | None = None
+        self._dropping: asyncio.TimerHandle | None = None
+        self._when_lost: Callable[[], object] | None = None
+        self._bytes_outside_body = 0
+        # Where the parser stopped in the last data, because the request offered another protocol.
+        self._upgrade_offset: int | None = None
+        buffered = BufferedTransport(transport, self.app_state.setdefault(_UNFLUSHED, []))
+        super().connection_made(cast(asyncio.Transport, buffered))
         # Each request's scope gets a copy of this state.
         self.app_state = {**self.app_state, CONNECTION: self}
         self._await_more()

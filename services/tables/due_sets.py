@@ -19,11 +19,11 @@ class DueSet(NamedTuple):
         return self.own_name or (f"background:{self.queue}" if self.is_background else self.queue)
 
 
-DEADLINES = DueSet("timers")
+DEADLINES, VOTES = DueSet("timers"), DueSet("votes")
 # By name, most urgent first. Bots miss no deadline, so the background has no timers.
 DUE_SETS = {
     each.name: each
-    for each in (DEADLINES, DueSet("votes"), DueSet("bots"), DueSet("votes", True), DueSet("bots", True))
+    for each in (DEADLINES, VOTES, DueSet("bots"), DueSet("votes", True), DueSet("bots", True))
 }
 SEEKERS = DueSet("timers", own_name="seekers")
 # Games that have ended, and whose rooms have not heard. And rooms.

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from typing import NamedTuple
 
 import orjson
@@ -61,12 +61,17 @@ class SeekerTracker:
         if (seeker := _holder(stream, token_hash)) is not None:
             self.note(seeker)
 
-    @contextmanager
-    def following(self, subscription: Subscription[Table], token_hash: str | None) -> Iterator[None]:
+    def following(
+        self, subscription: Subscription[Table], token_hash: str | None
+    ) -> AbstractContextManager[None]:
         """A seeker is there for as long as its stream or long poll is open."""
-        if (seeker := _holder(subscription.stream, token_hash)) is None:
-            yield
-            return
+        seeker = _holder(subscription.stream, token_hash)
+        return nullcontext() if seeker is None else self._present(seeker, subscription, token_hash)
+
+    @contextmanager
+    def _present(
+        self, seeker: Seeker, subscription: Subscription[Table], token_hash: str | None
+    ) -> Iterator[None]:
         self.note(seeker)
         self._following[subscription] = seeker
         try:

@@ -8,34 +8,36 @@ from services.tables.aggregate import VersionedTable
 
 
 class _Encoded:
-    __slots__ = ("common", "is_public", "views")
+    """The fields of its views, without their braces. Slicing also lets go of orjson's working buffer."""
+
+    __slots__ = ("common", "is_public", "own")
 
     def __init__(self, step: VersionedTable) -> None:
-        # Left open, for a viewer's own fields.
-        self.common = orjson.dumps(common_view(step.state))[:-1]
-        self.is_public = all(is_public(step.state.ruleset, event) for event in step.events)
-        self.views: dict[Viewer, bytes] = {}
+        self.common = orjson.dumps(common_view(step.state))[1:-1]
+        self.own: dict[Viewer, bytes] = {}
+        self.is_public: bool | None = None
         step.memo = self
 
 
-def view_json(step: VersionedTable, viewer: Viewer) -> bytes:
+def view_json(step: VersionedTable, viewer: Viewer, more: bytes = b"") -> bytes:
+    """`more` holds further fields, each after a comma."""
     encoded: _Encoded = step.memo or _Encoded(step)
-    if (view := encoded.views.get(viewer)) is None:
-        own = orjson.dumps(own_view(step.state, viewer))
-        view = encoded.views[viewer] = b"%b,%b" % (encoded.common, own[1:])
-    return view
+    if (own := encoded.own.get(viewer)) is None:
+        own = encoded.own[viewer] = orjson.dumps(own_view(step.state, viewer))[1:-1]
+    return b"{%b,%b%b}" % (encoded.common, own, more)
 
 
 def events_json(step: VersionedTable, viewer: Viewer) -> bytes:
     """The step's events as this viewer may see them."""
-    if (step.memo or _Encoded(step)).is_public:
-        return step.entry.events
-    return orjson.dumps(events_for(step.state.ruleset, step.events, viewer))
+    encoded, ruleset = step.memo or _Encoded(step), step.state.ruleset
+    if encoded.is_public is None:
+        encoded.is_public = all(is_public(ruleset, event) for event in step.events)
+    return step.entry.events if encoded.is_public else orjson.dumps(events_for(ruleset, step.events, viewer))
 
 
 def view_json_with(step: VersionedTable, viewer: Viewer, more: Json) -> bytes:
-    return b"%b,%b" % (view_json(step, viewer)[:-1], orjson.dumps(more)[1:])
+    return view_json(step, viewer, b"," + orjson.dumps(more)[1:-1])
 
 
 def view_and_events_json(step: VersionedTable, viewer: Viewer) -> bytes:
-    return b'%b,"events":%b}' % (view_json(step, viewer)[:-1], events_json(step, viewer))
+    return view_json(step, viewer, b',"events":' + events_json(step, viewer))

@@ -19,7 +19,7 @@ from domain.table import clocks
 from domain.table.due_commands import bot_action
 from domain.table.forms import JoinForm, TableForm
 from services.process.logging import configure_logging, request_id
-from services.tables.commands import Caller
+from services.tables.caller import Caller
 from services.wiring import Backend
 from tests.support import keys
 from tests.support.seeding import work_on

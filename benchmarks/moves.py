@@ -12,7 +12,7 @@ from typing import Any
 from benchmarks.players import Lane, Pace, Score, connected, playing, until
 from benchmarks.testbed import Figures, Seated, Testbed, new_testbed, percentile, seat_tables
 from domain.table.forms import TableForm
-from services.tables.commands import Caller
+from services.tables.caller import Caller
 from tests.support import keys
 
 LANES = 32

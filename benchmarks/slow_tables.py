@@ -18,30 +18,27 @@ _MEASURED_SECONDS = 30
 async def slow_tables() -> Figures:
     """Each table has two seats on each of two API processes, and every seat streams."""
     with new_testbed() as testbed:
-        apis, score, has_begun = [testbed.add_api(), testbed.add_api()], Score(), asyncio.Event()
+        apis, score = [testbed.add_api(), testbed.add_api()], Score()
         testbed.add_worker()
         async with testbed.backend() as backend:
             tables = await seat_tables(backend, [LONG_NAMBARZ] * TABLES)
 
         async def pace(phase: float) -> None:
-            await has_begun.wait()
             await asyncio.sleep((phase - time.perf_counter()) % _SECONDS_A_MOVE)
 
         lot, ports = random.Random(1), [api.port for api in apis]
-        lanes = [
-            Lane(ports, score, partial(pace, lot.uniform(0, _SECONDS_A_MOVE)), senders=2) for _ in tables
-        ]
 
         async def play(number: int) -> None:
             # People do not all arrive in the same instant.
             await asyncio.sleep(number / TABLES * _SECONDS_A_MOVE)
-            await lanes[number].play(iter([tables[number]]))
+            lane = Lane(ports, score, partial(pace, lot.uniform(0, _SECONDS_A_MOVE)), senders=2)
+            async with connected([lane]):
+                await lane.play(iter([tables[number]]))
 
-        async with connected(lanes), playing(map(play, range(TABLES))):
-            has_begun.set()
+        async with playing(map(play, range(TABLES))):
             await asyncio.sleep(_SECONDS_A_MOVE * 1.5)
             # This process's own pauses would count as the server's.
-            gc.freeze()
+            gc.disable()
             moves, delays, cpu = score.moves, len(score.delays), testbed.cpu_seconds()
             await asyncio.sleep(_MEASURED_SECONDS)
             moves, seconds = score.moves - moves, score.delays[delays:]
@@ -49,7 +46,7 @@ async def slow_tables() -> Figures:
                 (after - before) / moves * 1e6
                 for before, after in zip(cpu, testbed.cpu_seconds(), strict=True)
             )
-            gc.unfreeze()
+            gc.enable()
             return {
                 "cpu_us": redis + sum(each_api) + worker,
                 "api_us": sum(each_api),

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from domain.table.forms import JoinForm, TableForm
 from services.eventstore.redis.connections import at_url
 from services.settings import Settings
-from services.tables.commands import Caller
+from services.tables.caller import Caller
 from services.wiring import Backend
 from tests.support.servers import ADMIN_KEY, Api, Process, RedisServer, Worker
 

@@ -25,7 +25,7 @@ from services.http.dependencies import Dependencies
 from services.limits.files import open_file_limit
 from services.limits.keys import SecretKey
 from services.limits.memory import StoreMemory
-from services.limits.rates import Rate
+from services.limits.rates import RateLimit
 from services.limits.storage import StorageQuota
 from services.limits.tables import TableLimits
 from services.limits.watchers import Watchers
@@ -176,7 +176,7 @@ def api_dependencies(settings: Settings, connections: ConnectionFactory) -> Depe
         backend.figures,
         Traffic(logs_requests=settings.log_level == "debug"),
         Watchers(settings.streams_per_address, open_file_limit()),
-        Rate("solve calls", settings.solves_per_minute),
+        RateLimit("solve calls", settings.solves_per_minute),
         SecretKey("admin key", settings.admin_key),
         SecretKey("create key", settings.create_key),
         lifespan,

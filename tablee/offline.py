@@ -10,9 +10,8 @@ import orjson
 from pydantic import TypeAdapter
 
 from domain.instants import to_ms
-from domain.ruleset import Counting, Json
-from domain.table import clocks
-from domain.table.commands import Act, CountVotes, Create, Join
+from domain.ruleset import Json
+from domain.table.commands import Act, Create, Join
 from domain.table.due_commands import bot_action
 from domain.table.events import By
 from domain.table.forms import JoinForm, TableForm
@@ -53,10 +52,6 @@ class OfflineTable(InMemoryTable):
     def act(self, seat: int, action: Json, by: By = "player") -> None:
         self.run(Act(_NOW, seat, action, by))
         self.count_votes()
-
-    def count_votes(self) -> None:
-        while isinstance(clocks.prompt(self.table), Counting):
-            self.run(CountVotes(_NOW))
 
     def play_bot(self, seat: int) -> None:
         self.act(seat, bot_action(self.table, seat, lambda: self.events), by="bot")

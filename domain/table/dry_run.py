@@ -2,10 +2,9 @@
 
 from pydantic import ConfigDict, Field
 
-from domain.errors import Refusal, invalid
-from domain.ruleset import Counting, Json
-from domain.table import clocks
-from domain.table.commands import Act, CountVotes, Create, Join
+from domain.errors import Refusal
+from domain.ruleset import Json
+from domain.table.commands import Act, Create, Join
 from domain.table.forms import GameName, JoinForm, TableForm, read_action
 from domain.table.in_memory import InMemoryTable
 from domain.table.views import events_for, view_for
@@ -55,7 +54,7 @@ def dry_run(form: DryRunForm) -> Json:
         game=form.game, seats=seats, options=form.options, seed=form.seed, turn_seconds=None
     )
     game = InMemoryTable(Create(_NOW, table_form, secret=""), "dry-run")
-    _require_seat(form.seat, form.seats)
+    game.table.require_seat(form.seat)
     for seat in range(form.seats):
         game.run(Join(_NOW, JoinForm(name=f"#{seat + 1}")))
     for index, move in enumerate(form.moves):
@@ -68,19 +67,13 @@ def dry_run(form: DryRunForm) -> Json:
 
 
 def _play(game: InMemoryTable, move: DryRunMove) -> None:
-    _require_seat(move.seat, len(game.table.seats))
+    game.table.require_seat(move.seat)
     try:
         action = read_action(game.table.ruleset, move.action)
     except Refusal as refusal:
         raise _within("action", refusal) from None
     game.run(Act(_NOW, move.seat, action))
-    while isinstance(clocks.prompt(game.table), Counting):
-        game.run(CountVotes(_NOW))
-
-
-def _require_seat(seat: int, seats: int) -> None:
-    if seat >= seats:
-        raise invalid("seat", f"this game has the seats 0 to {seats - 1}.")
+    game.count_votes()
 
 
 def _within(path: str, refusal: Refusal) -> Refusal:

@@ -2,9 +2,10 @@
 
 from typing import Self
 
-from domain.ruleset import Json
+from domain.instants import to_ms
+from domain.ruleset import Counting, Json
 from domain.table import clocks
-from domain.table.commands import Command, Create
+from domain.table.commands import Command, CountVotes, Create
 from domain.table.decide import create, decide
 from domain.table.due_commands import due_command
 from domain.table.evolve import evolve_all, replay
@@ -34,3 +35,8 @@ class InMemoryTable:
         """Does what a worker of this queue would do now."""
         command = due_command(self.table, queue, now, lambda: self.events)
         return [] if command is None else self.run(command)
+
+    def count_votes(self) -> None:
+        """With no time passing."""
+        while isinstance(clocks.prompt(self.table), Counting):
+            self.run(CountVotes(to_ms(self.table.at)))

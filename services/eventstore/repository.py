@@ -22,7 +22,7 @@ from services.process.logging import request_id
 
 log = structlog.get_logger()
 
-_MAX_RACES = 50
+MAX_RACES = 50
 _TIMED_TRIES = 3
 # How long a create's idempotency key names its stream.
 CLAIM_MS = DAY_MS
@@ -111,7 +111,7 @@ class Repository(Generic[State, Command]):
         # Only an append proves the cache right. Any other outcome is decided again on a fresh load.
         stream, is_fresh = (self.cached(stream_id), False) if loaded is None else (loaded, True)
         races = 0
-        while races < _MAX_RACES:
+        while races < MAX_RACES:
             if stream is None:
                 stream, is_fresh = await self.load(stream_id), True
             if stream_id in self._appending:

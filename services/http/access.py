@@ -3,7 +3,7 @@
 from domain.errors import Refusal
 from services.http.context import RequestContext
 from services.http.dependencies import Dependencies
-from services.tables.commands import Caller
+from services.tables.caller import Caller
 
 
 def require_create_key(deps: Dependencies, context: RequestContext) -> None:

@@ -12,7 +12,7 @@ from services.http.connection import CONNECTION, Connection, Headers
 from services.http.dependencies import Dependencies
 from services.monitoring.traffic import route_name
 from services.process.clock import now_ms
-from services.tables.commands import Caller
+from services.tables.caller import Caller
 
 MAX_BODY_BYTES = 16 * 1024
 MAX_LIST_BYTES = 128 * 1024

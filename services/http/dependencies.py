@@ -12,7 +12,7 @@ from services.eventstore.feed import Feed
 from services.eventstore.subscriptions import Subscriptions
 from services.limits.addresses import client_address
 from services.limits.keys import SecretKey
-from services.limits.rates import Rate
+from services.limits.rates import RateLimit
 from services.limits.watchers import Watchers
 from services.monitoring.figures import FigureReader
 from services.monitoring.traffic import Traffic
@@ -46,7 +46,7 @@ class Dependencies:
     figures: FigureReader
     traffic: Traffic
     watchers: Watchers
-    solves: Rate
+    solves: RateLimit
     admin_key: SecretKey
     create_key: SecretKey
     # Runs the background tasks, and closes the connections to Redis at its end.

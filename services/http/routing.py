@@ -14,7 +14,7 @@ from services.http.access import require_create_key, require_operator
 from services.http.context import RequestContext
 from services.http.dependencies import Dependencies
 from services.http.problems import CODES, MEDIA_TYPE, STATUS_OF
-from services.tables.commands import MAX_KEY_LENGTH
+from services.tables.caller import MAX_KEY_LENGTH
 
 _Route = Callable[..., Awaitable[Response]]
 

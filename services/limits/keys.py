@@ -5,7 +5,7 @@ from hashlib import sha256
 
 from pydantic import SecretStr
 
-from services.limits.rates import Rate
+from services.limits.rates import RateLimit
 
 GUESSES_PER_MINUTE = 30
 
@@ -13,7 +13,7 @@ GUESSES_PER_MINUTE = 30
 class SecretKey:
     def __init__(self, name: str, secret: SecretStr | None) -> None:
         self._digest = None if secret is None else _digest(secret.get_secret_value())
-        self._guesses = Rate(f"wrong {name}s", GUESSES_PER_MINUTE)
+        self._guesses = RateLimit(f"wrong {name}s", GUESSES_PER_MINUTE)
 
     @property
     def is_set(self) -> bool:

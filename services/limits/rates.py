@@ -10,7 +10,7 @@ from domain.errors import Refusal
 _MINUTE = 60
 
 
-class Rate:
+class RateLimit:
     def __init__(self, what: str, per_minute: int, clock: Callable[[], float] = time.monotonic) -> None:
         self._what = what
         self._per_minute = per_minute

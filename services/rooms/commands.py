@@ -27,7 +27,7 @@ from domain.room.state import Room
 from services.eventstore.errors import NotFound, StoreFull, StoreUnavailable, Superseded
 from services.eventstore.keys import claim
 from services.eventstore.retries import RetryKey, new_proof, token_from
-from services.limits.rates import Rate
+from services.limits.rates import RateLimit
 from services.limits.storage import Allowance, StorageQuota
 from services.limits.tables import TableLimits
 from services.process.clock import now_ms
@@ -37,7 +37,8 @@ from services.rooms.clearing import Clearer
 from services.rooms.codes import RoomCodes
 from services.rooms.reconciler import Reconciler
 from services.rooms.tables import RoomTables
-from services.tables.commands import BYTES_BESIDE_A_STREAM, MIN_PROOF_LENGTH, Caller, checked_key
+from services.tables.caller import MIN_PROOF_LENGTH, Caller, checked_key
+from services.tables.commands import BYTES_BESIDE_A_STREAM
 from services.tables.ids import new_game_id
 
 log = structlog.get_logger()
@@ -75,7 +76,7 @@ class RoomService:
         self._reconciler = reconciler
         self._limits = limits
         self._quota = quota
-        self._wrong_codes = Rate("wrong codes", WRONG_CODES_PER_MINUTE)
+        self._wrong_codes = RateLimit("wrong codes", WRONG_CODES_PER_MINUTE)
 
     async def create(self, caller: Caller, form: RoomForm) -> RoomAnswer:
         key, room_id, address = checked_key(caller, MIN_PROOF_LENGTH), new_game_id(), caller.address()

@@ -6,14 +6,14 @@ from domain.table.claiming import not_seated
 from domain.table.commands import ClaimSeat
 from domain.table.state import PEOPLE
 from services.eventstore.errors import NotFound, StoreUnavailable, Superseded
+from services.eventstore.repository import MAX_RACES
 from services.eventstore.retries import RetryKey, token_from
 from services.process.clock import now_ms
 from services.rooms import tokens
 from services.rooms.aggregate import RoomRepository
 from services.tables.aggregate import TableRepository, TableStream
-from services.tables.commands import Answer, Caller, checked_key
-
-_MAX_RACES = 50
+from services.tables.caller import Caller, checked_key
+from services.tables.commands import Answer
 
 
 class RoomSeats:
@@ -22,7 +22,7 @@ class RoomSeats:
         self._tables = tables
 
     async def claim(self, room_id: str, caller: Caller) -> Answer:
-        for _ in range(_MAX_RACES):
+        for _ in range(MAX_RACES):
             try:
                 return await self._claim(room_id, caller)
             except Superseded:

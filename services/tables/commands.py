@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import structlog
 
-from domain.errors import Refusal, invalid
+from domain.errors import Refusal
 from domain.ruleset import Viewer
 from domain.table.claiming import require_no_room
 from domain.table.commands import Act, Command, Create, Host, Join, Leave, Return, Start
@@ -18,7 +18,7 @@ from domain.table.state import Table
 from domain.wire import folded
 from services.eventstore.keys import claim
 from services.eventstore.repository import Outcome
-from services.eventstore.retries import RetryKey, fingerprint, new_proof, token_from
+from services.eventstore.retries import RetryKey, new_proof, token_from
 from services.eventstore.rewriting import Rewriter
 from services.limits.leaves import require_leave_left
 from services.limits.storage import Allowance, StorageQuota
@@ -26,6 +26,7 @@ from services.limits.tables import TableLimits
 from services.process.clock import now_ms
 from services.tables import tokens
 from services.tables.aggregate import TableRepository, TableStream, VersionedTable
+from services.tables.caller import MIN_PROOF_LENGTH, Caller, checked_key
 from services.tables.erasure import erase, erasure_by, erasure_of
 from services.tables.ids import new_game_id
 from services.tables.names import with_visible_name
@@ -34,26 +35,8 @@ from services.tables.rematches import find_rematch, has_lapsed, rematch_form
 
 log = structlog.get_logger()
 
-# Where the key is all that proves who asks, it must be too long to guess.
-MIN_PROOF_LENGTH = 16
-MAX_KEY_LENGTH = 255
 # Its keys, summary and index entries.
 BYTES_BESIDE_A_STREAM = 1500
-
-
-class Caller:
-    __slots__ = ("address", "idempotency_key", "is_operator", "token", "token_hash")
-
-    def __init__(
-        self, token: str | None = None, idempotency_key: str | None = None, address: Callable[[], str] = str
-    ) -> None:
-        self.token = token
-        self.token_hash = None if token is None else fingerprint(token)
-        self.idempotency_key = idempotency_key
-        # Worked out on demand, since a move never needs it.
-        self.address = address
-        # The token is the admin key.
-        self.is_operator = False
 
 
 class Answer(NamedTuple):
@@ -263,10 +246,3 @@ def _retry(caller: Caller, route: str, body: object = None) -> RetryKey | None:
 
 def _answer(caller: Caller, outcome: Outcome[Table]) -> Answer:
     return Answer(outcome.step, tokens.first_holder(outcome.stream, caller.token_hash))
-
-
-def checked_key(caller: Caller, shortest: int = 1) -> str | None:
-    key = caller.idempotency_key
-    if key is not None and not shortest <= len(key) <= MAX_KEY_LENGTH:
-        raise invalid("Idempotency-Key", f"send {shortest} to {MAX_KEY_LENGTH} characters, such as a UUID.")
-    return key

@@ -30,7 +30,8 @@ from services.process.clock import now_ms
 from services.process.pacing import time_slice
 from services.tables import tokens
 from services.tables.aggregate import NEWER_FORMAT, TABLE, TableRepository, TableStream, VersionedTable
-from services.tables.commands import BYTES_BESIDE_A_STREAM, MIN_PROOF_LENGTH, Answer, Caller, checked_key
+from services.tables.caller import MIN_PROOF_LENGTH, Caller, checked_key
+from services.tables.commands import BYTES_BESIDE_A_STREAM, Answer
 from services.tables.entries import new_entries
 from services.tables.ids import new_game_id
 from services.tables.names import with_visible_name

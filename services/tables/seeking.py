@@ -28,7 +28,8 @@ from services.eventstore.presence import Presence
 from services.eventstore.retries import RetryKey, new_proof
 from services.process.clock import now_ms
 from services.tables.aggregate import TableRepository, TableStream
-from services.tables.commands import MIN_PROOF_LENGTH, Answer, Caller, TableService, checked_key
+from services.tables.caller import MIN_PROOF_LENGTH, Caller, checked_key
+from services.tables.commands import Answer, TableService
 from services.tables.ids import new_game_id
 from services.tables.seekers import KEY_PREFIX, Seeker, SeekerTracker
 

@@ -21,7 +21,9 @@ _WRITERS = {
 def dump(client, pattern="*"):
     """For each key, its type and its value."""
     kinds = {key.decode(): client.type(key).decode() for key in sorted(client.scan_iter(pattern))}
-    return {key: [kind, _as_text(_READERS[kind](client, key))] for key, kind in kinds.items()}
+    # A draft may have gone since the scan.
+    there = ((key, kind) for key, kind in kinds.items() if kind != "none")
+    return {key: [kind, _as_text(_READERS[kind](client, key))] for key, kind in there}
 
 
 def restore(client, keys):

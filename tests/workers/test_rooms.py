@@ -16,7 +16,7 @@ from services.eventstore.errors import NotFound
 from services.process import clock
 from services.rooms import commands
 from services.settings import Settings
-from services.tables.commands import Caller
+from services.tables.caller import Caller
 from services.tables.due_sets import REPORTS, ROOMS
 from tests.support import keys
 from tests.support.interrupting import InterruptedClient, Killed

@@ -19,7 +19,7 @@ from services.http.routing import (
     new_router,
     retry_key_parameter,
 )
-from services.tables.commands import MIN_PROOF_LENGTH
+from services.tables.caller import MIN_PROOF_LENGTH
 from services.tables.views import view_json_with
 
 router = new_router(prefix="/v1/games", tags=["Playing"])

@@ -27,7 +27,7 @@ from services.http.routing import (
 from services.rooms import tokens
 from services.rooms.progress import progress_json
 from services.rooms.views import room_json
-from services.tables.commands import MIN_PROOF_LENGTH
+from services.tables.caller import MIN_PROOF_LENGTH
 from services.tables.views import view_json_with
 
 router = new_router(prefix="/v1", tags=["Rooms"])

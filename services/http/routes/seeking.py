@@ -13,7 +13,7 @@ from services.http.routing import (
     new_router,
     retry_key_parameter,
 )
-from services.tables.commands import MIN_PROOF_LENGTH
+from services.tables.caller import MIN_PROOF_LENGTH
 from services.tables.seeking import SeekForm
 from services.tables.views import view_json_with
 

@@ -181,6 +181,16 @@ async def test_a_subscriber_is_woken_by_another_processs_step_and_ended_by_a_del
                 await subscription.woken()
 
 
+async def test_the_readers_of_a_quiet_stream_are_woken_again_and_again(ours, connections, monkeypatch):
+    monkeypatch.setattr("services.eventstore.subscriptions.KEEPALIVE_SECONDS", 0.02)
+    ours.observer = subscriptions = Subscriptions(ours, connections)
+    async with subscriptions.running(), asyncio.timeout(PATIENCE):
+        with subscriptions.subscribe(await ours.load("c")) as subscription:
+            for _ in range(6):
+                await subscription.woken()
+            assert (subscription.stream.head.version, subscription.ended) == (1, False)
+
+
 async def test_a_guarded_step_is_not_stored_once_the_other_stream_has_moved_on(ours, theirs):
     other = await theirs.create("other", opened())
     guard = theirs.guard("other", other.step)

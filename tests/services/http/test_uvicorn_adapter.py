@@ -151,3 +151,18 @@ def test_streams_and_idle_connections_leave_room_for_moves_and_the_limit_is_name
 def test_a_redirect_keeps_the_scheme_and_port_that_the_client_used(http):
     answer = http.get("/docs/?a=1", headers={"Host": "behind.proxy"})
     assert (answer.status_code, answer.headers["location"]) == (307, "/docs?a=1")
+
+
+@pytest.mark.parametrize("closing", [b"", b"connection: close\r\n"])
+def test_an_answer_in_one_write_has_the_headers_of_any_other_and_frees_the_connection(cluster, http, closing):
+    poll = get(f"{HttpTable(http).path}?after=0&wait=1")
+    with connect(cluster.api, poll + poll.replace(b"\r\n\r\n", b"\r\n%b\r\n" % closing)) as connection:
+        received = b""
+        while received.count(b"200 OK") < 2 or not received.endswith(b"}}"):
+            received += connection.recv(65536)
+        assert not closing or connection.recv(1) == b""
+    for answer in received.split(b"HTTP/1.1 200 OK\r\n")[1:]:
+        head, body = answer.split(b"\r\n\r\n")
+        fields = dict(line.split(b": ") for line in head.split(b"\r\n"))
+        assert int(fields[b"content-length"]) == len(body)
+        assert {b"date", b"server-time", b"x-request-id", b"cache-control", b"content-type"} <= fields.keys()

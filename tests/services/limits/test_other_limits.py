@@ -4,7 +4,7 @@ from contextlib import ExitStack
 import pytest
 
 from domain.errors import Refusal
-from services.limits.rates import Rate
+from services.limits.rates import RateLimit
 from tests.support.metrics import Scrape
 from tests.support.servers import wait_until
 from tests.support.tables import HttpTable, new_key, ok, refusal
@@ -59,7 +59,7 @@ def test_a_dry_run_counts_even_if_a_move_is_refused(newcomer):
 
 def test_a_rate_frees_each_call_after_a_minute_and_forgets_idle_addresses():
     now = 0
-    rate = Rate("calls", 2, lambda: now)
+    rate = RateLimit("calls", 2, lambda: now)
 
     def wait_at(second, address="a"):
         nonlocal now

@@ -12,8 +12,8 @@ from domain.table.forms import ForkForm
 from services.process.clock import now_ms
 from services.settings import Settings
 from services.tables import forks
+from services.tables.caller import Caller
 from services.tables.checking import check_log
-from services.tables.commands import Caller
 from services.tables.transfer import import_game, read_game
 from services.wiring import Backend
 from tests.support.driver import Driver

@@ -12,7 +12,7 @@ from services.eventstore.subscriptions import Subscription
 from services.process.clock import now_ms
 from services.process.tasks import in_background
 from services.tables import seekers, seeking
-from services.tables.commands import Caller
+from services.tables.caller import Caller
 from services.tables.due_sets import SEEKERS as SEEKERS_SET
 from services.tables.seeking import SeekForm
 from tests.support import keys

@@ -10,7 +10,7 @@ from domain.log.model import Log
 from domain.table.forms import TableForm
 from services.process.clock import now_ms
 from services.settings import Settings
-from services.tables.commands import Caller
+from services.tables.caller import Caller
 from services.tables.lobby import lobby_page
 from services.tables.transfer import import_game
 from services.tables.views import view_json

@@ -51,9 +51,9 @@ class Asset:
         return f'"{sha256(self.body).hexdigest()[:20]}"'
 
     def answer(self, asked: Headers, *, for_ever: bool = False) -> Response:
-        keeping = "max-age=31536000, immutable" if for_ever else "no-cache"
+        cache_control = "max-age=31536000, immutable" if for_ever else "no-cache"
         # A weak tag, since it stands for both encodings.
-        headers = {**_HEADERS, "Cache-Control": keeping, "ETag": f"W/{self._tag}"}
+        headers = {**_HEADERS, "Cache-Control": cache_control, "ETag": f"W/{self._tag}"}
         if self._tag in asked.get("if-none-match", ""):
             return Response(status_code=304, headers=headers)
         if _GZIP.search(asked.get("accept-encoding", "")):

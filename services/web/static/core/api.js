@@ -7,7 +7,7 @@ const SLOW_MS = 1500;
 const LONGEST_PAUSE_MS = 4000;
 
 /** Tablée said no. If `status` is 0 it said nothing: no answer came, or one from a proxy or a portal. */
-export class Refusal extends Error {
+class Refusal extends Error {
   constructor(status, problem) {
     super(problem.detail ?? `HTTP ${status}`);
     this.status = status;
@@ -61,8 +61,8 @@ export async function request(path, { token = null, headers = {}, ...options }) 
   return response;
 }
 
-/** A whole answer. `heldMs` is how long the server was asked to wait before it gives one. */
-export async function whole(path, { heldMs = 0, signal = null, ...options }, read) {
+/** The answer's body, by `read`, within a time limit. `heldMs` is how long the server was asked to wait. */
+export async function fetchBody(path, { heldMs = 0, signal = null, ...options }, read) {
   const limit = new AbortController();
   const abort = () => limit.abort();
   let isSlow = false;
@@ -93,14 +93,14 @@ export const jsonWith = (field) => async (response) => {
 };
 
 export const readView = (id, query = "", options = {}) =>
-  whole(`games/${id}${query && "?"}${query}`, options, jsonWith("seats"));
-export const readLobby = (query) => whole(`games?${query}`, {}, jsonWith("games"));
-export const readRematch = (id, token) => whole(`games/${id}/rematch`, { token }, jsonWith("asked"));
+  fetchBody(`games/${id}${query && "?"}${query}`, options, jsonWith("seats"));
+export const readLobby = (query) => fetchBody(`games?${query}`, {}, jsonWith("games"));
+export const readRematch = (id, token) => fetchBody(`games/${id}/rematch`, { token }, jsonWith("asked"));
 
 /** `field` is one that Tablée's answer is sure to have. */
 export function post({ path, body = {}, token = null, key, headers: more = {}, field = "seats" }) {
   const headers = { ...more, "Idempotency-Key": key, "Content-Type": "application/json" };
-  return whole(path, { method: "POST", token, headers, body: JSON.stringify(body) }, jsonWith(field));
+  return fetchBody(path, { method: "POST", token, headers, body: JSON.stringify(body) }, jsonWith(field));
 }
 
 /** Waits, but no longer than until the network comes back. */
@@ -121,7 +121,7 @@ export const backOff = (failures) =>
   sleep(Math.min(250 * 2 ** failures, LONGEST_PAUSE_MS) * (0.5 + Math.random()));
 
 /** Repeats a request while its outcome is unknown and `goOn` agrees. */
-export async function insist(send, goOn = (failures) => failures < 3) {
+export async function withRetries(send, goOn = (failures) => failures < 3) {
   for (let failures = 0;; failures++) {
     try {
       return await send();
@@ -135,7 +135,7 @@ export async function insist(send, goOn = (failures) => failures < 3) {
 /** Posts a request that counts once, however many tries it takes. Unlike the outbox, it soon gives up. */
 export function postOnce(request) {
   const key = randomKey();
-  return insist(() => post({ ...request, key }));
+  return withRetries(() => post({ ...request, key }));
 }
 
 /** A game's events up to `version`, as a token's seat saw them, or as `seat` did once it has ended. */
@@ -145,7 +145,7 @@ export async function readEvents(id, version, { token = null, seat = null, after
   while (after + events.length < version) {
     const last = after + events.length;
     const path = `games/${id}/events?after=${last}&limit=${Math.min(version - last, 1000)}${eyes}`;
-    const page = await whole(path, { token }, jsonWith("events"));
+    const page = await fetchBody(path, { token }, jsonWith("events"));
     if (!page.events.length) break;
     events.push(...page.events);
   }
@@ -154,7 +154,7 @@ export async function readEvents(id, version, { token = null, seat = null, after
 
 /** Every event of an ended game, secrets included. */
 export const readLog = (id) =>
-  whole(`games/${id}/log`, {}, async (response) => {
+  fetchBody(`games/${id}/log`, {}, async (response) => {
     const [_header, ...events] = (await response.text()).trim().split("\n").map((line) => JSON.parse(line));
     if (!events.length) throw unreachable();
     return events;

@@ -1,6 +1,6 @@
 // Requests that make something new, which a server may allow only with its create key.
 
-import { insist, post, randomKey } from "./api.js";
+import { post, randomKey, withRetries } from "./api.js";
 import { device, tab } from "./memory.js";
 import { signal } from "./signal.js";
 
@@ -52,7 +52,7 @@ export async function create({ path, body: form, addsEntropy = false, ...rest })
   tab.set("creation", { asked, key, entropy });
   try {
     const answer = await withCreateKey((headers) =>
-      insist(() => post({ ...rest, path, body, key, headers }))
+      withRetries(() => post({ ...rest, path, body, key, headers }))
     );
     tab.set("creation", null);
     return answer;

@@ -17,11 +17,3 @@ const quoted = (cell) => typeof cell === "number" ? cell : `"${cell.replaceAll('
 export function toCsv(rows, language) {
   return BYTE_ORDER_MARK + rows.map((row) => row.map(quoted).join(SEPARATORS[language]) + "\r\n").join("");
 }
-
-export function download(name, text, type = "text/csv") {
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob([text], { type: `${type};charset=utf-8` }));
-  link.download = name;
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
-}

@@ -1,7 +1,7 @@
 // Requests to tables. Each is written down with its idempotency key before it is sent, and sent again until
 // it is answered: on any screen, and by the next page. So a move is neither lost nor played twice.
 
-import { insist, post, randomKey } from "./api.js";
+import { post, randomKey, withRetries } from "./api.js";
 import { device, knownTables, recall, remember } from "./memory.js";
 import { dropToken, takeSeat } from "./seats.js";
 import { signal } from "./signal.js";
@@ -28,7 +28,7 @@ async function deliver(request) {
   const { id, key, token } = request;
   let result;
   try {
-    const answer = await insist(() => post(request), () => {
+    const answer = await withRetries(() => post(request), () => {
       markLate(request);
       return true;
     });

@@ -23,10 +23,10 @@ const Progress = ({ index, steps }) =>
     </span>`;
 
 function Next({ place, onNext }) {
-  const box = useRef();
-  useLayoutEffect(() => focus(box.current.firstElementChild), [place.index]);
+  const wrapper = useRef();
+  useLayoutEffect(() => focus(wrapper.current.firstElementChild), [place.index]);
   return htm`
-    <span ref=${box}>
+    <span ref=${wrapper}>
       <${Answer} class="button primary" off=${place.busy} onClick=${onNext}>${L.next}<${Icon} name="next" /><//>
     </span>`;
 }

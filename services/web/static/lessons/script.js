@@ -13,7 +13,7 @@
 //   spot      a selector for the part of the board to point at; `doneSpot` is the one for afterwards
 //   Board     stands in for the game's board
 
-import { insist, post, randomKey } from "../core/api.js";
+import { post, randomKey, withRetries } from "../core/api.js";
 
 export const ME = 0;
 
@@ -23,7 +23,7 @@ export const playedBy = (seat) => (action) => ({ seat, action });
 /** The learner's `{view, events}` at a table, which is a seed and its moves. */
 export function dryRun(game, course, { seed, moves }) {
   const body = { game: game.name, seats: course.seats, seat: ME, seed, moves };
-  return insist(() => post({ path: "dry-run", body, key: randomKey(), field: "view" }));
+  return withRetries(() => post({ path: "dry-run", body, key: randomKey(), field: "view" }));
 }
 
 export const afterMove = ({ seed, moves }, action) => ({ seed, moves: [...moves, playedBy(ME)(action)] });

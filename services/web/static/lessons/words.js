@@ -24,6 +24,8 @@ export const L = texts({
   doIt: ["Do it for me", "Fais-le pour moi"],
   tapNext: ["Nothing to play yet. Tap “Next”.", "Rien à jouer pour l’instant. Touche « Suite »."],
   tapAnswer: ["Choose one of the answers.", "Choisis une des réponses."],
+  tap: [(parts) => `Tap ${parts.join(", then ")}.`, (parts) => `Touche ${parts.join(", puis ")}.`],
+  quoted: [(button) => `“${button}”`, (button) => `« ${button} »`],
   guide: ["Your guide", "Ton guide"],
   answers: ["Answers", "Réponses"],
   allowed: [

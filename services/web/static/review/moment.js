@@ -1,16 +1,16 @@
 // One moment of a review: the board as it was, the move that was played, and a better one.
 
 import { fork } from "../core/forks.js";
-import { device, tab } from "../core/memory.js";
+import { tab } from "../core/memory.js";
 import { heldSeats } from "../core/seats.js";
 import { Seats } from "../table/seats.js";
-import { Answer } from "../ui/controls.js";
-import { useGoing } from "../ui/going.js";
+import { Answer, savedName } from "../ui/controls.js";
 import { useGuard } from "../ui/guard.js";
 import { Icon } from "../ui/icons.js";
+import { useOpenTable } from "../ui/navigation.js";
 import { tell } from "../ui/toast.js";
 import { htm, useLayoutEffect, useMemo, useRef } from "../ui/view.js";
-import { LEVELS, T } from "../words/common.js";
+import { LEVELS } from "../words/common.js";
 import { V } from "./words.js";
 
 /** Outlines, for each of `selectors`, one more element of the board. */
@@ -51,7 +51,7 @@ export function Moment({ game, view, story, moment }) {
 
 /** Forks in one tap, against the level of bot that the game had. `link` is the way back. */
 export function TryIt({ game, ended, seat, shown, link }) {
-  const [isBusy, goTo] = useGoing();
+  const [isBusy, openTable] = useOpenTable();
   useGuard(shown?.moment);
   const play = async () => {
     const { view, moment } = shown;
@@ -60,11 +60,11 @@ export function TryIt({ game, ended, seat, shown, link }) {
       at: moment.version,
       seat,
       level: ended.seats.map(({ player }) => player).find((player) => LEVELS.includes(player)) ?? "normal",
-      name: isMine ? ended.seats[seat].name : device.get("name")?.trim() || T.guest,
+      name: isMine ? ended.seats[seat].name : savedName(),
     });
     tab.set("review", { fork: id, link });
     tell(V.tryThis(game.moveInWords(view, moment.better)));
     return id;
   };
-  return htm`<${Answer} icon="cards" off=${isBusy || !shown} onClick=${() => goTo(play)}>${V.tryIt}<//>`;
+  return htm`<${Answer} icon="cards" off=${isBusy || !shown} onClick=${() => openTable(play)}>${V.tryIt}<//>`;
 }

@@ -1,6 +1,6 @@
 // Asking for a review until a worker has made it.
 
-import { jsonWith, sleep, whole } from "../core/api.js";
+import { fetchBody, jsonWith, sleep } from "../core/api.js";
 import { useLayoutEffect, useLoaded, useRef, useState } from "../ui/view.js";
 
 const USUAL_WAIT_SECONDS = 2;
@@ -18,7 +18,7 @@ export function useReview(id, seat, token) {
   useLayoutEffect(() => () => (isWanted.current = false), []);
   const { value: review, error } = useLoaded(async () => {
     for (let waited = 0; isWanted.current;) {
-      const { review, seconds } = await whole(`games/${id}/review?seat=${seat}`, { token }, answerIn);
+      const { review, seconds } = await fetchBody(`games/${id}/review?seat=${seat}`, { token }, answerIn);
       if (review) return review;
       setSlow((waited += seconds) > SLOW_SECONDS);
       await sleep(seconds * 1000);

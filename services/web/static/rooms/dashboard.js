@@ -6,8 +6,8 @@ import { Answer, Button, Confirm, Dialog, NameField, submitting } from "../ui/co
 import { useGuard } from "../ui/guard.js";
 import { AddressNote } from "../ui/share.js";
 import { htm, useState, useTick } from "../ui/view.js";
+import { Attendance, Code, D, presentIn } from "./attendance.js";
 import { lookOf } from "./classlist.js";
-import { Attendance, Code, D, presentIn } from "./door.js";
 import { letIn, openCode } from "./orders.js";
 import { isRunning } from "./room.js";
 import { RoundForm } from "./roundform.js";

@@ -7,7 +7,7 @@ import { Icon } from "../ui/icons.js";
 import { lazy } from "../ui/lazy.js";
 import { LoadingPage, Page } from "../ui/page.js";
 import { htm, useSignal, useState } from "../ui/view.js";
-import { Gone } from "./gone.js";
+import { RoomError } from "./error.js";
 import { SaveLink } from "./hostlink.js";
 import { sendOrder } from "./orders.js";
 import { noteRoom, recallRoom, useRoom } from "./room.js";
@@ -41,7 +41,7 @@ function Hosting({ id, token, part }) {
   const { room, failure, take } = useRoom(id, token);
   const [pending, setPending] = useState(0);
   const [, setSaved] = useState(false);
-  if (failure) return htm`<${Gone} id=${id} failure=${failure} />`;
+  if (failure) return htm`<${RoomError} id=${id} failure=${failure} />`;
   if (!room) return htm`<${LoadingPage} />`;
   if (!recallRoom(id).isLinkSaved) {
     const onSaved = () => {

@@ -1,10 +1,10 @@
 // The host's link, which is the only key to a room.
 
-import { download } from "../core/csv.js";
 import { texts } from "../core/language.js";
 import { links } from "../core/routes.js";
 import { isAtRisk } from "../core/seats.js";
 import { Button, CopyField } from "../ui/controls.js";
+import { download } from "../ui/download.js";
 import { Icon } from "../ui/icons.js";
 import { Page } from "../ui/page.js";
 import { publicLink } from "../ui/share.js";
@@ -55,7 +55,7 @@ export function SaveLink({ room, token, onSaved }) {
     <${Page} title=${room.name} kind="narrow">
       <section class="panel stack loose save-link" oncopy=${() => setTaken(true)}>
         <h2><${Icon} name="lock" /> ${K.saveIt}</h2>
-        <p class="lesson">${K.onlyKey}</p>
+        <p class="lead">${K.onlyKey}</p>
         <p class=${isAtRisk(room.id) ? "note" : "muted"}>${isAtRisk(room.id) ? K.atRisk : K.secret}</p>
         <${Button} class=${isTaken ? "button" : "button primary"} icon="download" onClick=${save}>${K.download}<//>
         <div class="stack">

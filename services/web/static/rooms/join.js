@@ -1,6 +1,6 @@
 // Getting into a room: the code, then one's name.
 
-import { insist, jsonWith, whole } from "../core/api.js";
+import { fetchBody, jsonWith, withRetries } from "../core/api.js";
 import { texts } from "../core/language.js";
 import { tab } from "../core/memory.js";
 import { isolated } from "../core/names.js";
@@ -44,15 +44,15 @@ const cleaned = (typed) => typed.normalize("NFKC").replace(/[^a-z\d]/gi, "").toU
 
 /** The room of an open code. A name that this device held there is dropped if the host has freed it. */
 async function lookUp(code) {
-  const door = await insist(() => whole(`codes/${code}`, {}, jsonWith("members")));
-  const token = activeToken(door.id);
+  const room = await withRetries(() => fetchBody(`codes/${code}`, {}, jsonWith("members")));
+  const token = activeToken(room.id);
   if (token) {
-    await insist(() => readRoom(door.id, { token })).catch((refusal) => {
+    await withRetries(() => readRoom(room.id, { token })).catch((refusal) => {
       if (refusal.code !== "bad_token") throw refusal;
-      dropToken(door.id, token);
+      dropToken(room.id, token);
     });
   }
-  return { ...door, code };
+  return { ...room, code };
 }
 
 function CodeForm({ initial, problem, onCode }) {
@@ -72,33 +72,33 @@ function CodeForm({ initial, problem, onCode }) {
     </form>`;
 }
 
-function NameForm({ door, onRefused, onLeave }) {
+function NameForm({ room, onRefused, onLeave }) {
   const [chosen, choose] = useState(null);
   const [name, setName] = useState("");
-  const isBusy = useSignal(unanswered).some(({ id }) => id === door.id);
-  const names = namesById(door.members);
-  const hasList = door.members.length > 0;
+  const isBusy = useSignal(unanswered).some(({ id }) => id === room.id);
+  const names = namesById(room.members);
+  const hasList = room.members.length > 0;
   const join = async (who) => {
     choose(null);
     if (isBusy) return;
-    noteRoom(door.id, { name: door.name, myName: null });
-    tablesKept(door.id).forEach(forgetTable);
-    const body = { code: door.code, ...who };
-    if (await submit({ id: door.id, path: `rooms/${door.id}/join`, body, field: "members" })) tab.set("code", null);
+    noteRoom(room.id, { name: room.name, myName: null });
+    tablesKept(room.id).forEach(forgetTable);
+    const body = { code: room.code, ...who };
+    if (await submit({ id: room.id, path: `rooms/${room.id}/join`, body, field: "members" })) tab.set("code", null);
     else onRefused();
   };
-  useGuard(door.id);
+  useGuard(room.id);
   return htm`
     ${hasList && htm`
       <h2>${J.tapName}</h2>
       <ul class="name-grid">
-        ${alphabetical(door.members).map(({ id, isTaken }) => htm`
+        ${alphabetical(room.members).map(({ id, isTaken }) => htm`
           <li key=${id}>
             <${Answer} off=${isBusy || isTaken} why=${isTaken && roomRefusal({ code: "member_taken" })}
               onClick=${() => choose(id)}><bdi>${names[id]}</bdi><//>
           </li>`)}
       </ul>`}
-    ${door.guests
+    ${room.guests
       ? htm`
         <form class="panel sit" onSubmit=${submitting(() => join({ name: name.trim() }))}>
           <${NameField} label=${hasList ? J.guestName : T.yourName} value=${name} onChange=${setName} required />
@@ -118,57 +118,57 @@ function NameForm({ door, onRefused, onLeave }) {
 }
 
 /** A name that someone takes keeps its place, so that no other slides under a finger. */
-function withTaken(door, before) {
-  const free = new Set(door.members.map(({ id }) => id));
-  const taken = before?.id === door.id ? before.members.filter(({ id }) => !free.has(id)) : [];
-  return { ...door, members: [...door.members, ...taken.map((member) => ({ ...member, isTaken: true }))] };
+function withTaken(room, before) {
+  const free = new Set(room.members.map(({ id }) => id));
+  const taken = before?.id === room.id ? before.members.filter(({ id }) => !free.has(id)) : [];
+  return { ...room, members: [...room.members, ...taken.map((member) => ({ ...member, isTaken: true }))] };
 }
 
 /** `news` says why a member is back here. */
 export function Join({ code = "", news = null }) {
-  const [door, setDoor] = useState(null);
+  const [room, setRoom] = useState(null);
   const [problem, setProblem] = useState(null);
   const latest = useRef();
   useSignal(tokensChanged);
   const leave = () => {
     latest.current = null;
     tab.set("code", null);
-    setDoor(null);
+    setRoom(null);
   };
-  const knock = async (tried) => {
+  const tryCode = async (tried) => {
     latest.current = tried;
     if (tried.length !== CODE_LENGTH) return setProblem({ code: "length" });
     try {
       const found = await lookUp(tried);
       if (latest.current !== tried) return;
       tab.set("code", tried);
-      setDoor((before) => withTaken(found, before));
+      setRoom((before) => withTaken(found, before));
       setProblem(null);
     } catch (refusal) {
-      if (latest.current !== tried || door && refusal.isPassing) return;
+      if (latest.current !== tried || room && refusal.isPassing) return;
       leave();
       setProblem(refusal);
     }
   };
   useLayoutEffect(() => {
     const known = cleaned(code) || !news && tab.get("code");
-    if (known) knock(known);
+    if (known) tryCode(known);
   }, []);
-  const tick = useTick(door && REFRESH_MS);
+  const tick = useTick(room && REFRESH_MS);
   useLayoutEffect(() => {
-    if (door) knock(door.code);
+    if (room) tryCode(room.code);
   }, [tick]);
-  const isIn = Boolean(door && activeToken(door.id));
+  const isIn = Boolean(room && activeToken(room.id));
   useLayoutEffect(() => {
     if (!isIn) return;
     tab.set("code", null);
-    location.replace(links.room(door.id, "play"));
+    location.replace(links.room(room.id, "play"));
   }, [isIn]);
   return htm`
-    <${Page} title=${door?.name ?? J.title} kind="narrow stack loose">
-      ${news && !door && htm`<p class="note centred" role="status">${news}</p>`}
-      ${door
-        ? htm`<${NameForm} door=${door} onRefused=${() => knock(door.code)} onLeave=${leave} />`
-        : htm`<${CodeForm} initial=${code} problem=${problem} onCode=${knock} />`}
+    <${Page} title=${room?.name ?? J.title} kind="narrow stack loose">
+      ${news && !room && htm`<p class="note centred" role="status">${news}</p>`}
+      ${room
+        ? htm`<${NameForm} room=${room} onRefused=${() => tryCode(room.code)} onLeave=${leave} />`
+        : htm`<${CodeForm} initial=${code} problem=${problem} onCode=${tryCode} />`}
     <//>`;
 }

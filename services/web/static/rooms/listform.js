@@ -1,4 +1,4 @@
-// A pasted list, how it was read, and the means to mend it. The paste itself is never stored or sent.
+// A pasted list, how it was read, and the means to correct it. The paste itself is never stored or sent.
 
 import { count, language, texts } from "../core/language.js";
 import { visiblePart } from "../core/names.js";
@@ -102,23 +102,23 @@ function Reading({ list, choose }) {
     </div>`;
 }
 
-function Entry({ source, name, level, warning, mend }) {
+function Entry({ source, name, level, warning, edit }) {
   return htm`
     <li>
       <div class="name-row">
         <input value=${name} aria-label=${L.nameFor(source)} aria-invalid=${isUnfit(name)} autocomplete="off"
-          spellcheck=${false} onInput=${({ target }) => mend({ name: target.value, isNumbered: false })} />
-        <${LevelSelect} who=${name} value=${level} onChange=${(chosen) => mend({ level: chosen })} />
+          spellcheck=${false} onInput=${({ target }) => edit({ name: target.value, isNumbered: false })} />
+        <${LevelSelect} who=${name} value=${level} onChange=${(chosen) => edit({ level: chosen })} />
         <${Button} class="button bare" icon="close" label=${L.leaveOut(name)}
-          onClick=${() => mend({ skipped: "byYou" })} />
+          onClick=${() => edit({ skipped: "byYou" })} />
       </div>
       ${source !== name && htm`<p class="aside clip"><bdi>${source}</bdi></p>`}
       ${warning && htm`<p class="note">${warning}</p>`}
     </li>`;
 }
 
-function Skipped({ source, skipped, name, mend }) {
-  const keep = () => mend({ skipped: null, name: name ?? source.split(" · ")[0] });
+function Skipped({ source, skipped, name, edit }) {
+  const keep = () => edit({ skipped: null, name: name ?? source.split(" · ")[0] });
   return htm`
     <li class="spread">
       <bdi class="clip">${source}</bdi><span class="badge">${L[skipped]}</span>
@@ -153,18 +153,18 @@ function Paste({ text, onText }) {
 export function useClassList(present = []) {
   const [text, setText] = useState("");
   const [choices, setChoices] = useState({});
-  const [mends, setMends] = useState({});
+  const [edits, setEdits] = useState({});
   const [pastes, setPastes] = useState(0);
   const heading = useRef();
   const list = useMemo(() => readClassList(text, choices, language.value), [text, choices]);
 
-  // A mend follows its line when others are added above it.
+  // An edit follows its line when others are added above it.
   const times = new Map();
   const entries = list.entries.map((entry) => {
     times.set(entry.source, (times.get(entry.source) ?? 0) + 1);
     const key = `${times.get(entry.source)} ${entry.source}`;
-    const mend = (changes) => setMends({ ...mends, [key]: { ...mends[key], ...changes } });
-    return { ...entry, level: TOP_LEVEL, ...mends[key], key, mend };
+    const edit = (changes) => setEdits({ ...edits, [key]: { ...edits[key], ...changes } });
+    return { ...entry, level: TOP_LEVEL, ...edits[key], key, edit };
   });
   const kept = entries.filter(({ skipped }) => !skipped);
   const skipped = entries.filter((entry) => entry.skipped);

@@ -1,6 +1,6 @@
 // A member's device: at its table during a round, and in the room between rounds.
 
-import { jsonWith, post, randomKey, whole } from "../core/api.js";
+import { fetchBody, jsonWith, post, randomKey } from "../core/api.js";
 import { texts } from "../core/language.js";
 import { isolated } from "../core/names.js";
 import { activeToken, forgetTable, heldSeats, takeSeat, tokensChanged } from "../core/seats.js";
@@ -8,7 +8,7 @@ import { Button } from "../ui/controls.js";
 import { lazy } from "../ui/lazy.js";
 import { LoadingPage, Page } from "../ui/page.js";
 import { htm, useHidden, useLayoutEffect, useLoaded, useMemo, useSignal, useState } from "../ui/view.js";
-import { Gone } from "./gone.js";
+import { RoomError } from "./error.js";
 import { isRunning, noteTable, tablesKept, useRoom } from "./room.js";
 import { R, roomRefusal } from "./words.js";
 
@@ -47,7 +47,7 @@ const M = texts({
 });
 
 function MyWork({ room, token }) {
-  const load = () => whole(`rooms/${room.id}/progress`, { token }, jsonWith("members"));
+  const load = () => fetchBody(`rooms/${room.id}/progress`, { token }, jsonWith("members"));
   const mine = useLoaded(load, [room.round?.number, room.round?.status]).value?.members[0];
   return mine?.unaided + mine?.hinted + mine?.wrong > 0 && htm`
     <section class="panel stack"><h2>${M.myWork}</h2><${ByOperation} counts=${mine} /></section>`;
@@ -59,7 +59,7 @@ function BetweenGames({ room, token, news }) {
     <${Page} title=${room.name} kind="narrow stack loose">
       <section class="panel stack greeting">
         <h2>${M.hello(me)}</h2>
-        <p class="lesson" role="status">${news}</p>
+        <p class="lead" role="status">${news}</p>
         <p class="aside">${M.notYou(me)}</p>
       </section>
       <div class="pair">
@@ -83,9 +83,9 @@ function AtTable({ room, token, table, onLeave }) {
   }, [isWanted, room.round.status]);
   const awaited = room.round.repeat ? M.nextDeal : M.others;
   const afterwards = isRunning(room)
-    ? htm`<p class="lesson" role="status">${awaited}</p>`
+    ? htm`<p class="lead" role="status">${awaited}</p>`
     : htm`
-      <p class="lesson" role="status">${M.over(room.round.number)}</p>
+      <p class="lead" role="status">${M.over(room.round.number)}</p>
       <${Button} class="button primary large" onClick=${onLeave}>${M.back}<//>`;
   if (held) return htm`<${Table} route=${{ screen: "table", id: table.id }} afterwards=${afterwards} />`;
   if (isWanted && (!error || error.isPassing)) return htm`<${LoadingPage} error=${error} />`;
@@ -110,11 +110,11 @@ function useTable(room) {
   return [isOn || table?.id === seen ? table : null, () => setSeen(null)];
 }
 
-function Present({ id, token }) {
+function InRoom({ id, token }) {
   const { room, failure } = useRoom(id, token);
   const [table, leave] = useTable(room);
   useSignal(tokensChanged);
-  if (failure) return htm`<${Gone} id=${id} failure=${failure} />`;
+  if (failure) return htm`<${RoomError} id=${id} failure=${failure} />`;
   if (!room) return htm`<${LoadingPage} />`;
   if (table) return htm`<${AtTable} key=${table.id} room=${room} token=${token} table=${table} onLeave=${leave} />`;
   const hasMissedIt = isRunning(room) && !room.round.repeat && room.round.tables.length > 0;
@@ -128,5 +128,5 @@ export function Member({ id }) {
     // The next child to take this device must find nothing of the last one's games.
     if (!token) tablesKept(id).forEach(forgetTable);
   }, [token]);
-  return token ? htm`<${Present} key=${token} id=${id} token=${token} />` : htm`<${Join} news=${M.freed} />`;
+  return token ? htm`<${InRoom} key=${token} id=${id} token=${token} />` : htm`<${Join} news=${M.freed} />`;
 }

@@ -1,6 +1,6 @@
 // The host's requests.
 
-import { insist, postOnce, serverNow, whole } from "../core/api.js";
+import { fetchBody, postOnce, serverNow, withRetries } from "../core/api.js";
 import { GAMES } from "../games/index.js";
 import { tell } from "../ui/toast.js";
 import { roomRefusal } from "./words.js";
@@ -13,7 +13,7 @@ export function sendOrder(id, token, body) {
 
 export async function deleteRoom(id, token) {
   try {
-    await insist(() => whole(`rooms/${id}`, { method: "DELETE", token }, () => null));
+    await withRetries(() => fetchBody(`rooms/${id}`, { method: "DELETE", token }, () => null));
   } catch (refusal) {
     // An earlier try may have worked, and its answer been lost.
     if (refusal.code !== "no_such_room") throw refusal;

@@ -1,10 +1,11 @@
 // Each member's calculations over the term, as a grid and as CSV.
 
-import { jsonWith, whole } from "../core/api.js";
-import { asText, download, toCsv } from "../core/csv.js";
+import { fetchBody, jsonWith } from "../core/api.js";
+import { asText, toCsv } from "../core/csv.js";
 import { language, texts } from "../core/language.js";
 import { SIGNS } from "../games/nambarz/deck.js";
 import { Button, Choice, Dialog } from "../ui/controls.js";
+import { download } from "../ui/download.js";
 import { Loading } from "../ui/lazy.js";
 import { htm, useLoaded, useState } from "../ui/view.js";
 import { ByOperation, C, KINDS, Legend, OPERATIONS, Tally, WeekChart, weekName } from "./charts.js";
@@ -138,7 +139,7 @@ function Grid({ pupils, mondays, onChoose }) {
 }
 
 export function Progress({ room, token }) {
-  const load = () => whole(`rooms/${room.id}/progress`, { token }, jsonWith("members"));
+  const load = () => fetchBody(`rooms/${room.id}/progress`, { token }, jsonWith("members"));
   const { value, error } = useLoaded(load, [room.version]);
   const [period, setPeriod] = useState({ from: null, to: null });
   const [shown, show] = useState(null);

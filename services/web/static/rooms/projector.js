@@ -6,7 +6,7 @@ import { Button } from "../ui/controls.js";
 import { Icon } from "../ui/icons.js";
 import { Page } from "../ui/page.js";
 import { htm, useTick } from "../ui/view.js";
-import { Attendance, Code, D, presentIn } from "./door.js";
+import { Attendance, Code, D, presentIn } from "./attendance.js";
 import { openCode } from "./orders.js";
 import { isRunning } from "./room.js";
 import { Standings } from "./standings.js";

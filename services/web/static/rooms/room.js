@@ -1,6 +1,6 @@
 // A room as this browser knows it. Its tokens are kept as a table's are, with a member's id as the role.
 
-import { backOff, jsonWith, whole } from "../core/api.js";
+import { backOff, fetchBody, jsonWith } from "../core/api.js";
 import { Connection, reconnecting } from "../core/connection.js";
 import { device } from "../core/memory.js";
 import { namesOf } from "../core/names.js";
@@ -34,7 +34,7 @@ export function forgetRoom(id) {
 }
 
 export const readRoom = (id, options, query = "") =>
-  whole(`rooms/${id}${query}`, options, jsonWith("members"));
+  fetchBody(`rooms/${id}${query}`, options, jsonWith("members"));
 
 export const isRunning = (room) => Boolean(room.round) && room.round.status !== "over";
 
@@ -61,8 +61,8 @@ export function useFeed(feed, { next, onMessage, onFailure = null }, inputs) {
     return () => removeEventListener("online", count);
   }, []);
   useLayoutEffect(() => {
-    const line = new AbortController();
-    const { signal } = line;
+    const controller = new AbortController();
+    const { signal } = controller;
     let failures = 0;
     const take = (message) => {
       if (signal.aborted) return;
@@ -83,7 +83,7 @@ export function useFeed(feed, { next, onMessage, onFailure = null }, inputs) {
       }
     })();
     return () => {
-      line.abort();
+      controller.abort();
       reconnecting.set(false);
     };
   }, [useHidden(), returns, ...inputs]);

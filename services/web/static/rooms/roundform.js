@@ -6,7 +6,7 @@ import { GAMES } from "../games/index.js";
 import { Answer, Choice, Stepper, Switch } from "../ui/controls.js";
 import { htm, useKept } from "../ui/view.js";
 import { T } from "../words/common.js";
-import { presentIn } from "./door.js";
+import { presentIn } from "./attendance.js";
 import { describeOptions, G, optionsByLevel, PRESETS } from "./games.js";
 import { R } from "./words.js";
 

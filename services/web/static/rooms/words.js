@@ -18,7 +18,6 @@ export const R = texts({
     "Elle a été supprimée, ou son lien est incomplet.",
   ],
   forget: ["Remove it from this device", "La retirer de cet appareil"],
-  backHome: ["Back to the games", "Retour aux jeux"],
   "+": ["Addition", "Addition"],
   "-": ["Subtraction", "Soustraction"],
   "*": ["Multiplication", "Multiplication"],

@@ -5,9 +5,9 @@ import { hasEnded, playBots } from "../core/tables.js";
 import { GAMES } from "../games/index.js";
 import { RoomLinks } from "../rooms/home.js";
 import { Answer, Button, Dialog, submitting, useName } from "../ui/controls.js";
-import { useGoing } from "../ui/going.js";
 import { Icon } from "../ui/icons.js";
 import { lazy } from "../ui/lazy.js";
+import { useOpenTable } from "../ui/navigation.js";
 import { Page, RulesButton } from "../ui/page.js";
 import { htm, useKept, useState } from "../ui/view.js";
 import { LEVELS, T } from "../words/common.js";
@@ -28,9 +28,9 @@ export const Levels = ({ off, onPick }) =>
 export function QuickGame({ game, onClose }) {
   const [name, nameField] = useName(false);
   const [refusal, setRefusal] = useState(null);
-  const [isBusy, goTo] = useGoing(setRefusal);
+  const [isBusy, openTable] = useOpenTable(setRefusal);
   const [options, setOptions] = useKept(`quick.${game.name}`, "", {}, device);
-  const play = (level) => goTo(() => playBots(game, level, name || T.guest));
+  const play = (level) => openTable(() => playBots(game, level, name || T.guest));
   return htm`
     <${Dialog} title=${T.againstBots(game.title)} onClose=${onClose}>
       <form onSubmit=${submitting(() => play(LEVELS[0]))}>${nameField}</form>

@@ -1,15 +1,15 @@
 // "Find an opponent": the question, then the wait.
 
 import { count, texts } from "../core/language.js";
-import { device, recall } from "../core/memory.js";
+import { recall } from "../core/memory.js";
 import { go, links, readRoute } from "../core/routes.js";
 import { activeToken } from "../core/seats.js";
 import { seek, stopSeeking } from "../core/seeking.js";
 import { playBots } from "../core/tables.js";
-import { Answer, Dialog, Stepper, submitting, useName } from "../ui/controls.js";
-import { useGoing } from "../ui/going.js";
+import { Answer, Dialog, savedName, Stepper, submitting, useName } from "../ui/controls.js";
 import { useGuard } from "../ui/guard.js";
 import { anchor } from "../ui/keyboard.js";
+import { useOpenTable } from "../ui/navigation.js";
 import { Page } from "../ui/page.js";
 import { Person } from "../ui/people.js";
 import { htm, useLayoutEffect, useState, useTick } from "../ui/view.js";
@@ -45,15 +45,13 @@ const F = texts({
   orBots: ["Or play the bots:", "Ou joue contre les bots :"],
 });
 
-const myName = () => device.get("name")?.trim() || T.guest;
-
 export function SeekDialog({ game, onClose }) {
   const [fewest, most] = game.seats;
   const [name, nameField] = useName(false);
   const [seats, setSeats] = useState(fewest);
   const [refusal, setRefusal] = useState(null);
-  const [isBusy, goTo] = useGoing(setRefusal);
-  const search = () => goTo(() => seek(game.name, seats, name || T.guest));
+  const [isBusy, openTable] = useOpenTable(setRefusal);
+  const search = () => openTable(() => seek(game.name, seats, name || T.guest));
   return htm`
     <${Dialog} title=${`${game.title} · ${T.findOpponent}`} onClose=${onClose}>
       <p>${F.means}</p>
@@ -68,7 +66,7 @@ export function SeekDialog({ game, onClose }) {
 
 export function Seeking({ game, view, session }) {
   const { id } = view;
-  const [isBusy, goTo] = useGoing();
+  const [isBusy, openTable] = useOpenTable();
   const isOn = Boolean(activeToken(id));
   useTick(1000);
   const offersBots = !isOn || Date.now() - recall(id).seeking > BOTS_AFTER_MS;
@@ -76,12 +74,12 @@ export function Seeking({ game, view, session }) {
   // However the player leaves this screen, nobody must be matched with them.
   useLayoutEffect(() => () => readRoute(location.hash).id !== id && stopSeeking(id), []);
   const againstBots = (level) =>
-    goTo(async () => {
-      if (await stopSeeking(id)) return playBots(game, level, myName());
+    openTable(async () => {
+      if (await stopSeeking(id)) return playBots(game, level, savedName());
       await session.comeBack();
       return id;
     });
-  const again = () => goTo(() => seek(game.name, view.seats.length, myName()));
+  const again = () => openTable(() => seek(game.name, view.seats.length, savedName()));
   const free = view.seats.filter((seat) => seat.name === null).length;
   return htm`
     <${Page} title=${game.title} game=${game} kind="seeking">

@@ -1,7 +1,7 @@
 import { duration } from "../core/language.js";
 import { createTable, DAY_SECONDS } from "../core/tables.js";
 import { Button, Choice, Stepper, submitting, Switch, TextField, useName } from "../ui/controls.js";
-import { useGoing } from "../ui/going.js";
+import { useOpenTable } from "../ui/navigation.js";
 import { Page } from "../ui/page.js";
 import { tellRefusal } from "../ui/toast.js";
 import { htm, range, useKept } from "../ui/view.js";
@@ -61,7 +61,7 @@ export function Setup({ game }) {
     form.level === "mixed" ? form.mix[bot] ?? LEVELS[bot % LEVELS.length] : form.level
   );
   const [name, nameField] = useName(true);
-  const [isBusy, goTo] = useGoing((refusal) => tellRefusal(refusal, game));
+  const [isBusy, openTable] = useOpenTable((refusal) => tellRefusal(refusal, game));
   const bind = (key) => ({ value: form[key], onChange: (value) => setForm({ ...form, [key]: value }) });
   const bindOption = (key) => ({
     value: options[key],
@@ -71,7 +71,7 @@ export function Setup({ game }) {
   const setPeople = (number) =>
     setForm({ ...form, people: number, bots: Math.min(Math.max(bots, fewest - number), most - number) });
   const submit = () =>
-    goTo(() => createTable({
+    openTable(() => createTable({
       game: game.name,
       seats: [...Array(people).fill("human"), ...levels],
       options,

@@ -3,14 +3,12 @@
 import { reconnecting } from "../core/connection.js";
 import { recall } from "../core/memory.js";
 import { unanswered } from "../core/outbox.js";
-import { go, links } from "../core/routes.js";
 import { forgetTable, tokensChanged, tokensOf } from "../core/seats.js";
 import { Session } from "../core/session.js";
 import { hasEnded } from "../core/tables.js";
 import { GAMES } from "../games/index.js";
-import { Button } from "../ui/controls.js";
 import { lazy, useModule } from "../ui/lazy.js";
-import { LoadingPage, Page } from "../ui/page.js";
+import { ErrorPage, LoadingPage, Page } from "../ui/page.js";
 import { tellRefusal } from "../ui/toast.js";
 import { htm, useLayoutEffect, useMemo, useRef, useSignal } from "../ui/view.js";
 import { T } from "../words/common.js";
@@ -37,37 +35,30 @@ function useSession(id) {
   return { session, busy: session.isBusy, ...state };
 }
 
-function Missing({ id, failure }) {
-  const drop = () => {
-    forgetTable(id);
-    go(links.home);
-  };
+function TableError({ id, failure }) {
+  const isDeleted = failure.code === "no_such_game" && tokensOf(id).length > 0;
   return htm`
-    <${Page} kind="notice">
-      <h1>${P.noTable}</h1>
-      <p>${inWords(failure)}</p>
-      <a class="button primary" href=${links.home}>${P.backHome}</a>
-      ${failure.code === "no_such_game" && tokensOf(id).length > 0 && htm`
-        <${Button} class="button bare" onClick=${drop}>${T.forgetTable}<//>`}
+    <${ErrorPage} title=${P.noTable} forgetLabel=${T.forgetTable} onForget=${isDeleted && (() => forgetTable(id))}>
+      ${inWords(failure)}
     <//>`;
 }
 
 export function Table({ route, afterwards }) {
   const table = useSession(route.id);
   const { view, failure } = table;
-  const box = GAMES.get(view?.game);
+  const entry = GAMES.get(view?.game);
   const isWaiting = view?.status === "waiting";
   // A waiting room needs no board, and fetches it ahead once something happens there.
   const isQuiet = isWaiting && !table.busy && view.version === table.since;
-  const { module, error } = useModule(isQuiet ? null : box?.loadBoard);
+  const { module, error } = useModule(isQuiet ? null : entry?.loadBoard);
   // Fetched while the view is on its way, unless the link is to another screen.
   useModule(route.screen === "table" ? loadPlay : null);
   const isOutOfTouch = useSignal(reconnecting);
   const lastWaiting = useRef(null);
-  if (failure) return htm`<${Missing} id=${route.id} failure=${failure} />`;
-  if (view && !box) return htm`<${Missing} id=${route.id} failure=${{ code: "unknown_game" }} />`;
+  if (failure) return htm`<${TableError} id=${route.id} failure=${failure} />`;
+  if (view && !entry) return htm`<${TableError} id=${route.id} failure=${{ code: "unknown_game" }} />`;
   if (!view && isOutOfTouch) return htm`<${Page} kind="notice"><p>${P.noAnswerYet}</p><//>`;
-  const game = { ...box, ...module };
+  const game = { ...entry, ...module };
   if (view && recall(view.id).seeking) return htm`<${Seeking} game=${game} ...${table} />`;
   // The waiting room stays until the board has come, so that a message being typed loses no letter.
   if (isWaiting) lastWaiting.current = table;

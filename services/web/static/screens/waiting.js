@@ -7,14 +7,14 @@ import { heldSeats, hostToken } from "../core/seats.js";
 import { DAY_SECONDS, join } from "../core/tables.js";
 import { NewTable } from "../table/again.js";
 import { Chat } from "../table/chat.js";
-import { SeatRecovery, SlowGameAdvice, StorageWarning } from "../table/keeping.js";
 import { HostTools, settingsOf, TableMenu } from "../table/menu.js";
+import { SeatRecovery, SlowGameAdvice, StorageWarning } from "../table/recovery.js";
 import { AddPlayer, SeatsHere } from "../table/sharing.js";
 import { Announcer } from "../table/story.js";
 import { Answer, Button, submitting, useName } from "../ui/controls.js";
-import { useGoing } from "../ui/going.js";
 import { useGuard } from "../ui/guard.js";
 import { anchor } from "../ui/keyboard.js";
+import { useOpenTable } from "../ui/navigation.js";
 import { Page } from "../ui/page.js";
 import { Avatar, Person } from "../ui/people.js";
 import { Share } from "../ui/share.js";
@@ -34,10 +34,10 @@ function SitDown({ view, busy }) {
 
 /** A rematch's link holds no seat, so the seat comes from the game before it. */
 function TakeKeptSeat({ previous }) {
-  const [isBusy, goTo] = useGoing();
+  const [isBusy, openTable] = useOpenTable();
   if (!previous || !heldSeats(previous).length) return htm`<p class="note">${W.keptForPlayers}</p>`;
   return htm`
-    <${Answer} class="button primary large" off=${isBusy} onClick=${() => goTo(() => askRematch(previous))}>
+    <${Answer} class="button primary large" off=${isBusy} onClick=${() => openTable(() => askRematch(previous))}>
       ${W.takeMySeat}
     <//>`;
 }

@@ -7,8 +7,8 @@ import { go, links } from "../core/routes.js";
 import { heldSeats, hostToken } from "../core/seats.js";
 import { createTable, formOf } from "../core/tables.js";
 import { Answer } from "../ui/controls.js";
-import { useGoing } from "../ui/going.js";
 import { useGuard } from "../ui/guard.js";
+import { useOpenTable } from "../ui/navigation.js";
 import { nameOf } from "../ui/people.js";
 import { htm, useLoaded, useTick } from "../ui/view.js";
 import { P } from "../words/play.js";
@@ -16,9 +16,9 @@ import { P } from "../words/play.js";
 const POLL_MS = 3000;
 
 export function NewTable({ view, look = "button" }) {
-  const [isBusy, goTo] = useGoing();
+  const [isBusy, openTable] = useOpenTable();
   const name = view.seats[view.you]?.name ?? (hostToken(view.id) ? null : device.get("name"));
-  const create = () => goTo(() => createTable(formOf(view), name?.trim()));
+  const create = () => openTable(() => createTable(formOf(view), name?.trim()));
   return htm`<${Answer} class=${look} icon="plus" off=${isBusy} onClick=${create}>${P.newTable}<//>`;
 }
 
@@ -26,7 +26,7 @@ export function Rematch({ view }) {
   const tick = useTick(POLL_MS);
   const { value } = useLoaded(() => rematchOf(view.id), [tick]);
   const { asked = [], id = null, status = null } = value ?? {};
-  const [isBusy, goTo] = useGoing();
+  const [isBusy, openTable] = useOpenTable();
   const mine = heldSeats(view.id).map(({ seat }) => seat);
   const others = asked.filter((seat) => !mine.includes(seat));
   const isIn = others.length < asked.length;
@@ -40,7 +40,7 @@ export function Rematch({ view }) {
     <p class="asked" role="status">${view.seats.length > 1 && news}</p>
     ${canSit && htm`
       <${Answer} class="button primary large" icon="undo" off=${isBusy}
-        onClick=${() => goTo(() => askRematch(view.id))}>${view.seats.length === 1 ? P.onceMore : isIn ? P.toRematch : P.rematch}<//>`}
+        onClick=${() => openTable(() => askRematch(view.id))}>${view.seats.length === 1 ? P.onceMore : isIn ? P.toRematch : P.rematch}<//>`}
     ${!canSit && id && htm`
       <${Answer} class="button primary large" icon="eye" onClick=${() => go(links.table(id))}>
         ${P.watchRematch}

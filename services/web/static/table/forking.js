@@ -3,7 +3,7 @@
 import { fork } from "../core/forks.js";
 import { namesOf } from "../core/names.js";
 import { Answer, Choice, Dialog, submitting, useName } from "../ui/controls.js";
-import { useGoing } from "../ui/going.js";
+import { useOpenTable } from "../ui/navigation.js";
 import { htm, range, useState } from "../ui/view.js";
 import { LEVELS, T } from "../words/common.js";
 import { inWords } from "../words/refusals.js";
@@ -17,8 +17,8 @@ export function ForkDialog({ game, ended, view, onClose }) {
   const [level, setLevel] = useState("normal");
   const [name, nameField] = useName(false);
   const [refusal, setRefusal] = useState(null);
-  const [isBusy, goTo] = useGoing(setRefusal);
-  const play = () => goTo(() => fork(view.id, { at: view.version, seat, level, name: name || T.guest }));
+  const [isBusy, openTable] = useOpenTable(setRefusal);
+  const play = () => openTable(() => fork(view.id, { at: view.version, seat, level, name: name || T.guest }));
   return htm`
     <${Dialog} title=${R.playFromHere} onClose=${onClose}>
       <p>${R.forkMeans}</p>

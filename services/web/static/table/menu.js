@@ -4,12 +4,11 @@ import { heldSeats, hostToken } from "../core/seats.js";
 import { hasEnded, isFork } from "../core/tables.js";
 import { Answer, Button, Dialog, Switch } from "../ui/controls.js";
 import { lazy } from "../ui/lazy.js";
-import { Share } from "../ui/share.js";
 import { hasSound, setSound } from "../ui/sound.js";
 import { htm, useState } from "../ui/view.js";
 import { T } from "../words/common.js";
 import { P } from "../words/play.js";
-import { CarryDialog, tokensToCarry } from "./keeping.js";
+import { CarryDialog, LazyShare, tokensToCarry } from "./recovery.js";
 
 export const EraseDialog = lazy(() => import("./erasing.js"), "EraseDialog", () => null);
 const HostPanel = lazy(() => import("./host.js"), "HostPanel");
@@ -68,7 +67,7 @@ export function TableMenu(table) {
     ${shown === "invite" && htm`
       <${Dialog} title=${P.shareTable} onClose=${close}>
         <p>${P.shareMeans}</p>
-        <${Share} label=${P.invitation} link=${links.table(table.view.id)} />
+        <${LazyShare} label=${P.invitation} link=${links.table(table.view.id)} />
       <//>`}
     ${shown === "erase" && htm`<${EraseDialog} ...${table} onClose=${close} />`}
     ${shown === "carry" && htm`<${CarryDialog} view=${table.view} onClose=${close} />`}`;

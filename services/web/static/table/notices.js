@@ -50,7 +50,7 @@ function cardFor(table, { after = null, version }) {
   const news = table.events.slice(after, version);
   const [{ all, shown }, missed] = [summaryOf(table, news), missedDeadline(table, news)];
   const body = htm`
-    ${missed && htm`<p class="lesson">${P.timeRanOut}. ${missed}</p>`}
+    ${missed && htm`<p class="lead">${P.timeRanOut}. ${missed}</p>`}
     <ul class="summary">${shown.map(({ text }) => htm`<li>${text}</li>`)}</ul>
     ${all.length > shown.length && htm`<p class="aside">${P.andMore(all.length - shown.length)}</p>`}`;
   return { title: P.whileAway, body, isPrivate: true };

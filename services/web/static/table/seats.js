@@ -1,13 +1,12 @@
 import { Avatar, nameOf } from "../ui/people.js";
 import { classes, htm } from "../ui/view.js";
 import { T } from "../words/common.js";
-import { P } from "../words/play.js";
 
 const CROWD = 5;
 
 export function Seats({ game, view, isReplay }) {
   return htm`
-    <ul class=${classes("seats", { crowd: view.seats.length > CROWD })} aria-label=${P.seats}>
+    <ul class=${classes("seats", { crowd: view.seats.length > CROWD })} aria-label=${T.seats}>
       ${view.seats.map(({ away }, seat) => {
         const isAwaited = view.waiting_for.includes(seat);
         return htm`
@@ -21,7 +20,7 @@ export function Seats({ game, view, isReplay }) {
             </span>
             <span class="seat-facts">
               <${game.SeatFacts} view=${view} seat=${seat} />
-              ${away && htm`<span class="badge">${P.away}</span>`}
+              ${away && htm`<span class="badge">${T.away}</span>`}
             </span>
           </li>`;
       })}

@@ -115,6 +115,8 @@ export const Switch = ({ label, value, onChange }) =>
       <span>${label}</span>
     </label>`;
 
+export const savedName = () => device.get("name")?.trim() || T.guest;
+
 /** The player's name, which this device remembers from one table to the next. */
 export function useName(required) {
   const [name, setName] = useState(device.get("name") ?? "");

@@ -30,17 +30,17 @@ export function unsettle() {
   settling.set(true);
 }
 
-const boxesOfAnswers = () =>
-  [...document.querySelectorAll(ANSWERS)].map((answer) => ({ answer, box: answer.getBoundingClientRect() }));
+const rectsOfAnswers = () =>
+  [...document.querySelectorAll(ANSWERS)].map((answer) => ({ answer, rect: answer.getBoundingClientRect() }));
 
-function hasMoved({ answer, box }) {
+function hasMoved({ answer, rect }) {
   const { x, y } = answer.getBoundingClientRect();
-  return answer.isConnected && (Math.abs(x - box.x) > box.width / 2 || Math.abs(y - box.y) > box.height / 2);
+  return answer.isConnected && (Math.abs(x - rect.x) > rect.width / 2 || Math.abs(y - rect.y) > rect.height / 2);
 }
 
 /** Unsettles the screen when `question` changes, or when drawing this component again moves an answer. */
 export function useGuard(question) {
-  const before = boxesOfAnswers();
+  const before = rectsOfAnswers();
   useLayoutEffect(unsettle, [question]);
   useLayoutEffect(() => {
     if (before.some(hasMoved)) unsettle();
@@ -67,7 +67,7 @@ function isStray(event, noteInput) {
 function noteTap(first) {
   const reachable = (first.target.closest("dialog.modal") ?? document).querySelectorAll(CONTROLS);
   const seen = new Map(
-    [...reachable].map((each) => [each, { box: each.getBoundingClientRect(), words: each.textContent }]),
+    [...reachable].map((each) => [each, { rect: each.getBoundingClientRect(), words: each.textContent }]),
   );
   const scrolled = scrollY;
   return ({ type, target, clientX: x, clientY: y }) => {
@@ -76,8 +76,8 @@ function noteTap(first) {
     if (!isNear || !control) return false;
     // A scroll between two taps suggests that both were meant, but an answer takes no such chance.
     if (scrollY !== scrolled && seen.has(control) && !control.matches(ANSWERS)) return false;
-    const { box, words } = seen.get(control) ?? {};
-    return words !== control.textContent || x < box.left || x > box.right || y < box.top || y > box.bottom;
+    const { rect, words } = seen.get(control) ?? {};
+    return words !== control.textContent || x < rect.left || x > rect.right || y < rect.top || y > rect.bottom;
   };
 }
 

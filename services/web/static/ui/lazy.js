@@ -1,6 +1,6 @@
 // Code that is fetched when it is first shown.
 
-import { insist, readLobby } from "../core/api.js";
+import { readLobby, withRetries } from "../core/api.js";
 import { T } from "../words/common.js";
 import { htm, useLayoutEffect, useState } from "./view.js";
 
@@ -21,7 +21,7 @@ export function useModule(load) {
       setOutcome({ error });
       // A browser remembers a failed import, so only a new page can try again.
       const reload = () => setTimeout(() => isWanted && location.reload(), RELOAD_DELAY_MS);
-      insist(() => readLobby("limit=1"), () => isWanted).then(reload, reload);
+      withRetries(() => readLobby("limit=1"), () => isWanted).then(reload, reload);
     });
     return () => (isWanted = false);
   }, [load]);

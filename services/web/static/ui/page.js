@@ -1,5 +1,5 @@
 import { language, speak } from "../core/language.js";
-import { links } from "../core/routes.js";
+import { go, links } from "../core/routes.js";
 import { T } from "../words/common.js";
 import { Button, Dialog } from "./controls.js";
 import { Loading } from "./lazy.js";
@@ -32,14 +32,6 @@ export function RulesButton({ game, ...look }) {
 /** Marks a rule on which the published game is silent. */
 export const House = () => htm`<span class="house">${T.house}</span>`;
 
-/** A list of rules. One that starts with a star is a house ruling. */
-export const RuleList = ({ title, rules }) =>
-  htm`
-    <h3>${title}</h3>
-    <ul>
-      ${rules.map((rule) => htm`<li>${rule.replace(/^\*/, "")} ${rule[0] === "*" && htm`<${House} />`}</li>`)}
-    </ul>`;
-
 /** The frame of every screen. `alert` goes before the name of the tab. */
 export function Page({ title, alert, game, tools, kind, children }) {
   const name = [alert, title, "Tablée"].filter(Boolean).join(" · ");
@@ -59,3 +51,18 @@ export function Page({ title, alert, game, tools, kind, children }) {
 }
 
 export const LoadingPage = ({ error }) => htm`<${Page} kind="notice"><${Loading} error=${error} /><//>`;
+
+/** Why a table or a room cannot be shown. `onForget`, if given, removes it from this browser. */
+export function ErrorPage({ title, forgetLabel, onForget, children }) {
+  const forget = () => {
+    onForget();
+    go(links.home);
+  };
+  return htm`
+    <${Page} kind="notice">
+      <h1>${title}</h1>
+      <p>${children}</p>
+      <a class="button primary" href=${links.home}>${T.backHome}</a>
+      ${onForget && htm`<${Button} class="button bare" onClick=${forget}>${forgetLabel}<//>`}
+    <//>`;
+}

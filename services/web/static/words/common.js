@@ -57,6 +57,8 @@ export const T = texts({
 
   noClock: ["No clock", "Sans chrono"],
 
+  seats: ["Players", "Joueurs"],
+  away: ["away", "absent"],
   freeSeat: ["Free seat", "Place libre"],
   you: ["you", "toi"],
   qrCode: ["QR code of the link", "QR code du lien"],
@@ -72,6 +74,7 @@ export const T = texts({
 
   loading: ["Laying the table…", "On met la table…"],
   reconnecting: ["Reconnecting…", "Reconnexion…"],
+  backHome: ["Back to the games", "Retour aux jeux"],
   forgetTable: ["Remove it from my games", "La retirer de mes parties"],
   yourTurn: ["Your turn", "À toi"],
   slowServer: ["Waiting for the server…", "On attend le serveur…"],

@@ -21,10 +21,7 @@ export const P = texts({
     "The server does not answer yet. Check the connection: the table will open by itself.",
     "Le serveur ne répond pas encore. Vérifie la connexion : la table s’ouvrira toute seule.",
   ],
-  backHome: ["Back to the games", "Retour aux jeux"],
 
-  seats: ["Players", "Joueurs"],
-  away: ["away", "absent"],
   waitingFor: [(names) => `Waiting for ${names}`, (names) => `On attend ${names}`],
   timeLeft: ["Time left", "Temps restant"],
   watching: ["Watching", "Spectateur"],

@@ -2,9 +2,9 @@ import { anchor, focusAnchor, moveByArrow, useKeys } from "../../ui/keyboard.js"
 import { fly, pulse, seatAt, useMotion } from "../../ui/motion.js";
 import { Figure } from "../../ui/people.js";
 import { htm, useLayoutEffect } from "../../ui/view.js";
-import { ROUNDS } from "./box.js";
 import { outcomeOf, titleOf } from "./cards.js";
 import { useChoice } from "./choice.js";
+import { ROUNDS } from "./constants.js";
 import { Market } from "./market.js";
 import { Purse } from "./purse.js";
 import { Vote } from "./vote.js";

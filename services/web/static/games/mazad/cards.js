@@ -1,7 +1,7 @@
 // Each trick and event card: its title, then its effect.
 
 import { texts } from "../../core/language.js";
-import { priceEvent } from "./box.js";
+import { priceEvent } from "./constants.js";
 import { M, THE } from "./words.js";
 
 const peek = (english, french) => [["Peek", `Look at ${english}.`], ["Coup d’œil", `Regarde ${french}.`]];

@@ -52,7 +52,7 @@ function Lines({ view, rounds, own }) {
   const ends = rounds.at(-1).scores.map(y);
   const badgeX = WIDTH - 2 * BADGE_RADIUS;
   return htm`
-    <svg class="score-lines" viewBox="0 0 ${WIDTH} ${HEIGHT}" role="img" aria-label=${C.picture}>
+    <svg class="line-chart" viewBox="0 0 ${WIDTH} ${HEIGHT}" role="img" aria-label=${C.picture}>
       <text x="24" y="14">${C.points}</text>
       ${ticks.map((tick) => htm`
         <line class="rule" x1=${PLOT.left} x2=${PLOT.right} y1=${y(tick)} y2=${y(tick)} />

@@ -1,6 +1,7 @@
 // What the screens of lessons need of the game: see lessons/index.js.
 
 import { minus, texts } from "../../core/language.js";
+import { L } from "../../lessons/words.js";
 import { titleOf } from "./cards.js";
 import { M } from "./words.js";
 
@@ -9,8 +10,6 @@ export { lessons } from "./lessons.js";
 export const seats = 3;
 
 const C = texts({
-  tap: [(parts) => `Tap ${parts.join(", then ")}.`, (parts) => `Touche ${parts.join(", puis ")}.`],
-  quoted: [(name) => `“${name}”`, (name) => `« ${name} »`],
   token: [(token) => `the token ${token}`, (token) => `le jeton ${token}`],
   slot: [(slot) => `slot ${slot}`, (slot) => `la case ${slot}`],
   ringed: ["the card with a ring round it", "la carte entourée"],
@@ -38,9 +37,9 @@ export function simplified(view, { shows }) {
 export const objection = (_step, { type }) => type === "walk_out" ? () => C.walkedOut : null;
 
 export function spell({ type, token, spice, card, slot }) {
-  if (type === "bet") return C.tap([C.token(minus(token)), C.quoted(M[spice])]);
-  if (type === "trick") return C.tap([C.quoted(titleOf(card)), C.slot(slot)]);
-  return C.tap([type === "vote" ? C.ringed : C.quoted(M.confirm)]);
+  if (type === "bet") return L.tap([C.token(minus(token)), L.quoted(M[spice])]);
+  if (type === "trick") return L.tap([L.quoted(titleOf(card)), C.slot(slot)]);
+  return L.tap([type === "vote" ? C.ringed : L.quoted(M.confirm)]);
 }
 
 export const whereToTap = (action) => ({ bet: C.tokenFirst, vote: C.inTheVote })[action.type] ?? spell(action);

@@ -1,7 +1,7 @@
 // The deal, made again from a game's secret.
 
 import { areSame, copies } from "../../core/fairness.js";
-import { EVENTS, PRICE_EVENTS, SPICES, TRICKS } from "./box.js";
+import { EVENTS, PRICE_EVENTS, SPICES, TRICKS } from "./constants.js";
 
 export function isDealtBy(shuffled, log, options) {
   const deck = (names, numbers) => names.flatMap((name) => copies(name, numbers[name] ?? 0));

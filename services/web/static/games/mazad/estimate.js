@@ -1,7 +1,7 @@
 // What spices and bets are worth, from a view alone. Each figure is `[least, most]` over all that the viewer
 // has not seen, so the two meet once it has seen everything. A test holds this to the server's scoring.
 
-import { SLOTS, SPICES, TOKENS } from "./box.js";
+import { SLOTS, SPICES, TOKENS } from "./constants.js";
 
 const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 const ascending = (numbers) => [...numbers].sort((one, other) => one - other);

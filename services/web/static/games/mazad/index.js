@@ -4,7 +4,7 @@ import { Choice } from "../../ui/controls.js";
 import { lazy } from "../../ui/lazy.js";
 import { htm } from "../../ui/view.js";
 import { SpiceArt } from "./art.js";
-import { SPICES } from "./box.js";
+import { SPICES } from "./constants.js";
 import { M, refusals } from "./words.js";
 
 const voteTimesFor = (clock) => isSlow(clock) ? [1, 3, 7].map((days) => days * DAY_SECONDS) : [60, 300];

@@ -6,7 +6,7 @@ import { Icon } from "../../ui/icons.js";
 import { markOf, nameOf } from "../../ui/people.js";
 import { classes, htm } from "../../ui/view.js";
 import { Rosette, SpiceArt } from "./art.js";
-import { SPICES } from "./box.js";
+import { SPICES } from "./constants.js";
 import { estimateSpice, lastSpice } from "./estimate.js";
 import { inRange, SpicePoints } from "./points.js";
 import { M, THE } from "./words.js";

@@ -2,7 +2,7 @@
 
 import { minus } from "../../core/language.js";
 import { htm } from "../../ui/view.js";
-import { SPICES, TOKENS } from "./box.js";
+import { SPICES, TOKENS } from "./constants.js";
 import { Slots, Stall } from "./market.js";
 import { tokenLook, TrickFace } from "./purse.js";
 import { Ballots, EventFace } from "./vote.js";

@@ -6,8 +6,8 @@ import { Icon } from "../../ui/icons.js";
 import { anchor } from "../../ui/keyboard.js";
 import { classes, htm } from "../../ui/view.js";
 import { T } from "../../words/common.js";
-import { ROUNDS, TRICKS } from "./box.js";
 import { effectOf, titleOf } from "./cards.js";
+import { ROUNDS, TRICKS } from "./constants.js";
 import { TotalPoints } from "./points.js";
 import { M, refusals } from "./words.js";
 

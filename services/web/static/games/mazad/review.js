@@ -4,8 +4,8 @@ import { count, listOf, minus, texts } from "../../core/language.js";
 import { nameOf } from "../../ui/people.js";
 import { htm, range } from "../../ui/view.js";
 import { SpiceArt } from "./art.js";
-import { priceEvent, ROUNDS } from "./box.js";
 import { effectOf, titleOf } from "./cards.js";
+import { priceEvent, ROUNDS } from "./constants.js";
 import { estimateSpice, lastSpice } from "./estimate.js";
 import { M, THE } from "./words.js";
 

@@ -1,7 +1,8 @@
 import { texts } from "../../core/language.js";
-import { House, RuleList } from "../../ui/page.js";
+import { House } from "../../ui/page.js";
+import { Example, RuleList } from "../../ui/rules.js";
 import { htm } from "../../ui/view.js";
-import { EVENTS, TRICKS } from "./box.js";
+import { EVENTS, TRICKS } from "./constants.js";
 import { BoardPicture, ScorePicture, StallPicture, Tokens, Tricks, VotePicture } from "./pictures.js";
 import { TrickFace } from "./purse.js";
 import { EventFace } from "./vote.js";
@@ -87,8 +88,6 @@ const R = texts({
   priceEvents: ["Each spice has its +1 and its −1.", "Chaque épice a son +1 et son −1."],
 });
 
-const Example = ({ text, children }) => htm`<div class="example"><p>${text}</p>${children}</div>`;
-
 const Deck = ({ title, cards, look, Face, children }) =>
   htm`
     <details>
@@ -103,7 +102,7 @@ const Deck = ({ title, cards, look, Face, children }) =>
 export function Rules() {
   const { names } = R;
   return htm`
-    <p class="lesson">${R.goal}</p>
+    <p class="lead">${R.goal}</p>
     <${Example} text=${R.board}><${BoardPicture} names=${names} slotsSeen=${0} /><//>
     <h3>${R.youHold}</h3>
     <${Example} text=${R.tokens}><${Tokens} /><//>

@@ -5,8 +5,8 @@ import { anchor } from "../../ui/keyboard.js";
 import { Avatar, nameOf } from "../../ui/people.js";
 import { htm, range, useLayoutEffect, useRef, useState } from "../../ui/view.js";
 import { SpiceArt } from "./art.js";
-import { EVENTS, priceEvent } from "./box.js";
 import { effectOf, titleOf } from "./cards.js";
+import { EVENTS, priceEvent } from "./constants.js";
 import { M, refusals, THE } from "./words.js";
 
 function EventArt({ card }) {

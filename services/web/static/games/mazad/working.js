@@ -3,7 +3,7 @@
 import { count, signed, texts } from "../../core/language.js";
 import { htm } from "../../ui/view.js";
 import { SpiceArt } from "./art.js";
-import { SPICES } from "./box.js";
+import { SPICES } from "./constants.js";
 import { estimateSpice, estimateTotal } from "./estimate.js";
 import { inRange, Term } from "./points.js";
 import { M } from "./words.js";
@@ -59,7 +59,7 @@ export function Workings({ view }) {
   const total = least === most ? count(least, "point") : `${inRange([least, most])}\u00a0points`;
   const added = (end) => rows.reduce((total, row) => total + row.points[end], 0);
   return htm`
-    <p class="lesson">${W.ifItEnded}<br />${total}</p>
+    <p class="lead">${W.ifItEnded}<br />${total}</p>
     ${rows.length === 0 && htm`<p>${W.noStake}</p>`}
     ${rows.some(({ points }) => points[0] < points[1]) && htm`<p class="aside">${W.unsure}</p>`}
     ${rows.map(({ spice }) => htm`<${Working} view=${view} spice=${spice} />`)}

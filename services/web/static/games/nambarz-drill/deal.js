@@ -2,7 +2,7 @@
 
 import { areSame } from "../../core/fairness.js";
 import { NUMBER_CARDS } from "../nambarz/deal.js";
-import { faceOf, numberOf } from "../nambarz/deck.js";
+import { faceOf, isSymbol, numberOf } from "../nambarz/deck.js";
 
 const LAST_RESORT = ["4-symbol", "2-symbol", "2-symbol", "6-symbol", "8-symbol", "1-lion", "3-bee"];
 
@@ -14,7 +14,6 @@ const APPLY = {
   "/": ([over, under], number) => [over, under * number],
 };
 
-const isSymbol = (card) => faceOf(card) === "symbol";
 const matches = (top, card) => numberOf(card) === numberOf(top) || !isSymbol(top) && faceOf(card) === faceOf(top);
 
 /** The lengths of the faultless calculations in cards of one kind. Each choice of cards is a bit mask. */

@@ -1,10 +1,9 @@
 import { serverNow } from "../../core/api.js";
 import { count, texts } from "../../core/language.js";
-import { device } from "../../core/memory.js";
 import { createTable } from "../../core/tables.js";
-import { Answer, Button } from "../../ui/controls.js";
-import { useGoing } from "../../ui/going.js";
+import { Answer, Button, savedName } from "../../ui/controls.js";
 import { lazy } from "../../ui/lazy.js";
+import { useOpenTable } from "../../ui/navigation.js";
 import { House, RulesButton } from "../../ui/page.js";
 import { htm, useState } from "../../ui/view.js";
 import { LEVELS, T } from "../../words/common.js";
@@ -40,14 +39,14 @@ function today() {
 const begin = (options, seed = null) =>
   createTable(
     { game: drill.name, seats: ["human"], options, seed, turn_seconds: null, chat: false },
-    device.get("name")?.trim() || T.guest,
+    savedName(),
   );
 
 const loadOptions = () => import("./options.js");
 const OwnDrill = lazy(loadOptions, "OwnDrill", () => null);
 
 function HomeCard() {
-  const [isBusy, goTo] = useGoing();
+  const [isBusy, openTable] = useOpenTable();
   const [isAsking, setAsking] = useState(false);
   return htm`
     <section class="panel pair daily" aria-label=${H.today}>
@@ -58,7 +57,7 @@ function HomeCard() {
       <div class="stack">
         <div class="levels">
           ${LEVELS.map((level) => htm`
-            <${Answer} off=${isBusy} onClick=${() => goTo(() => begin(DAILY[level], `daily/${today()}/${level}`))}>
+            <${Answer} off=${isBusy} onClick=${() => openTable(() => begin(DAILY[level], `daily/${today()}/${level}`))}>
               ${T[level]} <span class="stars">${signsOf(DAILY[level])}</span>
             <//>`)}
         </div>

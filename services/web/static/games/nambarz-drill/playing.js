@@ -59,7 +59,7 @@ function useOutcome(view, events, isPlayer) {
   return [outcome, next];
 }
 
-function Present({ view, events, isLive, busy, act, latest, coming }) {
+function CurrentHand({ view, events, isLive, busy, act, latest, coming }) {
   const { state, options } = view;
   const isMyMove = Boolean(isLive) && view.legal.length > 0;
   const mine = { view, isLive, isMyMove, busy, act, ...useDraft(view) };
@@ -91,5 +91,5 @@ export function Board(table) {
   const [outcome, next] = useOutcome(view, events, isLive && view.you !== null);
   if (hasEnded(view) && !coming) return htm`<${Outcomes} outcomes=${outcomesIn(events)} hands=${hands} />`;
   if (outcome) return htm`<${Outcome} outcome=${outcome} hands=${hands} onNext=${next} />`;
-  return htm`<${Present} ...${table} />`;
+  return htm`<${CurrentHand} ...${table} />`;
 }

@@ -1,7 +1,8 @@
 import { texts } from "../../core/language.js";
-import { House, RuleList } from "../../ui/page.js";
+import { House } from "../../ui/page.js";
+import { Example, RuleList } from "../../ui/rules.js";
 import { htm } from "../../ui/view.js";
-import { Sum } from "../nambarz/sum.js";
+import { SumPicture } from "../nambarz/rules.js";
 
 const R = texts({
   goal: [
@@ -36,12 +37,7 @@ const R = texts({
 
 export const Rules = () =>
   htm`
-    <p class="lesson">${R.goal} <${House} /></p>
-    <div class="example">
-      <p>${R.calculate}</p>
-      <div class="felt nambarz">
-        <${Sum} cards=${["10-symbol", "4-symbol", "2-symbol"]} ops=${["-", "/"]} top="3-bee" isSettled />
-      </div>
-    </div>
+    <p class="lead">${R.goal} <${House} /></p>
+    <${Example} text=${R.calculate}><${SumPicture} /><//>
     <${RuleList} title=${R.points} rules=${R.pointList} />
     <${RuleList} title=${R.mistakes} rules=${R.mistakeList} />`;

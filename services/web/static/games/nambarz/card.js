@@ -1,6 +1,6 @@
 import { htm, range } from "../../ui/view.js";
 import { ANIMALS } from "./animals.js";
-import { faceOf, isJoker, numberOf } from "./deck.js";
+import { faceOf, isJoker, isSymbol, numberOf } from "./deck.js";
 import { cardName, N } from "./words.js";
 
 /** Two rows of five, as children learn to count. */
@@ -34,7 +34,7 @@ function jokerFace(card) {
 function face(card) {
   if (isJoker(card)) return [card === "replay" ? "again" : "joker", jokerFace(card)];
   const number = numberOf(card);
-  if (faceOf(card) === "symbol") {
+  if (isSymbol(card)) {
     return [
       "symbol",
       htm`<text x="30" y="46" font-size="40" letter-spacing="-1">${number}</text>${tenFrame(number)}`,

@@ -1,8 +1,9 @@
 // What the screens of lessons need of the game: see lessons/index.js.
 
 import { texts } from "../../core/language.js";
+import { L } from "../../lessons/words.js";
 import { htm } from "../../ui/view.js";
-import { cardsOf, faceOf, SIGNS, worked } from "./deck.js";
+import { cardsOf, isSymbol, SIGNS, worked } from "./deck.js";
 import { explain, surpriseIn } from "./notices.js";
 import { cardName, N } from "./words.js";
 
@@ -11,8 +12,6 @@ export { lessons } from "./lessons.js";
 export const seats = 2;
 
 const C = texts({
-  tap: [(parts) => `Tap ${parts.join(", then ")}.`, (parts) => `Touche ${parts.join(", puis ")}.`],
-  quoted: [(button) => `“${button}”`, (button) => `« ${button} »`],
   theJoker: ["the joker", "le joker"],
   dotted: [(number) => `the ${number} with dots`, (number) => `le ${number} à points`],
   pictured: [(card) => `the ${card}`, (card) => `le ${card}`],
@@ -56,12 +55,12 @@ export function objection(step, _action, events) {
 }
 
 export function spell(action) {
-  if (!action.card && !action.cards) return C.tap([C.quoted(N[action.type])]);
-  const named = (card) => C[faceOf(card) === "symbol" ? "dotted" : "pictured"](cardName(card));
+  if (!action.card && !action.cards) return L.tap([L.quoted(N[action.type])]);
+  const named = (card) => C[isSymbol(card) ? "dotted" : "pictured"](cardName(card));
   const laid = action.cards
     ? action.cards.flatMap((card, index) => [SIGNS[action.ops[index - 1]], cardName(card)]).slice(1)
     : [named(action.card)];
-  return C.tap([...action.joker || action.replay ? [C.theJoker] : [], ...laid, C.quoted(N.play)]);
+  return L.tap([...action.joker || action.replay ? [C.theJoker] : [], ...laid, L.quoted(N.play)]);
 }
 
 export const whereToTap = (action) => action.type === "draw" ? spell(action) : C.whereToTap;

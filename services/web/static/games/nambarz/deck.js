@@ -10,6 +10,7 @@ export const SIGNS = { "+": "+", "-": "−", "*": "×", "/": "÷" };
 export const isJoker = (card) => JOKERS.includes(card);
 export const numberOf = (card) => parseInt(card);
 export const faceOf = (card) => card.split("-")[1];
+export const isSymbol = (card) => faceOf(card) === "symbol";
 
 /** The cards of a move, with the new top card last. */
 export const cardsOf = (move) =>

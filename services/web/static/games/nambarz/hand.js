@@ -7,7 +7,7 @@ import { anchor, focusAnchor, moveByArrow, useKeys } from "../../ui/keyboard.js"
 import { tell } from "../../ui/toast.js";
 import { by, classes, htm, useKept } from "../../ui/view.js";
 import { Card } from "./card.js";
-import { cardsOf, faceOf, isJoker, numberOf, SIGNS } from "./deck.js";
+import { cardsOf, isJoker, numberOf, SIGNS, isSymbol } from "./deck.js";
 import {
   EMPTY,
   fromAction,
@@ -53,7 +53,7 @@ export function Tray({ view, isMyMove, draft, setDraft }) {
   if (pending) return htm`<${MoveSum} move=${pending.action} top=${top} />`;
   if (!isMyMove) return null;
   if (!placesIn(draft).length) {
-    const orAnimal = faceOf(top) === "symbol" ? "" : N.orAnimal;
+    const orAnimal = isSymbol(top) ? "" : N.orAnimal;
     return htm`<p>${drawn ? N.useDrawn : N.howToPlay(numberOf(top), orAnimal)}</p>`;
   }
   const cardsAt = (places) => places.filter((place) => place !== null).map((place) => hand[place]);

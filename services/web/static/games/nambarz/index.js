@@ -2,7 +2,7 @@ import { lazy } from "../../ui/lazy.js";
 import { LoadingPage } from "../../ui/page.js";
 import { htm } from "../../ui/view.js";
 import { Cards } from "./card.js";
-import { fitOptions, Options, QuickOptions, summary, usualOptions } from "./options.js";
+import { fitOptions, QuickOptions, summary, usualOptions } from "./options.js";
 import { N, refusals } from "./words.js";
 
 export const nambarz = {
@@ -17,7 +17,7 @@ export const nambarz = {
   refusals,
   usualOptions,
   fitOptions,
-  Options,
+  Options: lazy(() => import("./form.js"), "Options"),
   QuickOptions,
   summary,
   Rules: lazy(() => import("./rules.js"), "Rules"),

@@ -5,17 +5,17 @@ import { Standings } from "../../table/standings.js";
 import { nameOf } from "../../ui/people.js";
 import { htm, range } from "../../ui/view.js";
 import { Card } from "./card.js";
-import { faceOf, numberOf, SIGNS, worked, written } from "./deck.js";
+import { faceOf, isSymbol, numberOf, SIGNS, written } from "./deck.js";
 import { cardsIn, penaltiesIn, winningMove } from "./history.js";
 import { describe, whyBlocked } from "./story.js";
-import { MoveSum } from "./sum.js";
+import { MoveSum, Workings } from "./sum.js";
 import { cardName, N } from "./words.js";
 
 /** Why a move was a fault, with the player's own numbers. */
 export function explain({ name, top, target, cards, result, shorter, reason }) {
   if (name === "wrong_result") return N.givesInstead(minus(result), target);
   if (name === "mixed_kinds") {
-    return N[faceOf(cards[0]) === "symbol" ? "onlyAnimals" : "onlyDots"](listOf(cards.map(cardName)));
+    return N[isSymbol(cards[0]) ? "onlyAnimals" : "onlyDots"](listOf(cards.map(cardName)));
   }
   if (name === "too_many_cards") return N.shorterWay(written(shorter), target);
   const card = name === "matching_card" ? cards[0] : cards[1];
@@ -46,8 +46,7 @@ function FaultNotice({ events, event }) {
     <div class="felt nambarz attempt">
       <${MoveSum} move=${action} /><span>${N.onTop}</span><div class="sum"><${Card} card=${fault.top} /></div>
     </div>
-    ${fault.name === "wrong_result" && htm`
-      <ol class="workings">${fault.steps.map((step) => htm`<li>${worked(step)}</li>`)}</ol>`}
+    ${fault.name === "wrong_result" && htm`<${Workings} steps=${fault.steps} />`}
     <p>
       <strong>${fault.name === "wrong_result" && surpriseIn(fault.steps)} ${explain(fault)}</strong>
       ${" "}${consequence(event, events)}

@@ -1,12 +1,13 @@
 // Each player's calculations and mistakes, for a teacher.
 
-import { jsonWith, readLog, whole } from "../../core/api.js";
-import { asText, download, toCsv } from "../../core/csv.js";
+import { fetchBody, jsonWith, readLog } from "../../core/api.js";
+import { asText, toCsv } from "../../core/csv.js";
 import { count, dateOf, language, minus, texts } from "../../core/language.js";
 import { namesOf } from "../../core/names.js";
 import { links } from "../../core/routes.js";
 import { activeToken } from "../../core/seats.js";
 import { Button } from "../../ui/controls.js";
+import { download } from "../../ui/download.js";
 import { Icon } from "../../ui/icons.js";
 import { Page } from "../../ui/page.js";
 import { isBot, Person } from "../../ui/people.js";
@@ -98,7 +99,7 @@ const TOTALS = ["unaided", "hinted", "wrong", "missed"];
 /** Each seat's `counts` and `attempts`, people first. A room shows a seat its own counts, and no log. */
 async function readWork({ id, room, seats }) {
   const [counted, log] = await Promise.all([
-    whole(`games/${id}/counts`, { token: room && activeToken(id) }, jsonWith("seats")),
+    fetchBody(`games/${id}/counts`, { token: room && activeToken(id) }, jsonWith("seats")),
     !room && readLog(id),
   ]);
   const attempts = log && attemptsIn(log, seats);

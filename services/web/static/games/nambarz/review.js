@@ -3,10 +3,10 @@
 import { count, listOf, minus, texts } from "../../core/language.js";
 import { nameOf } from "../../ui/people.js";
 import { htm } from "../../ui/view.js";
-import { cardsOf, isJoker, numberOf, worked } from "./deck.js";
+import { cardsOf, isJoker, numberOf } from "./deck.js";
 import { explain } from "./notices.js";
 import { moveInWords as laidInWords } from "./story.js";
-import { MoveSum } from "./sum.js";
+import { MoveSum, Workings } from "./sum.js";
 import { cardName, N } from "./words.js";
 
 const A = texts({
@@ -89,9 +89,6 @@ function stepsOf({ cards, ops }) {
   });
   return steps.every((step) => Number.isInteger(step.result)) ? steps : [];
 }
-
-const Workings = ({ steps }) =>
-  steps.length > 0 && htm`<ol class="workings">${steps.map((step) => htm`<li>${worked(step)}</li>`)}</ol>`;
 
 export function moveInWords(_view, action) {
   if (!cardsOf(action).length) return A[action.type];

@@ -1,5 +1,5 @@
 import { texts } from "../../core/language.js";
-import { RuleList } from "../../ui/page.js";
+import { Example, RuleList } from "../../ui/rules.js";
 import { htm } from "../../ui/view.js";
 import { Card } from "./card.js";
 import { Sum } from "./sum.js";
@@ -80,18 +80,21 @@ const R = texts({
   ]],
 });
 
-const Example = ({ text, children }) =>
-  htm`<div class="example"><p>${text}</p><div class="felt nambarz">${children}</div></div>`;
-const Row = ({ cards }) => htm`<div class="sum">${cards.map((card) => htm`<${Card} card=${card} />`)}</div>`;
+const Row = ({ cards }) =>
+  htm`<div class="felt nambarz"><div class="sum">${cards.map((card) => htm`<${Card} card=${card} />`)}</div></div>`;
+
+export const SumPicture = () =>
+  htm`
+    <div class="felt nambarz">
+      <${Sum} cards=${["10-symbol", "4-symbol", "2-symbol"]} ops=${["-", "/"]} top="3-bee" isSettled />
+    </div>`;
 
 export const Rules = () =>
   htm`
-    <p class="lesson">${R.goal}</p>
+    <p class="lead">${R.goal}</p>
     <h3>${R.turn}</h3>
     <${Example} text=${R.match}><${Row} cards=${["3-symbol", "3-bee", "8-bee"]} /><//>
-    <${Example} text=${R.calculate}>
-      <${Sum} cards=${["10-symbol", "4-symbol", "2-symbol"]} ops=${["-", "/"]} top="3-bee" />
-    <//>
+    <${Example} text=${R.calculate}><${SumPicture} /><//>
     <${Example} text=${R.change}><${Row} cards=${["change-number", "change-picture", "change-any"]} /><//>
     <p>${R.draw}</p>
     <${Example} text=${R.replay}><${Row} cards=${["replay"]} /><//>

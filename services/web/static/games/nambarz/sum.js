@@ -2,7 +2,7 @@
 
 import { htm, range } from "../../ui/view.js";
 import { Card } from "./card.js";
-import { numberOf, SIGNS } from "./deck.js";
+import { numberOf, SIGNS, worked } from "./deck.js";
 import { N } from "./words.js";
 
 const bracket = (text) => htm`<span class="bracket" aria-hidden="true">${text}</span>`;
@@ -39,3 +39,6 @@ export function MoveSum({ move, ...goal }) {
   const jokers = [move.joker, move.replay && "replay"].filter(Boolean);
   return htm`<${Sum} jokers=${jokers} cards=${move.cards ?? [move.card]} ops=${move.ops} ...${goal} />`;
 }
+
+export const Workings = ({ steps }) =>
+  steps.length > 0 && htm`<ol class="workings">${steps.map((step) => htm`<li>${worked(step)}</li>`)}</ol>`;

@@ -1,6 +1,6 @@
 // A move, typed. Each function gives the draft that a key leads to, or null if the hand has no such card.
 
-import { faceOf, isJoker, numberOf } from "./deck.js";
+import { isJoker, isSymbol, numberOf } from "./deck.js";
 import { withCard, withoutSign } from "./draft.js";
 
 export const OPERATORS = {
@@ -14,8 +14,6 @@ export const OPERATORS = {
   ":": "/",
   "÷": "/",
 };
-
-const isSymbol = (card) => faceOf(card) === "symbol";
 
 /** The free places that hold this number, the drawn card's first. */
 function placesOf(number, { hand, drawn }, taken) {

@@ -1,5 +1,5 @@
 import { count, texts } from "../../core/language.js";
-import { faceOf, isJoker, numberOf } from "./deck.js";
+import { faceOf, isJoker, isSymbol, numberOf } from "./deck.js";
 
 export const N = texts({
   pitch: [
@@ -161,7 +161,7 @@ export const N = texts({
 
 export function cardName(card) {
   if (isJoker(card)) return N[card];
-  return faceOf(card) === "symbol" ? String(numberOf(card)) : `${numberOf(card)}\u00a0${N[faceOf(card)]}`;
+  return isSymbol(card) ? String(numberOf(card)) : `${numberOf(card)}\u00a0${N[faceOf(card)]}`;
 }
 
 export const refusals = texts({

@@ -3,9 +3,9 @@ import { tellRefusal } from "./toast.js";
 import { useState } from "./view.js";
 
 /** Returns whether a table is being made, and a function that runs `make` and goes to the id that it gives. */
-export function useGoing(onRefusal = (refusal) => tellRefusal(refusal)) {
+export function useOpenTable(onRefusal = (refusal) => tellRefusal(refusal)) {
   const [isBusy, setBusy] = useState(false);
-  const goTo = async (make) => {
+  const openTable = async (make) => {
     if (isBusy) return;
     setBusy(true);
     try {
@@ -15,5 +15,5 @@ export function useGoing(onRefusal = (refusal) => tellRefusal(refusal)) {
     }
     setBusy(false);
   };
-  return [isBusy, goTo];
+  return [isBusy, openTable];
 }

@@ -4,10 +4,12 @@ import { links } from "../core/routes.js";
 import { activeToken, heldSeats, hostToken, isAtRisk, isShared } from "../core/seats.js";
 import { hasEnded, isSlow } from "../core/tables.js";
 import { Button, Dialog } from "../ui/controls.js";
+import { lazy } from "../ui/lazy.js";
 import { isBot } from "../ui/people.js";
-import { Share } from "../ui/share.js";
 import { htm, useState } from "../ui/view.js";
 import { P } from "../words/play.js";
+
+export const LazyShare = lazy(() => import("../ui/share.js"), "Share");
 
 /** This tab's seat or all those of a shared device, and the host's role if this browser has it. */
 export function tokensToCarry({ id, room }) {
@@ -21,7 +23,7 @@ export const CarryDialog = ({ view, onClose }) =>
   htm`
     <${Dialog} title=${P.carrySeat} onClose=${onClose}>
       <p>${P.carryMeans} ${hostToken(view.id) && P.carriesHost} <strong>${P.carryWarning}</strong></p>
-      <${Share} label=${P.seatLink} link=${links.seat(view.id, ...tokensToCarry(view))} />
+      <${LazyShare} label=${P.seatLink} link=${links.seat(view.id, ...tokensToCarry(view))} />
     <//>`;
 
 function KeepTheLink({ view, children }) {

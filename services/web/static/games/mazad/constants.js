@@ -1,4 +1,4 @@
-// What the box holds, in the order that shuffles start from.
+// The game's pieces and cards, in the order that shuffles start from.
 
 export const SPICES = ["saffron", "cardamom", "turmeric", "cumin", "cinnamon"];
 export const SLOTS = [1, 2, 3, 4, 5];

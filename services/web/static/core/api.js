@@ -153,8 +153,8 @@ export async function readEvents(id, version, { token = null, seat = null, after
 }
 
 /** Every event of an ended game, secrets included. */
-export const readLog = (id) =>
-  fetchBody(`games/${id}/log`, {}, async (response) => {
+export const readLog = (id, token = null) =>
+  fetchBody(`games/${id}/log`, { token }, async (response) => {
     const [_header, ...events] = (await response.text()).trim().split("\n").map((line) => JSON.parse(line));
     if (!events.length) throw unreachable();
     return events;

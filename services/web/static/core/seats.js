@@ -38,6 +38,9 @@ export function activeToken(id) {
   return [tab.get(`seat.${id}`), recall(id).token, ...held].find((token) => held.includes(token)) ?? null;
 }
 
+/** The token that reads a table. Only at a room's table, which is private, does a host need theirs. */
+export const readingToken = (id) => activeToken(id) ?? (recall(id).room ? hostToken(id) : null);
+
 function changed() {
   keepUnsaved();
   tokensChanged.set({});

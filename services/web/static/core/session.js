@@ -3,12 +3,12 @@ import { Connection, gameFeed, reconnecting } from "./connection.js";
 import { wasErased } from "./erasure.js";
 import { kindOf, outcome, send, unanswered } from "./outbox.js";
 import {
-  activeToken,
   dropToken,
   forgetWords,
   heldSeats,
   hostToken,
   identify,
+  readingToken,
   takeSeat,
   tokensChanged,
   tokensOf,
@@ -137,7 +137,7 @@ export class Session {
       kindOf(request) === "leave" && this.state.value.view?.status === "waiting";
     const mustWait = unanswered.value.some((request) => request.id === this.id && changesSeat(request));
     if (mustWait || this.#closed.signal.aborted) return this.#disconnect();
-    const token = this.#isCovered ? null : activeToken(this.id);
+    const token = this.#isCovered ? null : readingToken(this.id);
     if (this.#controller && token === this.#token) return;
     this.#disconnect();
     this.#mustLoad ||= token !== this.#token;

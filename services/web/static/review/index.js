@@ -2,12 +2,12 @@
 
 import { namesOf } from "../core/names.js";
 import { links } from "../core/routes.js";
-import { activeToken, forgetWords, heldSeats } from "../core/seats.js";
+import { forgetWords, heldSeats, readingToken } from "../core/seats.js";
+import { BackLink } from "../table/past.js";
 import { lazy, stylesheet, useModule } from "../ui/lazy.js";
 import { LoadingPage, Page } from "../ui/page.js";
 import { isBot, Person } from "../ui/people.js";
 import { htm, range, useLayoutEffect } from "../ui/view.js";
-import { P } from "../words/play.js";
 import { inWords } from "../words/refusals.js";
 import { useReview } from "./reading.js";
 import { Walk } from "./walk.js";
@@ -16,9 +16,12 @@ import { V } from "./words.js";
 const NextGame = lazy(() => import("../rooms/reviews.js"), "NextGame", () => null);
 const loadStyles = stylesheet(new URL("review.css", import.meta.url));
 
+const isMember = ({ room, you }) => Boolean(room) && you !== null;
+
 /** The seats that a person played, or all of them in a game of bots. A room shows a member only its own. */
-function seatsToReview({ room, you, seats }, events) {
-  if (room) return [you];
+function seatsToReview(ended, events) {
+  const { you, seats } = ended;
+  if (isMember(ended)) return [you];
   const removed = events.filter(({ type }) => type === "seat_removed").map(({ seat }) => seat);
   const people = range(seats.length).filter((seat) => !isBot(seats[seat]) || removed.includes(seat));
   return people.length ? people : range(seats.length);
@@ -26,7 +29,7 @@ function seatsToReview({ room, you, seats }, events) {
 
 /** The seat that the link names, or else the only one that this reader could mean. Null if they must choose. */
 function chosenSeat(ended, seats, route) {
-  if (!ended.room && route.seat !== null && route.seat < ended.seats.length) return route.seat;
+  if (!isMember(ended) && route.seat !== null && route.seat < ended.seats.length) return route.seat;
   return seats.length === 1 ? seats[0] : null;
 }
 
@@ -37,13 +40,13 @@ function SeatChoice({ ended, seats }) {
       <h2>${V.whose}</h2>
       ${[...seats.filter(isHeld), ...seats.filter((seat) => !isHeld(seat))].map((seat) => htm`
         <a class="button large" href=${links.review(ended.id, seat)}><${Person} view=${ended} seat=${seat} /></a>`)}
-      <a href=${links.table(ended.id)}>${P.backToResult}</a>
+      <${BackLink} view=${ended} />
     </section>`;
 }
 
 function OfSeat({ seat, ...props }) {
   const { ended, exits } = props;
-  const token = ended.room && activeToken(ended.id);
+  const token = ended.room && readingToken(ended.id);
   const { review, error, isSlow } = useReview(ended.id, seat, token);
   if (review) return htm`<${Walk} ...${props} token=${token} review=${review} />`;
   return htm`
@@ -67,14 +70,14 @@ export function Review({ game, ended, events, route }) {
   const seats = seatsToReview(ended, events);
   const seat = chosenSeat(ended, seats, route);
   const exits = (look) =>
-    ended.room ? htm`<a class=${look} href=${links.room(ended.room, "play")}>${V.backToRoom}</a>` : htm`
-      <a class=${look} href=${links.table(ended.id)}>${P.backToResult}</a>
+    htm`
+      <${BackLink} view=${ended} look=${look} />
       ${seats.some((each) => each !== seat) && htm`
         <a class="button bare" href=${links.review(ended.id)}>${V.another}</a>`}`;
   const title = seat === null ? V.review : `${V.review} · ${namesOf(ended.seats)[seat]}`;
   return htm`
     <${Page} title=${title} game=${game} kind="table replay review">
-      ${ended.room && htm`<${NextGame} id=${ended.room} reviewed=${ended.id} />`}
+      ${isMember(ended) && htm`<${NextGame} id=${ended.room} reviewed=${ended.id} />`}
       ${seat === null ? htm`<${SeatChoice} ended=${ended} seats=${seats} />` : htm`
         <${OfSeat} key=${seat} game=${{ ...game, ...advice.module }} ended=${ended} seat=${seat} route=${route}
           story=${events} exits=${exits} />`}

@@ -8,7 +8,6 @@ import { Answer, savedName } from "../ui/controls.js";
 import { useGuard } from "../ui/guard.js";
 import { Icon } from "../ui/icons.js";
 import { useOpenTable } from "../ui/navigation.js";
-import { tell } from "../ui/toast.js";
 import { htm, useLayoutEffect, useMemo, useRef } from "../ui/view.js";
 import { LEVELS } from "../words/common.js";
 import { V } from "./words.js";
@@ -50,11 +49,11 @@ export function Moment({ game, view, story, moment }) {
 }
 
 /** Forks in one tap, against the level of bot that the game had. `link` is the way back. */
-export function TryIt({ game, ended, seat, shown, link }) {
+export function TryIt({ ended, seat, shown, link }) {
   const [isBusy, openTable] = useOpenTable();
   useGuard(shown?.moment);
   const play = async () => {
-    const { view, moment } = shown;
+    const { moment } = shown;
     const isMine = heldSeats(ended.id).some((held) => held.seat === seat);
     const id = await fork(ended.id, {
       at: moment.version,
@@ -62,8 +61,7 @@ export function TryIt({ game, ended, seat, shown, link }) {
       level: ended.seats.map(({ player }) => player).find((player) => LEVELS.includes(player)) ?? "normal",
       name: isMine ? ended.seats[seat].name : savedName(),
     });
-    tab.set("review", { fork: id, link });
-    tell(V.tryThis(game.moveInWords(view, moment.better)));
+    tab.set("review", { fork: id, link, better: moment.better });
     return id;
   };
   return htm`<${Answer} icon="cards" off=${isBusy || !shown} onClick=${() => openTable(play)}>${V.tryIt}<//>`;

@@ -101,7 +101,7 @@ export function Walk({ game, ended, token, review, story, route, exits }) {
       <nav class="panel row review-steps" aria-label=${V.review}>
         <${Button} icon="previous" label=${V.previous} off=${index === 0} onClick=${() => step(-1)} />
         ${moment && !ended.room && htm`
-          <${TryIt} game=${game} ended=${ended} seat=${seat} link=${link}
+          <${TryIt} ended=${ended} seat=${seat} link=${link}
             shown=${shown?.moment === moment ? shown : null} />`}
         ${moment
           ? htm`

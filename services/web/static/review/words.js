@@ -6,7 +6,6 @@ export const V = texts({
   review: ["Review", "Bilan"],
   whose: ["Whose game shall we look at?", "On regarde le jeu de qui ?"],
   another: ["Another player", "Un autre joueur"],
-  backToRoom: ["Back to the room", "Retour à la salle"],
   waiting: ["Looking at your game…", "On regarde ta partie…"],
   slow: [
     "The server is busy with games being played. This page will go on by itself.",
@@ -26,7 +25,6 @@ export const V = texts({
   next: ["Next", "Suivant"],
   finish: ["Finish", "Terminer"],
   tryIt: ["Try it", "Essayer"],
-  tryThis: [(move) => `Your turn! Try this: ${move}`, (move) => `À toi ! Essaie ça : ${move}`],
 
   show: ["Show", "Montrer"],
   all: ["All", "Tout"],

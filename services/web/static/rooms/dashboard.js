@@ -4,6 +4,7 @@ import { count, minutesAndSeconds, texts } from "../core/language.js";
 import { isolated } from "../core/names.js";
 import { Answer, Button, Confirm, Dialog, NameField, submitting } from "../ui/controls.js";
 import { useGuard } from "../ui/guard.js";
+import { lazy } from "../ui/lazy.js";
 import { AddressNote } from "../ui/share.js";
 import { htm, useState, useTick } from "../ui/view.js";
 import { Attendance, Code, D, presentIn } from "./attendance.js";
@@ -13,6 +14,8 @@ import { isRunning } from "./room.js";
 import { RoundForm } from "./roundform.js";
 import { RoundTitle, TableCards } from "./tables.js";
 import { conditionOf, useTables } from "./watching.js";
+
+const LastRound = lazy(() => import("./lastround.js"), "LastRound", () => null);
 
 const H = texts({
   rollCall: ["Take the roll", "Faire l’appel"],
@@ -186,5 +189,6 @@ export function Dashboard(host) {
     <div class=${isRunning(room) ? "dashboard running" : "dashboard"}>
       ${isRunning(room) && htm`<div class="stack main-part"><${RunningRound} ...${host} /></div>`}
       <${Arrivals} host=${host} between=${!isRunning(room) && htm`<${RoundForm} ...${host} />`} />
-    </div>`;
+    </div>
+    ${room.round && !isRunning(room) && htm`<${LastRound} ...${host} />`}`;
 }

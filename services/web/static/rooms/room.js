@@ -13,7 +13,7 @@ const MOST_TABLES_KEPT = 10;
 export const recallRoom = (id) => device.get(`room.${id}`) ?? {};
 export const noteRoom = (id, facts) => device.set(`room.${id}`, { ...recallRoom(id), ...facts });
 
-/** A member's present table and those before it, latest first. Only their tokens open their reviews. */
+/** The tables that this device last played or opened, latest first. Only their tokens open their reviews. */
 export function tablesKept(id) {
   const { table, earlier = [] } = recallRoom(id);
   return [table, ...earlier].filter(Boolean);

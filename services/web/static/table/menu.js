@@ -4,6 +4,7 @@ import { heldSeats, hostToken } from "../core/seats.js";
 import { hasEnded, isFork } from "../core/tables.js";
 import { Answer, Button, Dialog, Switch } from "../ui/controls.js";
 import { lazy } from "../ui/lazy.js";
+import { isLastPerson } from "../ui/people.js";
 import { hasSound, setSound } from "../ui/sound.js";
 import { htm, useState } from "../ui/view.js";
 import { T } from "../words/common.js";
@@ -36,6 +37,7 @@ function Choices({ game, view, session, busy, open }) {
   const canLeave = view.you !== null && !hasEnded(view) && !view.seats[view.you].away &&
     !(view.state && game.isOut(view, view.you));
   const erasesAny = view.moderated && hostToken(view.id);
+  const stepAway = isLastPerson(view) ? P.pauseGame : P.stepAway;
   const leave = () => {
     open(null);
     session.leave();
@@ -51,7 +53,7 @@ function Choices({ game, view, session, busy, open }) {
     ${tokensToCarry(view).length > 0 && htm`
       <${Button} icon="move" onClick=${() => open("carry")}>${P.carrySeat}<//>`}
     ${canLeave && htm`
-      <${Answer} icon="bot" off=${busy} onClick=${leave}>${view.state ? P.stepAway : P.giveUpSeat}<//>`}
+      <${Answer} icon="bot" off=${busy} onClick=${leave}>${view.state ? stepAway : P.giveUpSeat}<//>`}
     ${(erasesAny || heldSeats(view.id).length > 0) && htm`
       <${Button} icon="trash" onClick=${() => open("erase")}>${erasesAny ? P.eraseAny : P.eraseMine}<//>`}
     <p class="aside">${P.commitment} <code>${view.fairness.commitment}</code></p>`;

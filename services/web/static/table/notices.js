@@ -8,10 +8,11 @@ import { isShared } from "../core/seats.js";
 import { hasEnded } from "../core/tables.js";
 import { Answer } from "../ui/controls.js";
 import { useKeys } from "../ui/keyboard.js";
+import { isLastPerson } from "../ui/people.js";
 import { htm, useLayoutEffect, useMemo, useState } from "../ui/view.js";
 import { T } from "../words/common.js";
 import { P } from "../words/play.js";
-import { forkIn, isChatter, isNotable, linesOf } from "./story.js";
+import { forkIn, isChatter, isNotable, isOwnAction, linesOf } from "./story.js";
 
 const MOST_WAITING = 6;
 const LINE_MS = { shortest: 4000, perLetter: 70 };
@@ -20,15 +21,15 @@ const SUMMARY_LINES = 5;
 // The board itself shows the last two things that happened.
 const LINES_ON_BOARD = 2;
 
-const isOwnAction = (event, seat) => event.by === "player" && event.seat === seat && event.type !== "said";
-
 /** What the reader must know of a deadline that they missed, until they play again. */
 function missedDeadline({ view, events }, news) {
   const miss = news.findLast(({ type, seat }) => type === "deadline_missed" && seat === view.you);
   if (!miss || hasEnded(view) || events.slice(miss.version).some((event) => isOwnAction(event, view.you))) {
     return null;
   }
-  return view.seats[view.you].away ? P.missedTwice : P.missedOnce;
+  const isAlone = isLastPerson(view);
+  if (view.seats[view.you].away) return isAlone ? P.missedTwiceAlone : P.missedTwice;
+  return isAlone ? P.missedOnceAlone : P.missedOnce;
 }
 
 /** The notable lines of an absence, then the latest of the others, in their order. */

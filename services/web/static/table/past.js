@@ -1,8 +1,9 @@
-// What the replay and the review share: an ended game's past views, and the address of the one shown.
+// What the screens of an ended game share: its past views, the address of the one shown, and the way back.
 
 import { readView } from "../core/api.js";
-import { readRoute, rewrite } from "../core/routes.js";
-import { useEffect, useMemo } from "../ui/view.js";
+import { links, readRoute, rewrite } from "../core/routes.js";
+import { htm, useEffect, useMemo } from "../ui/view.js";
+import { P } from "../words/play.js";
 
 /** Reads views one at a time, skipping those that a slider has already left behind. */
 export function useViews(ended, token = null) {
@@ -31,4 +32,9 @@ export function useAddress(link) {
     const timer = link && setTimeout(update, ADDRESS_DELAY_MS);
     return () => clearTimeout(timer);
   }, [link]);
+}
+
+export function BackLink({ view: { id, room, you }, look = null }) {
+  if (!room) return htm`<a class=${look} href=${links.table(id)}>${P.backToResult}</a>`;
+  return htm`<a class=${look} href=${links.room(room, you === null ? "" : "play")}>${P.backToRoom}</a>`;
 }

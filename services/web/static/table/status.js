@@ -2,14 +2,17 @@
 
 import { secondsUntil } from "../core/api.js";
 import { duration, listOf, minutesAndSeconds } from "../core/language.js";
+import { tab } from "../core/memory.js";
 import { DAY_SECONDS } from "../core/tables.js";
 import { Answer } from "../ui/controls.js";
 import { Icon } from "../ui/icons.js";
+import { useModule } from "../ui/lazy.js";
 import { nameOf } from "../ui/people.js";
 import { classes, htm, useTick } from "../ui/view.js";
 import { T } from "../words/common.js";
 import { P } from "../words/play.js";
 import { awaitedHere } from "./sharing.js";
+import { forkIn, isOwnAction } from "./story.js";
 
 const HURRY_SECONDS = 10;
 const HOUR_SECONDS = 3600;
@@ -45,11 +48,20 @@ function headline(game, view, events) {
   return P.waitingFor(listOf(awaited.map((seat) => nameOf(view, seat))));
 }
 
+/** At a table that a review's "Try it" made, the better move stays in view until the player has moved. */
+function useSuggestion(game, view, events) {
+  const { fork, better } = tab.get("review") ?? {};
+  const isDue = fork === view.id && view.legal.some(({ type }) => type === better?.type) &&
+    !events.slice(forkIn(events)).some((event) => isOwnAction(event, view.you));
+  const { module } = useModule(isDue ? game.loadReview : null);
+  return module && P.tryThis(module.moveInWords(view, better));
+}
+
 export function Status({ game, view, events, session, busy, cover }) {
   const isAway = view.seats[view.you]?.away;
   const isMine = view.waiting_for.includes(view.you) && !isAway;
   const [other] = isMine || cover.isOn ? [] : awaitedHere(view);
-  const text = headline(game, view, events);
+  const text = useSuggestion(game, view, events) || headline(game, view, events);
   // The key makes a new element for a new text, which even a translator that was told not to cannot freeze.
   return htm`
     <div class=${classes("status", { mine: isMine })}>

@@ -40,6 +40,8 @@ export function nameAt({ view, events }, event) {
 /** The version at which a fork's own play begins, or 0. What comes before is another game's. */
 export const forkIn = (events) => events.findLast(({ type }) => type === "table_forked")?.version ?? 0;
 
+export const isOwnAction = (event, seat) => event.by === "player" && event.seat === seat && event.type !== "said";
+
 /** The name and the messages of someone whom the host removed are no longer shown, nor those before a fork. */
 export const isStruckOut = (events, event) =>
   departureAfter(events, event)?.type === "seat_removed" || event.version < forkIn(events);

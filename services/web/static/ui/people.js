@@ -30,3 +30,7 @@ export const Figure = ({ icon, label, look = "", children }) =>
   htm`<span class="figure ${look}" role="img" aria-label=${label} title=${label}>
     ${icon && htm`<${Icon} name=${icon} />`}${children}
   </span>`;
+
+/** Whether the game pauses while the viewer is away. A bot stands in only if someone else plays on. */
+export const isLastPerson = ({ seats, you }) =>
+  seats.every(({ player, away }, seat) => seat === you || away || !["human", "external"].includes(player));

@@ -9,10 +9,7 @@ const hote = ({ operator }) => operator ? "Le responsable du serveur" : "L’hô
 export const EVENTS = texts({
   seat_joined: [(who) => `${who} sits down.`, (who) => `${who} s’assoit.`],
   seat_freed: [() => "A seat is free again.", () => "Une place se libère."],
-  seat_away: [
-    (who) => `${who} is away: a bot takes over.`,
-    (who) => `${who} s’absente : un bot prend le relais.`,
-  ],
+  seat_away: [(who) => `${who} is away.`, (who) => `${who} s’absente.`],
   seat_returned: [(who) => `${who} is back.`, (who) => `${who} est de retour.`],
   deadline_missed: [(who) => `${who} ran out of time.`, (who) => `Temps écoulé pour ${who}.`],
   said: [

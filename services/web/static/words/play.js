@@ -49,6 +49,7 @@ export const P = texts({
   ],
   seatLink: ["Private link to your seat", "Lien privé vers ta place"],
   stepAway: ["Take a break: a bot plays for me", "Faire une pause : un bot me remplace"],
+  pauseGame: ["Take a break: the game waits for me", "Faire une pause : la partie m’attend"],
   giveUpSeat: ["Give up my seat", "Libérer ma place"],
   eraseMine: ["Erase my name and messages…", "Effacer mon prénom et mes messages…"],
   eraseAny: ["Erase a name…", "Effacer un prénom…"],
@@ -65,6 +66,8 @@ export const P = texts({
   ],
   commitment: ["Commitment to the deal:", "Empreinte de la donne :"],
   replay: ["Watch the replay", "Revoir la partie"],
+  tryThis: [(move) => `Try this: ${move}`, (move) => `Essaie ça : ${move}`],
+  backToRoom: ["Back to the room", "Retour à la salle"],
   backToReview: ["Back to the review", "Retour au bilan"],
   backToResult: ["Back to the result", "Retour au résultat"],
 
@@ -92,6 +95,14 @@ export const P = texts({
   missedTwice: [
     "A bot now has your seat. Tap “I’m back” to play again.",
     "Un bot a pris ta place. Appuie sur “Me revoilà” pour rejouer.",
+  ],
+  missedOnceAlone: [
+    "If you miss the next deadline too, the game pauses until you come back.",
+    "Si tu manques aussi le prochain délai, la partie se met en pause jusqu’à ton retour.",
+  ],
+  missedTwiceAlone: [
+    "The game is paused. Tap “I’m back” to go on.",
+    "La partie est en pause. Appuie sur “Me revoilà” pour continuer.",
   ],
   andMore: [
     (lines) => `And ${lines} more, under “What happened”.`,

@@ -5,14 +5,14 @@ import { asText, toCsv } from "../../core/csv.js";
 import { count, dateOf, language, minus, texts } from "../../core/language.js";
 import { namesOf } from "../../core/names.js";
 import { links } from "../../core/routes.js";
-import { activeToken } from "../../core/seats.js";
+import { readingToken } from "../../core/seats.js";
+import { BackLink } from "../../table/past.js";
 import { Button } from "../../ui/controls.js";
 import { download } from "../../ui/download.js";
 import { Icon } from "../../ui/icons.js";
 import { Page } from "../../ui/page.js";
 import { isBot, Person } from "../../ui/people.js";
 import { by, htm, useLoaded } from "../../ui/view.js";
-import { P } from "../../words/play.js";
 import { inWords } from "../../words/refusals.js";
 import { numberOf, worked } from "./deck.js";
 import { explain } from "./notices.js";
@@ -96,11 +96,16 @@ function attemptsIn(log, seats) {
 
 const TOTALS = ["unaided", "hinted", "wrong", "missed"];
 
-/** Each seat's `counts` and `attempts`, people first. A room shows a seat its own counts, and no log. */
-async function readWork({ id, room, seats }) {
+/** A room shows a seat its own counts, and no log. */
+const mayReadLog = ({ room, you }) => !room || you === null;
+
+/** Each seat's `counts` and `attempts`, people first. */
+async function readWork(view) {
+  const { id, room, seats } = view;
+  const token = room && readingToken(id);
   const [counted, log] = await Promise.all([
-    fetchBody(`games/${id}/counts`, { token: room && activeToken(id) }, jsonWith("seats")),
-    !room && readLog(id),
+    fetchBody(`games/${id}/counts`, { token }, jsonWith("seats")),
+    mayReadLog(view) && readLog(id, token),
   ]);
   const attempts = log && attemptsIn(log, seats);
   return counted.seats.sort(by(({ seat }) => isBot(seats[seat]))).map(({ seat, ...counts }) => ({
@@ -151,9 +156,10 @@ function Attempt({ view, target, action, fault, bonus, hinted, moment, isUnnotic
       </div>
       ${hinted && htm`<span class="badge"><${Icon} name="bulb" />${R.hinted}</span>`}
       ${bonus > 0 && htm`<span class="badge">+${bonus}</span>`}
-      <a class="button bare" href=${links.replay(view.id, ...moment)} aria-label=${R.seeIt} title=${R.seeIt}>
-        <${Icon} name="eye" />
-      </a>
+      ${!view.room && htm`
+        <a class="button bare" href=${links.replay(view.id, ...moment)} aria-label=${R.seeIt} title=${R.seeIt}>
+          <${Icon} name="eye" />
+        </a>`}
     </li>`;
 }
 
@@ -187,14 +193,14 @@ export function Report({ game, view }) {
     <${Page} title=${view.title || game.title} alert=${N.report} game=${game} kind="narrow stack loose">
       <div class="stack">
         <h2>${N.report}</h2>
-        <p class="muted">${dateOf(view.created_at)}. ${!view.room && R.scope} ${R.missedMeans}</p>
+        <p class="muted">${dateOf(view.created_at)}. ${mayReadLog(view) && R.scope} ${R.missedMeans}</p>
         <div class="row">
-          ${!view.room && htm`
+          ${mayReadLog(view) && htm`
             <${Button} class="button primary" icon="download" off=${!work}
               onClick=${() => save(language.value)}>${R.csv}<//>
             <${Button} off=${!work}
               onClick=${() => save(language.value === "fr" ? "en" : "fr")}>${R.otherCsv}<//>`}
-          <a href=${links.table(view.id)}>${P.backToResult}</a>
+          <${BackLink} view=${view} />
         </div>
       </div>
       ${error && htm`<p class="note" role="alert">${inWords(error)}</p>`}

@@ -32,8 +32,8 @@ const betting = [
   {
     seed,
     say: [
-      "Here are 5 spices. To win points, you put tokens on them: that is betting. You play against two robots, Bip and Zap.",
-      "Voici 5 épices. Pour gagner des points, tu poses des jetons dessus : c’est « miser ». Tu joues contre deux robots, Bip et Zap.",
+      "To beat the robots Bip and Zap, you need the most points. You win them by putting tokens on these 5 spices: that is betting.",
+      "Pour battre les robots Bip et Zap, il faut le plus de points. Tu en gagnes en posant des jetons sur ces 5 épices : c’est « miser ».",
     ],
     spot: ".stalls",
   },
@@ -140,6 +140,7 @@ const voting = [
       "“Walk out” means that you refuse the vote and leave the game. You would lose, so stay!",
       "« Claquer la porte », c’est refuser le vote et quitter la partie. Tu aurais perdu, alors reste !",
     ],
+    spot: ".verdict .bare",
   },
   {
     say: [

@@ -75,7 +75,7 @@ const R = texts({
     "*Cumin, cinnamon, the cards marked below and the number of copies of each card are our choice.",
   ], [
     "Qui a la bourse commence la manche. La bourse passe ensuite au joueur suivant.",
-    "*La table retient ce que tu as vu. Touche “Points en tout” pour voir le calcul de tes points.",
+    "*La table retient ce que tu as vu. Touche « Points en tout » pour voir le calcul de tes points.",
     "*Une valeur peut devenir négative. Une mise fait alors perdre des points.",
     "*Tout le monde voit quelle ruse tu joues, et où.",
     "*Un vote est clos quand tous sont d’accord, quand tous ont confirmé, ou à la fin du temps. Changer un vote efface les confirmations.",

@@ -175,8 +175,8 @@ const calculating = [
   {
     seed: "403",
     say: [
-      "A calculation has 4 cards at most. With 4, it is a master stroke!",
-      "Un calcul a 4 cartes au plus. Avec 4 cartes, c’est un coup de maître !",
+      "A calculation usually has 4 cards at most. With 4, it is a master stroke!",
+      "D’habitude, un calcul a 4 cartes au plus. Avec 4, c’est un coup de maître !",
     ],
     task: ["To make 9, play 1 + 6 + 7 − 5.", "Pour faire 9, joue 1 + 6 + 7 − 5."],
     answer: calculate("1-lion 6-lion 7-fox 5-zebra", "++-"),

@@ -78,6 +78,10 @@ class Visitor:
         yield
         self.page.evaluate(_SETTLE_FOR, 0)
         self.run("ui/guard.js", "(guard) => guard.unsettle()")
+        self.settle()
+
+    def settle(self):
+        """Waits until the page takes keys again. A click waits by itself."""
         expect(self.find('[data-answer="settling"]')).to_have_count(0)
 
     def spot(self, control):
@@ -93,6 +97,11 @@ class Visitor:
         self.page.evaluate("new Promise(requestAnimationFrame)")
         posts = [each for each in self.requests if each.method == "POST" and each.url.endswith(f"/{route}")]
         return [each.post_data_json for each in posts]
+
+    def weight(self, with_data=True):
+        """The bytes fetched since the page was opened, as they travelled."""
+        entries = self.page.evaluate("performance.getEntries().map((each) => [each.name, each.transferSize])")
+        return sum(size or 0 for name, size in entries if with_data or "/v1/" not in name)
 
     def stored(self):
         return self.page.evaluate("JSON.stringify([localStorage, sessionStorage])")

@@ -1,6 +1,7 @@
 """Each action of the API, as the clicks that a player makes for it."""
 
 SIGNS = {"+": "plus", "-": "minus", "*": "times", "/": "divided by"}
+_PRINTED = str.maketrans("-*/", "−×÷")
 _BUTTONS = {
     "draw": "Draw",
     "pass": "Pass",
@@ -22,7 +23,7 @@ def build(player, move):
     first, *rest = move.get("cards") or [move["card"]]
     pick_card(player, first)
     for op, card in zip(move.get("ops", ()), rest, strict=True):
-        player.tap(SIGNS[op])
+        player.find(f'.keys button:text-is("{op.translate(_PRINTED)}")').click()
         pick_card(player, card)
 
 

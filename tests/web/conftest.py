@@ -3,6 +3,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.support.servers import PATIENCE, Serve, program
 from tests.web.browsing import ADMIN_KEY, HOME_NETWORK, Tables, Visitor
+from tests.web.rooms import Room
 
 expect.set_options(timeout=PATIENCE * 1000)
 
@@ -16,6 +17,18 @@ def site():
 @pytest.fixture
 def tables(site):
     return Tables(site)
+
+
+@pytest.fixture
+def rooms(site):
+    def make(*names, **settings):
+        form = {"name": "CE2", "members": [{"name": name} for name in names], **settings}
+        view = site.http.post("/v1/rooms", json=form).raise_for_status().json()
+        room = Room(site.http, view["id"], view["host_token"])
+        room.code = room.host("open")["code"]
+        return room
+
+    return make
 
 
 # Playwright runs an event loop, which must be gone before other packages' tests start theirs.

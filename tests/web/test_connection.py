@@ -156,9 +156,8 @@ def test_a_translator_is_asked_to_keep_off_and_cannot_freeze_whose_turn_it_is(vi
 
 
 def test_a_waiting_room_and_a_table_each_load_in_under_150_kb(visitor, tables):
-    weigh = "performance.getEntries().reduce((bytes, entry) => bytes + (entry.transferSize ?? 0), 0)"
     host = visitor().host(tables.lay("nambarz", ["Ada"], ["human"]))
     host.sees("You are the host")
     expect(host.find(".qr path")).not_to_have_attribute("d", "")
     player = visitor().sit(tables.lay("mazad", ["Ada", "Bob", "Cleo"]))
-    assert max(each.page.evaluate(weigh) for each in (host, player)) < 150_000
+    assert max(each.weight() for each in (host, player)) < 150_000

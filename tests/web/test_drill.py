@@ -5,9 +5,10 @@ from datetime import UTC, datetime
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.servers import wait_until
 from tests.web.browsing import DESKTOP
 from tests.web.clicks import build, click_through, pick_card
-from tests.web.test_rooms import WEIGH, rooms, take_name  # noqa: F401
+from tests.web.rooms import take_name
 
 PASS = {"type": "pass"}
 
@@ -32,7 +33,7 @@ def test_todays_drill_takes_one_tap_and_is_the_same_for_everyone(visitor, tables
     ada.find(".daily .levels button").nth(2).click()
     zoe.find(".daily .levels button").nth(2).click()
     ada.sees("Hand 1/10"), zoe.sees("Main 1/10")
-    assert ada.page.evaluate(WEIGH) < 150_000
+    assert ada.weight() < 150_000
     zoe.reaches(".held, .console button")
 
     one, other = (tables.of(each).view(0) for each in (ada, zoe))
@@ -69,13 +70,17 @@ def test_a_drill_is_played_to_its_list_of_hands_and_replayed(visitor, tables):
     ada.reaches(".console button")
     ada.audit()
 
+    ada.settle()
     ada.type("Enter")
     ada.sees("Hand 3/5", within=".round")
+    ada.settle()
     with ada.page.expect_response("**/actions"):
         ada.type(*typed(table.view(0)["legal"][-2]), "Enter")
     ada.sees("That’s right!")
+    ada.settle()
     ada.type("Enter")
     ada.sees("Hand 4/5", within=".round")
+    ada.settle()
     ada.type("p")
     ada.sees("Passed", within=".outcome")
     ada.tap("Next hand")
@@ -127,7 +132,7 @@ def test_a_drill_of_ones_own_has_the_chosen_options(visitor, tables):
     assert tables.of(ada).view()["options"] == {"operations": ["-", "*", "/"], "max_cards": 4, "hands": 20}
 
 
-def test_a_class_of_thirty_plays_it_as_a_round(visitor, rooms):  # noqa: F811
+def test_a_class_of_thirty_plays_it_as_a_round(visitor, rooms):
     room = rooms("Zoé", *(f"Pupil {number}" for number in range(10, 39)), standings_shown=False)
     room.host("edit", member=0, level=1)
     for member in range(1, 30):
@@ -155,5 +160,28 @@ def test_a_class_of_thirty_plays_it_as_a_round(visitor, rooms):  # noqa: F811
     room.host("end_round")
     expect(zoe.find(".outcomes li")).to_have_count(2)
     zoe.sees("Round 1 is over")
-    progress = room.get(f"rooms/{room.id}/progress")["members"][0]
-    assert [progress[each] for each in ("games", "unaided", "missed")] == [1, 1, 1]
+
+    def progress():
+        return room.get(f"rooms/{room.id}/progress")["members"][0]
+
+    wait_until(lambda: progress()["games"] == 1)
+    assert (progress()["unaided"], progress()["missed"]) == (1, 1)
+
+
+def test_a_drill_left_alone_says_that_it_is_paused(visitor, tables):
+    table = tables.lay("nambarz-drill", ["Ada"], turn_seconds=0.2)
+    wait_until(lambda: table.view()["paused"])
+    ada = visitor().sit(table)
+    ada.sees("The game is paused. Tap “I’m back”", ".notices")
+    expect(ada.find("main")).not_to_contain_text("bot")
+
+
+def test_a_card_stays_still_under_a_pointer_at_its_foot(visitor, tables):
+    ada = visitor(viewport=DESKTOP).sit(tables.lay("nambarz-drill", ["Ada"]))
+    ada.settle()
+    card = ada.find("button.held").first
+    rect = card.bounding_box()
+    x, y = rect["x"] + rect["width"] / 2, rect["y"] + rect["height"] - 2
+    ada.page.mouse.move(x, y)
+    expect(card).to_have_css("translate", "0px -5.6px")
+    assert card.evaluate("(card, [x, y]) => card.contains(document.elementFromPoint(x, y))", [x, y])

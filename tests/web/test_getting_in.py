@@ -9,9 +9,7 @@ from tests.web.browsing import DESKTOP, MARKUP
 def test_a_game_against_bots_takes_two_taps_and_under_150_kb(visitor, tables):
     child = visitor().open()
     child.sees("Open tables")
-    loaded = child.page.evaluate(
-        "performance.getEntries().reduce((bytes, entry) => bytes + (entry.transferSize ?? 0), 0)"
-    )
+    loaded = child.weight()
     assert 50_000 < loaded < 150_000
     assert not child.page.evaluate("isSecureContext")
     child.audit()

@@ -62,7 +62,7 @@ def test_the_focus_rests_beside_the_decision_after_sitting_down_and_coming_back(
     ada.page.get_by_label("Your name").fill("Ada")
     ada.type("Enter")
     expect(ada.find(".hand")).to_be_focused()
-    ada.tap("This table", "Take a break: a bot plays for me", "I’m back")
+    ada.tap("This table", "Take a break: the game waits for me", "I’m back")
     expect(ada.find(".hand")).to_be_focused()
     ada.type("Tab", "Tab")
     expect(ada.button("Draw")).to_be_focused()

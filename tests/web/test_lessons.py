@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 from tests.support.servers import Serve
 from tests.web.browsing import SIDEWAYS
-from tests.web.clicks import SIGNS, pick_card
+from tests.web.clicks import build, pick_card
 
 LESSONS = {
     "nambarz": ["cards", "calculations", "jokers", "mistakes"],
@@ -29,13 +29,7 @@ def scripts(learner, game):
 def make(learner, action):
     """Makes an action on the board, in either language."""
     if action["type"] in ("match", "calculate", "change"):
-        if joker := action.get("joker", action.get("replay") and "replay"):
-            pick_card(learner, joker)
-        first, *rest = action.get("cards") or [action["card"]]
-        pick_card(learner, first)
-        for op, card in zip(action.get("ops", ()), rest, strict=True):
-            learner.find(".keys button").nth(list(SIGNS).index(op)).click()
-            pick_card(learner, card)
+        build(learner, action)
     controls = {
         "draw": [".actions > :first-child"],
         "pass": [".actions > :first-child"],
@@ -221,7 +215,7 @@ def test_a_lesson_is_played_by_keyboard_held_sideways(visitor):
     for index, keys in enumerate(["2+4", "5-2"]):
         is_at(child, index)
         child.reaches(".held, .console button, .guide button, .pile")
-        expect(child.find('[data-answer="settling"]')).to_have_count(0)
+        child.settle()
         child.type(*keys, "Enter")
         expect(child.button("Next")).to_be_focused()
         expect(child.button("Next")).to_be_enabled()
@@ -242,7 +236,6 @@ def test_the_rules_lead_to_lessons_that_need_no_create_key(visitor):
 
 def test_a_lesson_loads_in_under_150_kb_and_a_wrong_link_still_leads_somewhere(visitor):
     child = begin(visitor(), "mazad", "score")
-    weigh = "performance.getEntries().reduce((bytes, entry) => bytes + (entry.transferSize ?? 0), 0)"
-    assert child.page.evaluate(weigh) < 150_000
+    assert child.weight() < 150_000
     child.open("#/learn/Mazad/nothing.").sees("Your first bet")
     child.open("#/learn/chess").sees("That link is damaged")

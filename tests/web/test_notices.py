@@ -180,6 +180,9 @@ def test_a_missed_deadline_is_told_with_what_the_next_one_costs(visitor, tables)
     table = tables.lay("nambarz", seed=ON_A_FIVE, turn_seconds=0.5, moderated=True)
     wait_until(lambda: table.view()["paused"])
     ada = visitor().sit(table)
+    ada.sees("The game is paused. Tap “I’m back”", ".notices")
+    table.host("pause")
+    table.post("return", seat=1)
     ada.sees("A bot now has your seat", ".notices")
 
     first = table.events("deadline_missed")[0]
@@ -249,7 +252,7 @@ def test_values_count_negative_tokens_and_whoever_walked_out_comes_last(visitor,
     ada.sees("You walked out", ".status")
     ada.sees("walks out of the market", ".notable")
     ada.tap("This table")
-    expect(ada.button("Take a break: a bot plays for me")).to_have_count(0)
+    expect(ada.page.get_by_role("button", name="Take a break")).to_have_count(0)
     ada.tap("Close")
 
     def spoil(view):

@@ -142,7 +142,7 @@ def test_the_clock_is_right_on_a_phone_whose_own_is_a_day_wrong(visitor, tables)
 def test_one_tap_brings_back_a_player_who_was_away(visitor, tables):
     table = tables.lay("nambarz", ["Ada"], ["easy"], seed=ON_A_FIVE)
     ada = visitor().sit(table)
-    ada.tap("This table", "Take a break: a bot plays for me")
+    ada.tap("This table", "Take a break: the game waits for me")
     ada.sees("The game is paused")
     ada.sees("away", ".seat.mine")
     ada.tap("I’m back")

@@ -6,15 +6,13 @@ import time
 from playwright.sync_api import expect
 
 from tests.support.servers import wait_until
-from tests.web.browsing import DESKTOP, MARKUP, Table
+from tests.web.browsing import DESKTOP, MARKUP, SIDEWAYS, Table
+from tests.web.rooms import take_name
 from tests.web.test_afterwards import shows
 from tests.web.test_nambarz import ON_A_FIVE, WITH_JOKERS, WRONG, calculate
 from tests.web.test_real_phones import RIGHT
-from tests.web.test_rooms import rooms, take_name  # noqa: F401
 
 OFFER = "Review: what could I do better?"
-WEIGH_CODE = """performance.getEntries().filter(({ name }) => !name.includes("/v1/"))
-  .reduce((bytes, entry) => bytes + (entry.transferSize ?? 0), 0)"""
 
 
 def review_of(table, seat=0):
@@ -53,6 +51,8 @@ def test_a_player_walks_through_nambarz_and_tries_a_moment(visitor, tables):
     ada.sees("7 × 2 = 14", ".played")
     ada.reaches(".held, .reasons p, .review-steps .button")
     ada.audit()
+    ada.page.set_viewport_size(SIDEWAYS)
+    ada.reaches(".held, .reasons p, .review-steps .button")
     ada.type("ArrowRight")
     ada.sees("You drew a card.", ".played")
     ada.sees(f"get rid of {len(moments[1]['better']['cards'])}\u00a0cards, instead of taking one", ".reasons")
@@ -61,11 +61,14 @@ def test_a_player_walks_through_nambarz_and_tries_a_moment(visitor, tables):
 
     ada.tap("Try it")
     ada.sees("Practice · Nambarz", "h1")
-    ada.sees("Try this", ".toast")
+    ada.page.reload()
+    ada.sees("Try this: ", ".status")
     fork = tables.of(ada)
     view = fork.view(0)
     assert (view["forked_at"], view["seats"][1]["player"]) == (moments[1]["version"], "easy")
     assert moments[1]["better"] in view["legal"]
+    fork.act(0, {"type": "draw"})
+    ada.sees("Your turn", ".status")
     ada.follow("Back to the review")
     for moment in walk(ada, moments[1:]):
         shows(ada, table.view(at=moment["version"], seat=0))
@@ -151,7 +154,7 @@ def test_a_long_review_is_filtered_and_scrubbed_and_opens_in_under_150_kb(visito
     missed = [moment for moment in moments if moment["kind"] == "missed"]
     reader = visitor().open(f"{table.link}/review?seat=0")
     reader.sees(f"1 of {len(moments)}")
-    assert reader.page.evaluate(WEIGH_CODE) < 150_000
+    assert reader.weight(with_data=False) < 150_000
     reader.page.get_by_label(f"Missed ({len(missed)})").check()
     reader.page.get_by_role("slider").fill("7")
     reader.sees(f"8 of {len(missed)}")
@@ -163,28 +166,44 @@ def test_a_long_review_is_filtered_and_scrubbed_and_opens_in_under_150_kb(visito
     reader.open(f"{table.link}/review?seat=0&moment=999").sees("That’s all!")
 
 
-def test_a_member_keeps_their_review_when_the_room_deals_again(visitor, rooms):  # noqa: F811
-    room = rooms("Ada")
+def mistake_in_a_room(visitor, rooms):
+    """Ada's table has ended after her one move, a wrong sum. The other table keeps the round running."""
+    room = rooms("Ada", "Bob", "Cleo", "Dan")
+    members = [room.join(member=member) for member in (1, 2, 3)]
     ada = take_name(visitor().open(f"#/join/{room.code}"), "Ada")
     ada.sees("Hello")
-    room.host("start_round", game="nambarz", size=2, repeat=True, options={"referee": "coach"})
-    first = room.table_of(ada)
-    while not (view := first.view(0))["legal"]:
-        first.view(0, after=view["version"], wait=1)
-    cards = [card for card in view["state"]["hand"] if card[0].isdigit()][:2]
-    one, other, top = (int(card.partition("-")[0]) for card in (*cards, view["state"]["top"]))
-    first.act(0, {"type": "calculate", "cards": cards, "ops": ["-" if one + other == top else "+"]})
-    Table(first.http, first.id, host_token=room.token).host("end")
+    # With four jokers in the deck, every hand has number cards.
+    options = {"referee": "coach", "variant": "expert"}
+    room.host("start_round", game="nambarz", size=2, repeat=False, turn_seconds=None, options=options)
+    table = room.table_of(ada)
+    if not table.view(0)["legal"]:
+        [pair] = [each["members"] for each in room.view()["round"]["tables"] if each["id"] == table.id]
+        seat = room.http.post(f"/v1/rooms/{room.id}/seat", headers={"Tablee-Token": members[max(pair) - 1]})
+        rival = Table(table.http, table.id, [seat.raise_for_status().json()["token"]])
+        rival.act(0, {"type": "draw"})
+        rival.act(0, {"type": "pass"})
+    state = table.view(0)["state"]
+    cards = [card for card in state["hand"] if card[0].isdigit()][:2]
+    one, other, top = (int(card.partition("-")[0]) for card in (*cards, state["top"]))
+    table.act(0, {"type": "calculate", "cards": cards, "ops": ["-" if one + other == top else "+"]})
+    table.host("end", room.token)
+    return room, table, ada
 
+
+def test_a_member_keeps_their_review_when_the_room_deals_again(visitor, rooms):
+    room, first, ada = mistake_in_a_room(visitor, rooms)
     ada.follow(OFFER)
+    ada.sees("A mistake", ".review-head")
+    room.end_round()
+    room.host("start_round", game="nambarz", size=2, turn_seconds=None)
     ada.sees("Your next game has started!")
     ada.sees("A mistake", ".review-head")
     expect(ada.button("Try it")).to_have_count(0)
     ada.audit()
     ada.follow("Go and play")
     assert room.table_of(ada).id != first.id
-    room.host("end_round")
-    ada.tap("Back to the room")
+    room.end_round()
+    ada.page.reload()
     ada.find(f'a[href*="{first.id}"]').click()
     ada.sees("A mistake", ".review-head")
     ada.open(f"{first.link}/report").sees("0 right, 1 mistake, 0 missed", ".pupil")
@@ -194,6 +213,26 @@ def test_a_member_keeps_their_review_when_the_room_deals_again(visitor, rooms): 
     room.host("release", member=0)
     ada.sees("type the code and choose your name again")
     assert first.tokens[0] not in ada.page.evaluate("JSON.stringify(localStorage)")
+
+
+def test_a_rooms_host_opens_a_members_review_and_a_tables_report(visitor, rooms):
+    room, table, _ = mistake_in_a_room(visitor, rooms)
+    room.end_round()
+    host = visitor().open(room.link)
+    host.page.get_by_text("Reviews of round 1").click()
+    host.audit()
+    host.follow("Ada")
+    host.sees("A mistake", ".review-head")
+    expect(host.button("Try it")).to_have_count(0)
+    host.page.reload()
+    host.follow("Back to the room")
+    host.page.get_by_text("Reviews of round 1").click()
+    host.find(f'a[href$="{table.id}/report"]').click()
+    host.sees("0 right, 1 mistake, 0 missed", ".pupil:has(.wrong)")
+    expect(host.find(".pupil")).to_have_count(2)
+    expect(host.button("Download as CSV")).to_be_enabled()
+    host.open().sees("Open tables")
+    expect(host.find("main")).not_to_contain_text("My games")
 
 
 def advice(reader, game, view, played, better, gain=None):

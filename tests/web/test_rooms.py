@@ -4,12 +4,11 @@ import csv
 import io
 import re
 
-import pytest
 from playwright.sync_api import expect
 
-from tests.support.tables import ok
 from tests.web.browsing import DESKTOP, MARKUP, Table
 from tests.web.clicks import click_through
+from tests.web.rooms import Room, take_name
 
 PASTED = """Classe de CE2 - Mme Durand
 N°;Nom;Prénom;Né(e) le
@@ -23,55 +22,6 @@ N°;Nom;Prénom;Né(e) le
 7;PARTI;Ugo;03/03/2018
 """
 PUPILS = ["Léa Ma.", "Léa Mo.", "Tom", "Zoé", "Inès", "Max"]
-WEIGH = "performance.getEntries().reduce((bytes, entry) => bytes + (entry.transferSize ?? 0), 0)"
-
-
-class Room:
-    def __init__(self, http, room_id, token):
-        self.http, self.id, self.token = http, room_id, token
-        self.link = f"#/rooms/{room_id}/host/{token}"
-
-    def get(self, path):
-        return ok(self.http.get(f"/v1/{path}", headers={"Tablee-Token": self.token}))
-
-    def view(self):
-        return self.get(f"rooms/{self.id}")
-
-    def host(self, kind, **details):
-        body, headers = {"type": kind, **details}, {"Tablee-Token": self.token}
-        return ok(self.http.post(f"/v1/rooms/{self.id}/host", json=body, headers=headers))
-
-    def join(self, **who):
-        self.http.post(
-            f"/v1/rooms/{self.id}/join", json={"code": self.view()["code"], **who}
-        ).raise_for_status()
-
-    def table_of(self, pupil):
-        """The table that this device shows, with the seat that it holds as seat 0."""
-        expect(pupil.find(".status")).to_be_visible()
-        read = """(room) => {
-          const { table } = JSON.parse(localStorage[`tablee.room.${room}`]);
-          return [table, JSON.parse(localStorage[`tablee.table.${table}`]).token];
-        }"""
-        game_id, token = pupil.page.evaluate(read, self.id)
-        return Table(self.http, game_id, [token])
-
-
-@pytest.fixture
-def rooms(site):
-    def make(*names, **settings):
-        form = {"name": "CE2", "members": [{"name": name} for name in names], **settings}
-        view = site.http.post("/v1/rooms", json=form).raise_for_status().json()
-        room = Room(site.http, view["id"], view["host_token"])
-        room.code = room.host("open")["code"]
-        return room
-
-    return make
-
-
-def take_name(pupil, name):
-    pupil.tap(name, "Yes, that’s me")
-    return pupil
 
 
 def calculate(room, pupils, but):
@@ -247,7 +197,7 @@ def test_a_latecomer_is_added_and_the_host_sees_who_is_stuck_without_streams(vis
         each.foresee("ERR_FAILED")
         each.page.route("**/stream", lambda route: route.abort())
     take_name(ada.open(f"#/join/{room.code}"), "Ada").sees("Hello")
-    assert ada.page.evaluate(WEIGH) < 150_000
+    assert ada.weight() < 150_000
     room.host("start_round", game="nambarz", size=4, repeat=True, options={"referee": "coach"})
     table = room.table_of(ada)
 

@@ -1,0 +1,46 @@
+"""Rooms made through the API, for hosts and members to find."""
+
+from playwright.sync_api import expect
+
+from tests.support.servers import wait_until
+from tests.support.tables import ok
+from tests.web.browsing import Table
+
+
+class Room:
+    def __init__(self, http, room_id, token):
+        self.http, self.id, self.token = http, room_id, token
+        self.link = f"#/rooms/{room_id}/host/{token}"
+
+    def get(self, path):
+        return ok(self.http.get(f"/v1/{path}", headers={"Tablee-Token": self.token}))
+
+    def view(self):
+        return self.get(f"rooms/{self.id}")
+
+    def host(self, kind, **details):
+        body, headers = {"type": kind, **details}, {"Tablee-Token": self.token}
+        return ok(self.http.post(f"/v1/rooms/{self.id}/host", json=body, headers=headers))
+
+    def end_round(self):
+        self.host("end_round")
+        wait_until(lambda: self.view()["round"]["status"] == "over", "the round's end")
+
+    def join(self, **who):
+        body = {"code": self.view()["code"], **who}
+        return self.http.post(f"/v1/rooms/{self.id}/join", json=body).raise_for_status().json()["token"]
+
+    def table_of(self, pupil):
+        """The table that this device shows, with the seat that it holds as seat 0."""
+        expect(pupil.find(".status")).to_be_visible()
+        read = """(room) => {
+          const { table } = JSON.parse(localStorage[`tablee.room.${room}`]);
+          return [table, JSON.parse(localStorage[`tablee.table.${table}`]).token];
+        }"""
+        game_id, token = pupil.page.evaluate(read, self.id)
+        return Table(self.http, game_id, [token])
+
+
+def take_name(pupil, name):
+    pupil.tap(name, "Yes, that’s me")
+    return pupil

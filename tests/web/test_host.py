@@ -100,5 +100,6 @@ def test_the_report_sets_hinted_work_apart_and_has_a_row_for_every_pupil(visitor
         files[download.value.suggested_filename] = download.value.path().read_text("utf-8-sig")
     assert len(files) == 4
     head, hinted, idle = csv.reader(io.StringIO([*files.values()][-1]))
-    assert (head[1], head[-1], hinted[-1], idle[0]) == ("Siège", "Avec un indice", "oui", "Bob")
+    assert (head[1], head[10], idle[0]) == ("Siège", "Avec un indice", "Bob")
+    assert hinted[10:] == ["oui", "0", "1", "0", "0"]
     assert len(idle) == len(head)

@@ -114,7 +114,7 @@ export function Replay({ game, ended, route }) {
             <${Button} icon="cards" off=${!view || hasEnded(view)} why=${view && R.nothingLeft}
               onClick=${() => setForking(view)}>${R.playFromHere}<//>`}
           ${game.loadReview && htm`
-            <a class="button" href=${links.review(id, seat)}><${Icon} name="bulb" />${R.review}</a>`}
+            <a class="button" href=${links.review(id, seat)}><${Icon} name="bulb" />${P.review}</a>`}
           <${Eyes} view=${ended} seat=${seat} onChange=${(eyes) => setMoment({ at, seat: eyes })} />
           <${CopyField} label=${R.momentLink} value=${publicLink(link)} />
           <a href=${links.table(id)}>${P.backToResult}</a>

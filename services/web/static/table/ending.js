@@ -82,7 +82,7 @@ export function Ending(table) {
 const ReviewLink = ({ game, view }) =>
   view.state && game.loadReview && htm`
     <a class="button" href=${links.review(view.id, heldSeats(view.id).length > 1 ? null : view.you)}>
-      <${Icon} name="bulb" />${E.review}
+      <${Icon} name="bulb" />${P.review}
     </a>`;
 
 function WhatNext({ game, view }) {

@@ -5,7 +5,6 @@ import { texts } from "../core/language.js";
 export const E = texts({
   youWin: ["You win!", "Tu as gagné !"],
   wasAbandoned: ["This game was abandoned", "Cette partie a été abandonnée"],
-  review: ["Review: what could I do better?", "Bilan : que faire de mieux ?"],
   downloadLog: ["Download the log", "Télécharger le journal"],
   checkingDeal: ["Checking the deal…", "Vérification de la donne…"],
   dealFair: ["The deal matches its commitment", "La donne est conforme à son empreinte"],

@@ -68,6 +68,7 @@ export const P = texts({
   replay: ["Watch the replay", "Revoir la partie"],
   tryThis: [(move) => `Try this: ${move}`, (move) => `Essaie ça : ${move}`],
   backToRoom: ["Back to the room", "Retour à la salle"],
+  review: ["Review: what could I do better?", "Bilan : que faire de mieux ?"],
   backToReview: ["Back to the review", "Retour au bilan"],
   backToResult: ["Back to the result", "Retour au résultat"],
 

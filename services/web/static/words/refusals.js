@@ -32,10 +32,7 @@ const REFUSALS = texts({
   already_started: ["The game has already started.", "La partie a déjà commencé."],
   game_over: ["The game is over.", "La partie est terminée."],
   not_finished: ["Wait until the game is over.", "Attends la fin de la partie."],
-  seat_away: [
-    "A bot is playing for you. Tap “I’m back”.",
-    "Un bot joue à ta place. Appuie sur “Me revoilà”.",
-  ],
+  seat_away: ["Tap “I’m back” first.", "Appuie d’abord sur “Me revoilà”."],
   paused: ["The game is paused.", "La partie est en pause."],
   chat_off: ["The chat is off.", "La discussion est coupée."],
   no_player: ["Nobody has that seat any more.", "Plus personne n’occupe cette place."],

@@ -13,7 +13,6 @@ export const R = texts({
   toEnd: ["To the end", "À la fin"],
   throughEyes: ["Through the eyes of", "Avec les yeux de"],
   aSpectator: ["A spectator", "Un spectateur"],
-  review: ["Review: what could I do better?", "Bilan : que faire de mieux ?"],
   playFromHere: ["Play from here", "Jouer à partir d’ici"],
   nothingLeft: ["The game is over here. Step back first.", "Ici, la partie est finie. Recule d’abord."],
   forkMeans: [

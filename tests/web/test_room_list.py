@@ -152,7 +152,9 @@ def test_the_guide_gives_the_presets_as_they_are(reader):
         options = preset["options"]
         assert len(signs.split()) == len(options.get("operations", ()))
         assert cards.strip() == str(options.get("max_cards", ""))
-        assert ("coach" in referee) == (options.get("referee") == "coach")
-        assert (int(size), turn.strip()) == (preset["size"], f"{preset['turn_seconds']} s")
+        has_coach = options.get("referee") == "coach" or preset["game"] == "nambarz-drill"
+        assert ("coach" in referee) == has_coach
+        clock = f"{preset['turn_seconds']} s" if preset["turn_seconds"] else "no clock"
+        assert (int(size), turn.strip()) == (preset["size"], clock)
         assert re.findall(r"\d+", length) == ([str(preset["minutes"])] if preset["minutes"] else [])
         assert ("one game" in length) != preset["repeat"]

@@ -28,7 +28,7 @@ from domain.room.forms import RoomForm, RoomJoinForm, read_room_action
 from services.eventstore.entries import Entry
 from services.eventstore.retries import new_stamp
 from services.process.clock import now_ms
-from services.process.gc_tuning import collect_rarely
+from services.process.gc_tuning import shorten_gc_pauses
 from services.process.logging import configure_logging
 from services.rooms.progress import progress_json
 from tests.support.rooms import HttpRoom
@@ -112,7 +112,7 @@ async def loading(rounds: int) -> Figures:
         )
         del year
         # As every server process does.
-        collect_rarely()
+        shorten_gc_pauses()
         for _ in range(5):
             async with testbed.backend() as backend:
                 began = time.perf_counter()

@@ -19,7 +19,8 @@ _IDLE_POLL_MS = 50
 _BUSY_FOR_MS = 1000
 # A deadline that has passed and was not leased is waiting for the API's next heartbeat.
 _HEARTBEAT_POLL_MS = 4
-# A job costs as much as counting five votes. So unless one was full, votes gather for this long after it.
+# A job costs far more than counting a vote, so votes gather for this long after one that was not full.
+# Under load, a move of Mazad then costs a tenth less.
 _VOTES_LINGER_MS = 50
 
 

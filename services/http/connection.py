@@ -13,7 +13,7 @@ class Connection(Protocol):
     is_lost: bool
 
     def respond(self, status: int, headers: Headers, body: bytes) -> bool:
-        """Sends a whole response in one write, where ASGI makes two. False if ASGI must send it."""
+        """Sends a whole response, whose headers need no checking. False if ASGI must send it."""
 
     def push_chunk(self, chunk: bytes) -> bool:
         """Adds to the streamed response at once, with no task to wake. False if that would mean waiting."""

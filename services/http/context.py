@@ -115,7 +115,7 @@ class RequestContext:
 
     async def reply(self, status: int, headers: Headers, body: bytes) -> None:
         headers = self._begin(status, [*headers, NO_STORE, (b"content-length", b"%d" % len(body))])
-        # CORS adds its headers to ASGI's messages. Without them a move costs 7% less.
+        # CORS adds its headers to ASGI's messages. Without those, a move costs about 5% less.
         if self._deps.settings.cors_origins or not self.connection.respond(status, headers, body):
             await self._send({"type": "http.response.start", "status": status, "headers": headers})
             await self._send({"type": "http.response.body", "body": body})

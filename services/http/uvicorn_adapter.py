@@ -22,7 +22,7 @@ from services.http.connection import CONNECTION, Headers
 from services.http.dependencies import Dependencies
 from services.http.write_buffer import BufferedTransport
 from services.limits.files import open_file_limit
-from services.process.gc_tuning import collect_rarely
+from services.process.gc_tuning import shorten_gc_pauses
 
 log = structlog.get_logger()
 
@@ -69,7 +69,7 @@ class ApiServer(uvicorn.Server):
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
-        collect_rarely()
+        shorten_gc_pauses()
         self._on_ready()
 
     async def on_tick(self, counter: int) -> bool:
@@ -142,6 +142,10 @@ class _Protocol(HttpToolsProtocol):
         self._unset_keepalive_if_required()
         self.is_lost = True
         self.call_when_lost(self._when_lost)
+        # These all lead back here, and full garbage collections are rare.
+        self.app_state = {}
+        self.scope = self.cycle = self._active = None  # type: ignore[assignment]
+        self.pipeline.clear()
 
     def pause_writing(self) -> None:
         super().pause_writing()

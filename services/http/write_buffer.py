@@ -1,7 +1,7 @@
 """Holds writes to clients until the event loop's next turn.
 
 A response's head and body then share a system call. And the system calls of many moves come together, rather
-than between their steps, where each would empty the processor's caches. A move costs 8% less.
+than between their steps, where each would empty the processor's caches. A move costs 5% less.
 """
 
 import asyncio

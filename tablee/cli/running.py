@@ -63,7 +63,7 @@ def worker(
 ) -> None:
     """Run one worker, which fires deadlines, counts votes and plays bots."""
     from domain.table.clocks import QUEUES
-    from services.process.gc_tuning import collect_rarely
+    from services.process.gc_tuning import shorten_gc_pauses
     from services.process.logging import configure_logging
     from services.wiring import Backend
     from workers.health import HealthFile
@@ -82,7 +82,7 @@ def worker(
     configure_logging(settings.log_level)
     for stop_signal in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop_signal, lambda *_: running.stop())
-    collect_rarely()
+    shorten_gc_pauses()
     with _needing_a_fit_redis():
         running.run()
 

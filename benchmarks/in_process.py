@@ -6,7 +6,7 @@ import time
 
 from benchmarks.testbed import Figures, new_testbed, seat_tables
 from domain.table import clocks
-from domain.table.commands import Act, CountVotes, Create
+from domain.table.commands import Act, Command, CountVotes, Create
 from domain.table.forms import TableForm
 from domain.table.in_memory import InMemoryTable
 from services.eventstore.repository import Repository
@@ -18,21 +18,28 @@ _SELF_PLAY_SECONDS = 2
 
 
 async def self_play(game: str) -> Figures:
-    """Lists a seat's legal actions, picks one at random, decides it and applies it. Dealing is not timed."""
-    chooser, steps, seconds = random.Random(1), 0, 0.0
+    """Lists a seat's legal actions, picks one at random, decides it and applies it. Dealing is not timed.
+
+    `apply_us` is the deciding and applying alone, from playing the same commands again.
+    """
+    chooser, steps, seconds, applying = random.Random(1), 0, 0.0, 0.0
     while seconds < _SELF_PLAY_SECONDS:
-        form = TableForm(game=game, seats=["normal"] * 4, seed=str(steps))
-        played = InMemoryTable(Create(0, form, secret=""))
+        create = Create(0, TableForm(game=game, seats=["normal"] * 4, seed=str(steps)), secret="")
+        played, again, commands = InMemoryTable(create), InMemoryTable(create), list[Command]()
         start = time.process_time()
         while not (table := played.table).has_ended:
             if seats := clocks.waiting_for(table):
                 action = chooser.choice(table.ruleset.legal(table.state, seats[0]).actions)
-                played.run(Act(0, seats[0], action, "bot"))
+                commands.append(Act(0, seats[0], action, "bot"))
             else:
-                played.run(CountVotes(0))
-            steps += 1
-        seconds += time.process_time() - start
-    return {"step_us": seconds / steps * 1e6}
+                commands.append(CountVotes(0))
+            played.run(commands[-1])
+        seconds += (middle := time.process_time()) - start
+        for command in commands:
+            again.run(command)
+        applying += time.process_time() - middle
+        steps += len(commands)
+    return {"step_us": seconds / steps * 1e6, "apply_us": applying / steps * 1e6}
 
 
 async def loading() -> Figures:

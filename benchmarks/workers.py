@@ -15,7 +15,7 @@ _CLOCKS = 10_000
 _FIRING_A_SECOND = 200
 _SECONDS = 8
 # Time enough to create every table before the first deadline.
-_SET_UP_SECONDS = 20
+_SET_UP_SECONDS = 35
 
 
 async def lateness(workers: int) -> Figures:

@@ -1,7 +1,7 @@
 """The faultless moves in a hand."""
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import combinations, islice, product
 
 from domain.nambarz.actions import Calculate, Move
@@ -63,7 +63,7 @@ def calculations(
         return
     choices: list[tuple[Recipe, _Pool]] = []
     for kind in ("symbol", "picture") if drawn is None else (KIND[drawn],):
-        usable = tuple([card for card in hand if KIND.get(card) == kind and card not in matching])
+        usable = tuple(filter(_usable_on(top, kind).__contains__, hand))
         if len(usable) > 1:
             held, pool = _pool(usable)
             most = min(len(usable), options.max_cards)
@@ -74,6 +74,11 @@ def calculations(
             for cards in _faces(recipe.numbers, pool):
                 if drawn is None or drawn in cards:
                     yield {"type": "calculate", "cards": list(cards), "ops": list(recipe.ops)}
+
+
+@cache
+def _usable_on(top: str, kind: str) -> frozenset[str]:
+    return frozenset(card for card in KIND if KIND[card] == kind) - MATCHING[top]
 
 
 @lru_cache(maxsize=4096)

@@ -33,7 +33,7 @@ spec:
           ports:
             - {name: http, containerPort: 8000}
           resources:
-            requests: {cpu: 500m, memory: 256Mi}
+            requests: {cpu: 500m, memory: 512Mi}
             limits: {memory: 1Gi}
           startupProbe:
             httpGet: {path: /healthz, port: http}

@@ -1,10 +1,12 @@
 """The games on offer, and every revision of their rules that a stored game may name."""
 
+import copyreg
+
 from domain.errors import Unreadable
 from domain.mazad.ruleset import MAZAD
 from domain.nambarz.ruleset import NAMBARZ
 from domain.nambarz_drill.ruleset import DRILL
-from domain.ruleset import AnyRuleset
+from domain.ruleset import AnyRuleset, Ruleset
 
 # Oldest revision first: new tables get the last one listed for their game.
 REVISIONS: tuple[AnyRuleset, ...] = (NAMBARZ, MAZAD, DRILL)
@@ -17,3 +19,7 @@ def find_ruleset(name: str, revision: int) -> AnyRuleset:
         if (ruleset.name, ruleset.revision) == (name, revision):
             return ruleset
     raise Unreadable(f"unknown rules {name!r}, revision {revision!r}: a later release may have written them")
+
+
+# Trainers pickle whole games to send them to other processes, and not every function can be pickled.
+copyreg.pickle(Ruleset, lambda ruleset: (find_ruleset, (ruleset.name, ruleset.revision)))

@@ -30,7 +30,9 @@ def wait_until(condition, what="the condition", seconds=PATIENCE):
 
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
+    """Left in TIME_WAIT: for a minute the system gives it to nobody, but a server can still bind it."""
+    with socket.create_server(("127.0.0.1", 0)) as probe, socket.create_connection(probe.getsockname()):
+        probe.accept()[0].close()
         return probe.getsockname()[1]
 
 

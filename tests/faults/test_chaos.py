@@ -4,6 +4,7 @@ from tests.support.faults.audit import Audit, stored_logs
 from tests.support.faults.chaos import run_chaos, sit_out_an_outage
 from tests.support.faults.deployment import deployment
 from tests.support.faults.load import ClientLoad
+from tests.support.servers import wait_until
 
 
 def test_no_action_is_lost_or_doubled_through_kills_freezes_cuts_and_outages():
@@ -56,8 +57,12 @@ def test_the_audit_catches_an_api_that_forgets_keys_and_resumes_streams_late():
 def test_the_audit_catches_a_worker_that_gives_no_time_back():
     with deployment(worker_fault="forget_outages") as parts, ClientLoad(parts.apis, tables=12) as load:
         load.await_more(30)
-        with parts.apis[0].frozen():
-            outage = sit_out_an_outage()
-        load.await_more(30)
 
-        assert Audit(load, stored_logs(parts.redis.url), [outage]).faults["lost to an outage"]
+        def turns_lost():
+            with parts.apis[0].frozen():
+                outage = sit_out_an_outage()
+            load.await_more(30)
+            return Audit(load, stored_logs(parts.redis.url), [outage]).faults["lost to an outage"]
+
+        # After any one outage, every late move may beat the worker to its deadline.
+        assert wait_until(turns_lost, "a turn to be lost")

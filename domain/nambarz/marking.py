@@ -8,6 +8,11 @@ from domain.ruleset import Json
 _MOVES = ("move_played", "move_proposed", "fault_called", "fault_explained")
 
 
+def calculation_mark(event: Json) -> Mark:
+    kind: Kind = "wrong" if event.get("fault") else "hinted" if "hinted" in event else "unaided"
+    return Mark(event["seat"], kind, event["action"]["ops"])
+
+
 class Marker:
     def __init__(self) -> None:
         self._has_missed = False
@@ -19,8 +24,7 @@ class Marker:
         if event["by"] != "player":
             return None
         if event["type"] in _MOVES and event["action"]["type"] == "calculate":
-            kind: Kind = "wrong" if event.get("fault") else "hinted" if "hinted" in event else "unaided"
-            return Mark(event["seat"], kind, event["action"]["ops"])
+            return calculation_mark(event)
         if event["type"] in ("card_drawn", "turn_passed") and not self._has_missed:
             hand = before.hands[event["seat"]]
             self._has_missed = any(calculations(before.top, hand, before.options, before.drawn))

@@ -46,9 +46,9 @@ def _better_move(observation: Observation, played: Move | None) -> Move | None:
     if played and goes_out(played, hand):
         return None
     if len(hand) > MOST_TO_SEARCH:
-        longest = cast(Move, correct(view, {}))
-        shed = len(laid) or -(view["legal"][-1]["type"] == "draw")
-        return longest if len(cards_laid(longest)) - shed >= _CLEAR_CARDS else None
+        plain = cast(Move, correct(view, {}))
+        drawn = 1 if played is None and view["legal"][-1]["type"] == "draw" else 0
+        return plain if len(cards_laid(plain)) - len(laid) + drawn >= _CLEAR_CARDS else None
     moves = list(in_every_order(view))
     if finishing := [move for move in moves if goes_out(move, hand)]:
         return finishing[0]

@@ -1,6 +1,7 @@
 """Which of the player's own moves in a drill count as sound, faulty or missed calculations."""
 
-from domain.counts import Kind, Mark
+from domain.counts import Mark
+from domain.nambarz.marking import calculation_mark
 from domain.nambarz_drill.state import State
 from domain.ruleset import Json
 
@@ -12,6 +13,5 @@ def mark(before: State, event: Json) -> Mark | None:
     if event["type"] == "hand_passed":
         return Mark(event["seat"], "missed")
     if event["type"] in ("move_played", "fault_explained"):
-        kind: Kind = "wrong" if "fault" in event else "hinted" if "hinted" in event else "unaided"
-        return Mark(event["seat"], kind, event["action"]["ops"])
+        return calculation_mark(event)
     return None

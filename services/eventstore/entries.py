@@ -21,6 +21,14 @@ class Private(TypedDict, total=False):
     body: str
     # The id of the request that this step follows from, for logs.
     request: str
+    # This step was the last when the history was rewritten, so a reader who got no further has an old copy.
+    rewritten: bool
+    # This step was the last when the stream was imported, at this time.
+    imported: int
+
+
+# These describe one store's copy of a stream, so no export holds them.
+OF_THIS_COPY = ("format", "rewritten", "imported")
 
 
 class Entry(NamedTuple):

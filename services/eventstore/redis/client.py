@@ -51,6 +51,13 @@ class PipelinedClient:
         except UnknownScript:
             return await self.call("EVAL", script.source, len(keys), *keys, *arguments)
 
+    async def write(self, script: Script, keys: Sequence[str], arguments: Sequence[Argument]) -> Any:
+        """Runs a script whose writes a client is told of."""
+        return await self.run(script, keys, arguments)
+
+    async def waits_for_replica(self) -> bool:
+        return False
+
     async def close(self) -> None:
         if self._sender is not None:
             await self._sender

@@ -35,7 +35,7 @@ def follow(http: httpx.Client, db: sqlite3.Connection, key: str) -> None:
 def take(http: httpx.Client, db: sqlite3.Connection, record: dict[str, Any]) -> None:
     if record["type"] == "started":
         return
-    # After an erasure, the game's names are read again. After a deletion, they go.
+    # After an erasure or an import, the game's names are read again. After a deletion, they go.
     db.execute("DELETE FROM results WHERE game_id = ?", [record["id"]])
     answer = http.get(f"/v1/games/{record['id']}")
     # A room's table is private, and a game may have been deleted since.

@@ -36,6 +36,10 @@ def unnamed(seat: int) -> str:
     return f"#{seat + 1}"
 
 
+def has_erased_words(events: Iterable[Json]) -> bool:
+    return any(words[0] == unnamed(seat) for seat, words in _words_by_seat(events).items())
+
+
 def erasure_between(original: Sequence[Json], erased: Sequence[Json]) -> Erasure:
     """What has been erased in the second copy of a game and not in the first. They may part anywhere."""
     before, after = _words_by_seat(original), _words_by_seat(erased)

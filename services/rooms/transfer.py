@@ -55,6 +55,7 @@ ROOMS: Kind[Room] = Kind(
     is_first=lambda event: event.get("type") == "room_created",
     check=_check,
     erased_like=_erased_like,
+    has_erasure=lambda events: bool(erased_members(events)),
     stale_entries=_no_entries,
     warnings=_warnings,
     carried_over=_carried_over,

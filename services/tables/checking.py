@@ -7,7 +7,7 @@ from domain.log.model import BadEvent, Log
 from domain.log.text import quoted
 from domain.log.verifying import verify
 from domain.table.state import GAME_ID, Table
-from services.eventstore.entries import Private
+from services.eventstore.entries import OF_THIS_COPY, Private
 
 _HASH = re.compile(r"[A-Za-z0-9_-]{1,128}")
 
@@ -47,7 +47,7 @@ def _check_private(log: Log, version: int, private: object) -> None:
     if not isinstance(private, dict) or "stamp" not in private:
         raise BadEvent(log, version, "private.stamp is missing: each step of an export ends with one")
     for name, value in private.items():
-        if name != "stamp" and (name == "format" or name not in Private.__annotations__):
+        if name != "stamp" and (name in OF_THIS_COPY or name not in Private.__annotations__):
             raise BadEvent(log, version, f"the field {quoted(name)} does not belong in private")
         if not isinstance(value, str) or not (
             value.isprintable() if name == "request" else _HASH.fullmatch(value)

@@ -13,7 +13,7 @@ from services.process.clock import now_ms
 
 
 class _Change(TypedDict):
-    type: Literal["started", "ended", "erased", "deleted"]
+    type: Literal["started", "ended", "erased", "deleted", "imported"]
     at: str
     id: str
     game: str | None
@@ -49,6 +49,11 @@ def status_record(table: Table) -> bytes | None:
     return orjson.dumps(record)
 
 
+def import_record(table: Table) -> bytes:
+    now = to_instant(now_ms())
+    return orjson.dumps(_record("imported", now, table.id, table.ruleset.name, table.settings.get("tag")))
+
+
 def removal_record(
     kind: Literal["erased", "deleted"], game_id: str, game: str | None, tag: str | None
 ) -> bytes:
@@ -64,6 +69,10 @@ async def feed_page(feed: Feed, after: str | None, limit: int) -> FeedPage:
 
 
 def _record(
-    kind: Literal["started", "erased", "deleted"], at: str, game_id: str, game: str | None, tag: str | None
+    kind: Literal["started", "erased", "deleted", "imported"],
+    at: str,
+    game_id: str,
+    game: str | None,
+    tag: str | None,
 ) -> _Change:
     return {"type": kind, "at": at, "id": game_id, "game": game, "tag": tag}

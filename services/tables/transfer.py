@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum
 from functools import reduce
-from itertools import groupby
+from itertools import groupby, product
 from operator import itemgetter
 from typing import Any, Generic, NamedTuple, cast
 
@@ -15,9 +15,10 @@ from domain.errors import Refusal, Unreadable
 from domain.instants import to_ms
 from domain.log.model import Log
 from domain.ruleset import Json
+from domain.table.erasure import has_erased_words
 from domain.table.state import GAME_ID, Table
 from services.eventstore.aggregate import Aggregate, IndexEntry, State
-from services.eventstore.entries import Entry, new_generation, salt_of, with_generation
+from services.eventstore.entries import OF_THIS_COPY, Entry, Private, new_generation, salt_of, with_generation
 from services.eventstore.errors import AlreadyClaimed
 from services.eventstore.repository import CLAIM_MS, Repository
 from services.eventstore.retries import new_stamp
@@ -27,6 +28,7 @@ from services.tables.aggregate import TABLE, TableStream
 from services.tables.checking import Conflict, check_log, first_difference
 from services.tables.deletion import traces_of
 from services.tables.erasure import erased_like
+from services.tables.feed import import_record
 from services.tables.tokens import holder
 
 _DAMAGE = (ValueError, LookupError, TypeError, AttributeError)
@@ -64,11 +66,13 @@ class Kind(Generic[State]):
     check: Callable[[Log], State]
     # Gives the first log without what the second has had erased.
     erased_like: Callable[[Log, Log], Log]
+    has_erasure: Callable[[Sequence[Json]], bool]
     # For a stored one that is replaced: its index entries, and what the operator should know.
     stale_entries: Callable[[EventStore, str], Awaitable[list[IndexEntry]]]
     warnings: Callable[[LoadedStream[State], LoadedStream[State]], list[str]]
     # Given a log, its state and the log that it replaces: one more step that it needs, or none.
     carried_over: Callable[[Log, State, Log], list[Json]] = lambda *_: []
+    feed_record: Callable[[State], bytes | None] = lambda _: None
 
 
 async def _stale_entries(store: EventStore, game_id: str) -> list[IndexEntry]:
@@ -91,8 +95,10 @@ GAMES: Kind[Table] = Kind(
     is_first=lambda event: "game" in event,
     check=check_log,
     erased_like=erased_like,
+    has_erasure=has_erased_words,
     stale_entries=_stale_entries,
     warnings=_warnings,
+    feed_record=import_record,
 )
 
 
@@ -115,6 +121,7 @@ async def import_game(
     """Stores a game that passes `verify`, in one write: all of it, or nothing."""
     state, store = kind.check(log), repository.store
     claim = _claim(log, to_ms(state.created_at), now)
+    is_replacing = False
     while True:
         try:
             stored = await store.read(log.id)
@@ -123,6 +130,7 @@ async def import_game(
                 raise _damaged(log, error) from None
             # With no stamp to expect, it takes a write of its own.
             await store.delete(log.id, kind.aggregate.due_sets, await kind.stale_entries(store, log.id), None)
+            is_replacing = True
             continue
         if stored:
             with suppress(Unreadable):
@@ -131,13 +139,22 @@ async def import_game(
             if result := _reason_to_keep(kind, stored, log, replace):
                 return Imported(result)
         whole, last = _with_carried_over(kind, log, state, stored)
-        entries, projection = _as_entries(whole, kind.aggregate.format(last)), repository.projection(last)
+        marks: Private = {"imported": now}
+        if is_replacing or stored or kind.has_erasure(whole.events):
+            marks["rewritten"] = True
+        entries = _as_entries(whole, kind.aggregate.format(last), marks)
         growth = _size(entries) - _size(stored)
         if has_space and growth > 0 and not await has_space(growth):
             raise NoSpace
         stale = await kind.stale_entries(store, log.id) if stored else []
-        # The game started or ended before, and followers of the feed must not count that twice.
-        changes = projection._replace(indexes=[*stale, *projection.indexes], feed_record=None)
+        projection = repository.projection(last)
+        changes = projection._replace(
+            # A worker looks at once, and starts the open clock afresh.
+            due={name: time and min(time, now) for name, time in projection.due.items()},
+            indexes=[*stale, *projection.indexes],
+            # The game started or ended before, and followers of the feed must not count that twice.
+            feed_record=kind.feed_record(last),
+        )
         try:
             stamp = stored[-1].stamp if stored else ""
             if await store.append(log.id, stamp, entries, changes, claim, replaces=bool(stored)):
@@ -173,7 +190,9 @@ def _as_log(kind: Kind[Any], game_id: str, entries: Sequence[Entry]) -> Log:
         private = {
             entry.version: {"stamp": salt_of(entry.stamp), **orjson.loads(entry.private)} for entry in entries
         }
-        stored_format = private[entries[0].version].pop("format", None)
+        stored_format = private[entries[0].version].get("format")
+        for each, name in product(private.values(), OF_THIS_COPY):
+            each.pop(name, None)
         is_whole = [event["version"] for event in events] == list(range(1, entries[-1].version + 1))
     except _DAMAGE:
         raise Unreadable("a stored event is damaged") from None
@@ -183,7 +202,7 @@ def _as_log(kind: Kind[Any], game_id: str, entries: Sequence[Entry]) -> Log:
     return Log(game_id, events, version=len(events), private=private, is_room=kind.is_room)
 
 
-def _as_entries(log: Log, stream_format: int) -> list[Entry]:
+def _as_entries(log: Log, stream_format: int, marks: Private) -> list[Entry]:
     # A process may have cached this game with the same salts and other words in it.
     generation = new_generation()
     entries: list[Entry] = []
@@ -192,7 +211,8 @@ def _as_entries(log: Log, stream_format: int) -> list[Entry]:
         # Tokens and a rematch's id follow from it, so an export's is kept.
         stamp = with_generation(private.pop("stamp"), generation)
         first = {} if entries else {"format": stream_format}
-        entries.append(Entry(version, stamp, orjson.dumps(list(step)), orjson.dumps({**first, **private})))
+        private = {**first, **private, **(marks if version == len(log.events) else {})}
+        entries.append(Entry(version, stamp, orjson.dumps(list(step)), orjson.dumps(private)))
     return entries
 
 

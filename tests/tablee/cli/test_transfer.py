@@ -108,6 +108,27 @@ def test_importing_again_changes_nothing(old, new, tmp_path):
     assert new.contents() == before
 
 
+def test_an_import_marks_its_copy_makes_it_due_and_tells_the_feed(old, new, tmp_path):
+    def marks():
+        [(_, last)] = new.redis.xrevrange(keys.stream(table.id), count=1)
+        private = json.loads(last[b"private"])
+        assert new.redis.zscore(keys.due("timers"), table.id) == private["imported"]
+        assert json.loads(new.redis.xrevrange(keys.FEED)[0][1][b"record"])["type"] == "imported"
+        return private.get("rewritten", False)
+
+    table = HttpTable(old.http, turn_seconds=600)
+    new.run("import", exported(old, table, tmp_path))
+    assert not marks()
+    table.say(0)
+    new.run("import", exported(old, table, tmp_path), "--replace")
+    assert marks()
+    new.run("delete", table.id)
+    old.run("erase", table.id, "--seat", 0)
+    new.run("import", path := exported(old, table, tmp_path))
+    assert marks()
+    assert exported(new, table, tmp_path / "again").read_bytes() == path.read_bytes()
+
+
 def test_a_game_that_differs_is_never_overwritten(old, new, tmp_path):
     table = HttpTable(old.http)
     new.run("import", exported(old, table, tmp_path))
@@ -130,6 +151,8 @@ def test_a_game_that_differs_is_never_overwritten(old, new, tmp_path):
         (lambda lines: lines[1]["private"].update(key="a b", body="c"), "private.key is damaged"),
         (lambda lines: lines[1]["private"].update(body="a"), "a body but no key"),
         (lambda lines: lines[1]["private"].update(format=2), "does not belong"),
+        (lambda lines: lines[-1]["private"].update(imported="1"), "does not belong"),
+        (lambda lines: lines[-1]["private"].update(rewritten="yes"), "does not belong"),
         (
             lambda lines: lines[1]["private"].update(stAmp=lines[1]["private"].pop("stamp")),
             "stamp is missing",

@@ -51,6 +51,7 @@ from services.tables.due_sets import DEADLINES, DUE_SETS, SEEKERS
 from services.tables.forks import ForkService
 from services.tables.seekers import GONE_AFTER_MS, SeekerTracker
 from services.tables.seeking import Matchmaker
+from services.tables.tokens import TokenCheck
 
 log = structlog.get_logger()
 
@@ -78,13 +79,19 @@ class Backend:
         self.due_sets = DueSets(client, store.clock, round(settings.lease_seconds * 1000), DEADLINES.name)
         self.heartbeat = Heartbeat(client, store.clock, list(DUE_SETS), OUTAGE_GRACE_MS)
 
+        self.rooms: RoomRepository = Repository(
+            EventStore(client, ROOM.kind, channel=CHANNEL), ROOM, cache_bytes
+        )
+        self.room_seats = RoomSeats(self.rooms, self.repository)
+        self.token_check = check = TokenCheck(self.repository, self.room_seats.holds_name)
+
         self.memory = StoreMemory(client, settings.store_full_percent)
         self.quota = StorageQuota(client, self.memory)
         limits = TableLimits(client, settings.creates_per_minute)
         self.tables = TableService(
-            self.repository, self.rewriter, limits, self.quota, settings.leaves_per_seat
+            self.repository, check, self.rewriter, limits, self.quota, settings.leaves_per_seat
         )
-        self.forks = ForkService(self.repository, Claims(client), limits, self.quota, self.memory)
+        self.forks = ForkService(self.repository, check, Claims(client), limits, self.quota, self.memory)
 
         self.presence = Presence(client, SEEKERS.name, GONE_AFTER_MS)
         self.seekers = SeekerTracker(self.presence)
@@ -92,9 +99,6 @@ class Backend:
             self.repository, self.tables, Claims(client), self.presence, self.seekers
         )
 
-        self.rooms: RoomRepository = Repository(
-            EventStore(client, ROOM.kind, channel=CHANNEL), ROOM, cache_bytes
-        )
         self.room_codes = codes = RoomCodes(self.rooms, Claims(client))
         room_tables = RoomTables(self.rooms, self.repository)
         clearer = Clearer(self.rooms, Rewriter(client, self.rooms), codes, self.repository, self.rewriter)
@@ -162,6 +166,7 @@ def api_dependencies(settings: Settings, connections: ConnectionFactory) -> Depe
     return Dependencies(
         settings,
         backend.repository,
+        backend.token_check,
         backend.tables,
         backend.forks,
         backend.reviews,
@@ -171,7 +176,7 @@ def api_dependencies(settings: Settings, connections: ConnectionFactory) -> Depe
         subscriptions,
         backend.rooms,
         backend.room_service,
-        RoomSeats(backend.rooms, backend.repository),
+        backend.room_seats,
         room_subscriptions,
         backend.figures,
         Traffic(logs_requests=settings.log_level == "debug"),

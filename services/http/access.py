@@ -22,6 +22,6 @@ def require_operator(deps: Dependencies, context: RequestContext) -> None:
 async def caller_or_operator(deps: Dependencies, context: RequestContext, game_id: str) -> Caller:
     """For a route that takes the admin key in place of a token. The game's own tokens are no guesses."""
     caller = context.caller()
-    if caller.token_hash not in (await deps.load_game(game_id, caller.token_hash)).grants:
+    if caller.token_hash not in (await deps.token_check.load(game_id, caller.token_hash)).grants:
         caller.is_operator = deps.admin_key.matches(caller.token, caller.address())
     return caller

@@ -21,17 +21,19 @@ from services.rooms.aggregate import RoomRepository
 from services.rooms.commands import RoomService
 from services.rooms.seats import RoomSeats
 from services.settings import Settings
-from services.tables.aggregate import TableRepository, TableStream
+from services.tables.aggregate import TableRepository
 from services.tables.commands import TableService
 from services.tables.forks import ForkService
 from services.tables.seekers import SeekerTracker
 from services.tables.seeking import Matchmaker
+from services.tables.tokens import TokenCheck
 
 
 @dataclass(frozen=True)
 class Dependencies:
     settings: Settings
     repository: TableRepository
+    token_check: TokenCheck
     tables: TableService
     forks: ForkService
     reviews: ReviewService
@@ -56,9 +58,3 @@ class Dependencies:
 
     def address_of(self, scope: Scope) -> str:
         return client_address(scope, self.settings.trusted_proxies)
-
-    async def load_game(self, game_id: str, token_hash: str | None) -> TableStream:
-        """For whoever holds this token, unless the game's room has ended it."""
-        stream = await self.repository.load(game_id)
-        await self.room_seats.require_unreleased(stream, token_hash)
-        return stream

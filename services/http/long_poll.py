@@ -30,7 +30,7 @@ async def next_view(
     """The view once the version has passed `after` or the history has changed, or when the time is up."""
     token_hash = context.caller().token_hash
     stream = _cached_at(deps, game_id, after, token_hash) if seconds and seat is None else None
-    stream = stream or await deps.load_game(game_id, token_hash)
+    stream = stream or await deps.token_check.load(game_id, token_hash)
     chosen_viewer(stream, token_hash, seat)
     deps.seekers.note_read(stream, token_hash)
     seen = stream.head

@@ -78,7 +78,7 @@ async def send_many_games(deps: Dependencies, context: RequestContext) -> None:
         try:
             with deps.watchers.place(address, "stream"):
                 async with loading:
-                    stream = await deps.load_game(game.id, token_hash)
+                    stream = await deps.token_check.load(game.id, token_hash)
                 viewer = tokens.viewer(stream, token_hash)
                 with (
                     deps.subscriptions.subscribe(stream) as subscription,

@@ -12,7 +12,7 @@ from services.tables import tokens
 
 async def send_events(deps: Dependencies, context: RequestContext, game_id: str) -> None:
     resume_after, token_hash = _last_event_id(context), context.caller().token_hash
-    stream = await deps.load_game(game_id, token_hash)
+    stream = await deps.token_check.load(game_id, token_hash)
     viewer = tokens.viewer(stream, token_hash)
     with (
         watching(deps, context, deps.subscriptions, stream, "stream") as subscription,

@@ -1,7 +1,6 @@
 """A member's seat at its table. The seat's token lasts only as long as the member's own."""
 
 from domain.errors import Refusal
-from domain.room.errors import name_freed
 from domain.table.claiming import not_seated
 from domain.table.commands import ClaimSeat
 from domain.table.state import PEOPLE
@@ -11,7 +10,7 @@ from services.eventstore.retries import RetryKey, token_from
 from services.process.clock import now_ms
 from services.rooms import tokens
 from services.rooms.aggregate import RoomRepository
-from services.tables.aggregate import TableRepository, TableStream
+from services.tables.aggregate import TABLE, TableRepository, TableStream
 from services.tables.caller import Caller, checked_key
 from services.tables.commands import Answer
 
@@ -29,17 +28,12 @@ class RoomSeats:
                 continue
         raise StoreUnavailable("too many requests are changing this room at once")
 
-    async def require_unreleased(self, game: TableStream, token_hash: str | None) -> None:
-        """An ended game takes no event that could end a token, so its room is asked."""
-        holder, room_id = game.grants.get(token_hash or "", {}).get("holder"), game.head.state.room
-        if holder is None or room_id is None:
-            return
+    async def holds_name(self, room_id: str, since: int) -> bool:
         try:
-            members = list((await self._rooms.load(room_id)).head.state.members.values())
+            room = (await self._rooms.load(room_id)).head.state
         except NotFound:
-            members = []
-        if all(member.joined != holder for member in members):
-            raise name_freed()
+            return False
+        return not room.is_closed and any(member.joined == since for member in room.members.values())
 
     async def _claim(self, room_id: str, caller: Caller) -> Answer:
         stream = await self._rooms.load(room_id)
@@ -53,10 +47,15 @@ class RoomSeats:
         seat, holder = table.members.index(member), head.state.members[member].joined
         retry = RetryKey.of(str(caller.token_hash), checked_key(caller), "seat")
         guard = self._rooms.guard(room_id, head)
+
+        def plan(game: TableStream) -> ClaimSeat:
+            if game.head.state.room != room_id:
+                # An imported room may name a stranger's game.
+                raise NotFound(TABLE.kind)
+            return ClaimSeat(now_ms(), seat, holder)
+
         try:
-            game, step, _ = await self._tables.commit(
-                table.id, lambda _: ClaimSeat(now_ms(), seat, holder), retry, caller.token, guard=guard
-            )
+            game, step, _ = await self._tables.commit(table.id, plan, retry, caller.token, guard=guard)
         except NotFound:
             raise not_seated("Your game has been deleted.") from None
         if game.head.state.seats[seat].player not in PEOPLE:

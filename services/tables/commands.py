@@ -7,7 +7,7 @@ from typing import NamedTuple
 import structlog
 
 from domain.errors import Refusal
-from domain.ruleset import Viewer
+from domain.ruleset import Json, Viewer
 from domain.table.claiming import require_no_room
 from domain.table.commands import Act, Command, Create, Host, Join, Leave, Return, Start
 from domain.table.decide import create
@@ -18,7 +18,7 @@ from domain.table.state import Table
 from domain.wire import folded
 from services.eventstore.keys import claim
 from services.eventstore.repository import Outcome
-from services.eventstore.retries import RetryKey, new_proof, token_from
+from services.eventstore.retries import RetryKey, fingerprint, new_proof, token_from
 from services.eventstore.rewriting import Rewriter
 from services.limits.leaves import require_leave_left
 from services.limits.storage import Allowance, StorageQuota
@@ -49,12 +49,14 @@ class TableService:
     def __init__(
         self,
         repository: TableRepository,
+        token_check: tokens.TokenCheck,
         rewriter: Rewriter[Table],
         table_limits: TableLimits,
         quota: StorageQuota,
         leaves_per_seat: int,
     ) -> None:
         self._repository = repository
+        self._token_check = token_check
         self._rewriter = rewriter
         self._table_limits = table_limits
         self._quota = quota
@@ -91,8 +93,9 @@ class TableService:
             return Join(now_ms(), with_visible_name(form, free))
 
         stream, step, _ = await self._metered(game_id, caller, plan, retry, proof)
-        tokens.require_not_revoked(stream, step.events[0])
-        return Answer(step, step.events[0]["seat"], token_from(proof, step.stamp))
+        token = token_from(proof, step.stamp)
+        await self._token_check.require_standing(stream, fingerprint(token))
+        return Answer(step, step.events[0]["seat"], token)
 
     async def start(self, game_id: str, caller: Caller) -> Answer:
         def plan(stream: TableStream, allowance: Allowance) -> Command:
@@ -115,7 +118,7 @@ class TableService:
         retry = _retry(caller, "actions", body)
         if _type_of(body) == "say":
             return _answer(caller, await self._metered(game_id, caller, plan, retry))
-        return _answer(caller, await self._repository.commit(game_id, plan, retry))
+        return _answer(caller, await self._commit(game_id, caller, plan, retry))
 
     async def leave(self, game_id: str, caller: Caller) -> Answer:
         def plan(stream: TableStream, allowance: Allowance) -> Command:
@@ -132,7 +135,7 @@ class TableService:
         def plan(stream: TableStream) -> Command:
             return Return(now_ms(), tokens.seat_of(stream, caller.token_hash))
 
-        return _answer(caller, await self._repository.commit(game_id, plan, _retry(caller, "return")))
+        return _answer(caller, await self._commit(game_id, caller, plan, _retry(caller, "return")))
 
     async def host(self, game_id: str, caller: Caller, body: object) -> Answer:
         def plan(stream: TableStream) -> Command:
@@ -141,11 +144,11 @@ class TableService:
             return Host(now_ms(), read_host_action(body), caller.is_operator)
 
         proof = caller.token if _type_of(body) == "reissue" else None
-        _, step, _ = await self._repository.commit(game_id, plan, _retry(caller, "host", body), proof)
+        _, step, _ = await self._commit(game_id, caller, plan, _retry(caller, "host", body), proof)
         return Answer(step, None, proof and token_from(proof, step.stamp))
 
     async def erase(self, game_id: str, caller: Caller, seat: int) -> Answer:
-        stream = await self._repository.load(game_id)
+        stream = await self._token_check.load(game_id, caller.token_hash)
         if caller.is_operator:
             erasure = erasure_of(stream.head.state, seat, title=True)
         else:
@@ -173,8 +176,11 @@ class TableService:
             return None if is_seated else Join(now_ms(), with_visible_name(form, seat), seat)
 
         stream, step, _ = await self._repository.commit(new_id, plan, retry, proof=caller.token)
-        seated = stream.entry_at(step.state.seats[seat].joined)
-        return Answer(step, seat, token_from(caller.token, seated.stamp))
+        # The seat's present token may be one that the host has given to somebody else.
+        joined = next(each for each in reversed(stream.grants.values()) if _is_join(each, seat, step.version))
+        token = token_from(caller.token, stream.entry_at(joined["version"]).stamp)
+        await self._token_check.require_standing(stream, fingerprint(token))
+        return Answer(step, seat, token)
 
     async def present_rematch(self, game_id: str, caller: Caller) -> Table | None:
         _, stream, _ = await find_rematch(
@@ -207,11 +213,30 @@ class TableService:
     async def _ended_game(
         self, game_id: str, caller: Caller, check_token: Callable[[TableStream, str | None], object]
     ) -> TableStream:
-        stream = await self._repository.load(game_id)
+        stream = await self._token_check.load(game_id, caller.token_hash)
         check_token(stream, caller.token_hash)
         require_no_room(stream.head.state, "rematch")
         require_ended(stream.head.state, "Ask for a rematch")
         return stream
+
+    async def _commit(
+        self,
+        game_id: str,
+        caller: Caller,
+        plan: Callable[[TableStream], Command],
+        retry: RetryKey | None,
+        proof: str | None = None,
+    ) -> Outcome[Table]:
+        """A new step proves that its token stood. A retry or a refusal proves nothing, so it is checked."""
+        try:
+            outcome = await self._repository.commit(game_id, plan, retry, proof)
+        except Refusal:
+            stream = self._repository.cached(game_id) or await self._repository.load(game_id)
+            await self._token_check.require_standing(stream, caller.token_hash)
+            raise
+        if not outcome.appended:
+            await self._token_check.require_standing(outcome.stream, caller.token_hash)
+        return outcome
 
     async def _metered(
         self,
@@ -223,7 +248,7 @@ class TableService:
     ) -> Outcome[Table]:
         """Commits a step that is not a move, and so counts against its client's share of the store."""
         allowance = await self._quota.of_address(caller.address())
-        outcome = await self._repository.commit(game_id, lambda stream: plan(stream, allowance), retry, proof)
+        outcome = await self._commit(game_id, caller, lambda stream: plan(stream, allowance), retry, proof)
         if outcome.appended:
             await self._charge(allowance, outcome.step)
         return outcome
@@ -232,6 +257,10 @@ class TableService:
         """Whoever leaves a table to bots alone also pays for their moves."""
         game_id = None if step.state.has_people else step.state.id
         await self._quota.charge(allowance, step.entry.size + more, also_for=game_id)
+
+
+def _is_join(grant: Json, seat: int, latest: int) -> bool:
+    return bool(grant["type"] == "seat_joined" and grant["seat"] == seat and grant["version"] <= latest)
 
 
 def _type_of(body: object) -> object:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import nullcontext
 from typing import NamedTuple
 
+import orjson
 import structlog
 
 from domain.errors import Refusal, invalid
@@ -54,12 +55,14 @@ class ForkService:
     def __init__(
         self,
         repository: TableRepository,
+        token_check: tokens.TokenCheck,
         claims: Claims,
         table_limits: TableLimits,
         quota: StorageQuota,
         memory: StoreMemory,
     ) -> None:
         self._repository = repository
+        self._token_check = token_check
         self._claims = claims
         self._table_limits = table_limits
         self._quota = quota
@@ -75,7 +78,7 @@ class ForkService:
         # First, since the old game may have been deleted since.
         step = await self._earlier_answer(retry)
         if step is None:
-            old = await self._repository.load(game_id)
+            old = await self._token_check.load(game_id, caller.token_hash)
             tokens.viewer(old, caller.token_hash)
             if caller.token_hash is None:
                 require_create_key()
@@ -90,7 +93,7 @@ class ForkService:
             if step.events[0]["type"] != "table_forked":
                 # The key made a table, and an erasure has since removed the hash that would say so.
                 retry.require_same_request("")
-            tokens.require_not_revoked(stream, step.events[0])
+            await self._token_check.require_standing(stream, orjson.loads(step.entry.private)["token"])
         return step
 
     async def _create(

@@ -1,8 +1,36 @@
 """Whom a token stands for at a table: a seat, or the host, who sees what a spectator sees."""
 
+from collections.abc import Awaitable, Callable
+
 from domain.errors import Refusal
+from domain.room.errors import name_freed
 from domain.ruleset import Json, Viewer
-from services.tables.aggregate import TableStream
+from services.tables.aggregate import TableRepository, TableStream
+
+# Says whether a room's member still holds the name that it took at this version of the room.
+HoldsName = Callable[[str, int], Awaitable[bool]]
+
+
+class TokenCheck:
+    """Decides whether a token stands. Reads, writes and retries all ask here before they show anything."""
+
+    def __init__(self, repository: TableRepository, holds_name: HoldsName) -> None:
+        self._repository = repository
+        self._holds_name = holds_name
+
+    async def load(self, game_id: str, token_hash: str | None) -> TableStream:
+        stream = await self._repository.load(game_id)
+        await self.require_standing(stream, token_hash)
+        return stream
+
+    async def require_standing(self, stream: TableStream, token_hash: str | None) -> None:
+        """Refuses a token that a host has ended. An ended game takes no such event, so its room is asked."""
+        if (grant := stream.grants.get(token_hash or "")) is None:
+            return
+        room = stream.head.state.room
+        if room is not None and "holder" in grant and not await self._holds_name(room, grant["holder"]):
+            raise name_freed()
+        _require_not_revoked(stream, grant)
 
 
 def holder(stream: TableStream, token_hash: str | None) -> Viewer:
@@ -10,23 +38,15 @@ def holder(stream: TableStream, token_hash: str | None) -> Viewer:
     grant = _grant(stream, token_hash)
     seat: Viewer = grant.get("seat")
     if seat is not None and stream.head.state.seats[seat].joined != grant["version"]:
-        require_not_revoked(stream, grant)
+        _require_not_revoked(stream, grant)
         raise Refusal("bad_token", "This token ended when you left the table. Join again for a new one.")
     return seat
 
 
 def first_holder(stream: TableStream, token_hash: str | None) -> Viewer:
     """Whom the token was made for, even if its player has left since: a retry still gets its answer."""
-    require_not_revoked(stream, grant := _grant(stream, token_hash))
-    return grant.get("seat")
-
-
-def require_not_revoked(stream: TableStream, grant: Json) -> None:
-    """Once the host has ended a token, not even a retry shows its holder anything."""
-    if grant["version"] in stream.head.state.revoked:
-        if stream.head.state.room is not None:
-            raise Refusal("bad_token", "This token has ended. Ask the room for your seat again.")
-        raise Refusal("bad_token", "The host has ended this token. Ask the host for your seat.")
+    seat: Viewer = _grant(stream, token_hash).get("seat")
+    return seat
 
 
 def require_host(stream: TableStream, token_hash: str | None) -> None:
@@ -53,3 +73,10 @@ def _grant(stream: TableStream, token_hash: str | None) -> Json:
     if (grant := stream.grants.get(token_hash)) is None:
         raise Refusal("bad_token", "This token is not from this game. Send the one that you were given here.")
     return grant
+
+
+def _require_not_revoked(stream: TableStream, grant: Json) -> None:
+    if grant["version"] in stream.head.state.revoked:
+        if stream.head.state.room is not None:
+            raise Refusal("bad_token", "This token has ended. Ask the room for your seat again.")
+        raise Refusal("bad_token", "The host has ended this token. Ask the host for your seat.")

@@ -76,7 +76,7 @@ async def get_view(
     """The table as your token's seat sees it, or as a spectator does."""
     if after is not None and at is None:
         return json_response(await next_view(deps, context, id, after, wait, seat))
-    stream = await deps.load_game(id, token_hash := context.caller().token_hash)
+    stream = await deps.token_check.load(id, token_hash := context.caller().token_hash)
     viewer = chosen_viewer(stream, token_hash, seat)
     deps.seekers.note_read(stream, token_hash)
     if at is None:
@@ -99,7 +99,7 @@ async def get_events(
     seat: _Eyes = None,
 ) -> Response:
     """The game's events as this viewer may see them, and the game's present version."""
-    stream = await deps.load_game(id, context.caller().token_hash)
+    stream = await deps.token_check.load(id, context.caller().token_hash)
     deps.seekers.note_read(stream, context.caller().token_hash)
     async with time_slice():
         table, viewer = stream.head.state, chosen_viewer(stream, context.caller().token_hash, seat)
@@ -111,7 +111,7 @@ async def get_events(
 @also_plain_text
 async def get_log(id: GameId, deps: Deps, context: Context) -> Response:
     """An ended game's whole log, secrets included, as JSON Lines: a header, then every event."""
-    stream = await deps.load_game(id, context.caller().token_hash)
+    stream = await deps.token_check.load(id, context.caller().token_hash)
     require_whole_game(stream.head.state, tokens.viewer(stream, context.caller().token_hash))
     require_ended(stream.head.state, "The log holds every secret: ask for it")
     saved_as = f'attachment; filename="{stream.head.state.ruleset.name}-{id}.jsonl"'
@@ -127,7 +127,7 @@ async def get_log(id: GameId, deps: Deps, context: Context) -> Response:
 @router.get("/{id}/counts", **documented("GameCounts", *_ENDED_ERRORS, security=TOKEN_OR_NONE))
 async def get_counts(id: GameId, deps: Deps, context: Context) -> Response:
     """Each seat's calculations in an ended game. At a room's table, a seat gets only its own."""
-    stream = await deps.load_game(id, token_hash := context.caller().token_hash)
+    stream = await deps.token_check.load(id, token_hash := context.caller().token_hash)
     table, viewer = stream.head.state, tokens.viewer(stream, token_hash)
     require_ended(table, "Ask for the counts")
     seats = [{"seat": seat, **named(flat)} for seat, flat in enumerate(await counts_of(stream))]

@@ -38,7 +38,7 @@ async def get_review(
 ) -> Response:
     """A seat's faults, missed calculations and better moves in an ended game."""
     caller = context.caller()
-    stream = await deps.load_game(id, caller.token_hash)
+    stream = await deps.token_check.load(id, caller.token_hash)
     viewer = chosen_viewer(stream, caller.token_hash, seat)
     require_ended(stream.head.state, "Ask for a review")
     if viewer is None:

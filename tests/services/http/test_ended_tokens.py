@@ -1,11 +1,12 @@
-"""A token that ends while its client is not reading never shows the seat's next player's cards."""
+"""A token that has ended shows nothing: not to a read, a retry, or a request that was under way."""
 
 import socket
 
 import pytest
 
-from tests.support.servers import PATIENCE, wait_until
-from tests.support.tables import HttpTable, ok
+from tests.support.rooms import HttpRoom
+from tests.support.servers import ADMIN_KEY, PATIENCE, wait_until
+from tests.support.tables import HttpTable, ended_table, new_key, ok, refusal
 
 END_OF_CHUNKS = b"0\r\n\r\n"
 
@@ -51,3 +52,32 @@ def test_a_request_held_up_behind_an_unread_page_is_checked_again(lone_api, lone
             received += chunk
             assert b"Bob" not in received
     assert received.count(b"HTTP/1.1 ") == 2
+
+
+@pytest.mark.parametrize("ending", ["release", "erase"])
+def test_a_rooms_token_that_ends_after_its_game_gets_nothing_from_a_retry(http, other_http, ending):
+    room, key = HttpRoom(http, 2), new_key()
+    [table] = room.start()
+    seat = table.turn
+    move = table.view(seat)["legal"][0]
+    ok(table.act(seat, move, key))
+    room.end()
+    ok(table.act(seat, move, key))
+    room.host(ending, member=table.members[seat])
+    for each in (table, table.through(other_http)):
+        answers = [
+            each.act(seat, move, key),
+            each.act(seat, move),
+            each.get("", seat),
+            each.post("leave", seat),
+        ]
+        assert [refusal(answer) for answer in answers] == [(401, "bad_token")] * 4
+
+
+def test_asking_again_for_a_rematch_shows_nothing_once_that_seat_is_removed(http):
+    old, key = ended_table(http), new_key()
+    first = ok(old.post("rematch", 0, key=key))
+    new = old.following(first, ok(old.post("rematch", 1)), ok(old.post("rematch", 2)))
+    new.tokens["admin"] = ADMIN_KEY
+    ok(new.post("host", "admin", {"type": "remove", "seat": 0}))
+    assert refusal(old.post("rematch", 0, key=key)) == (401, "bad_token")

@@ -65,7 +65,7 @@ class Backend:
     def __init__(self, settings: Settings, connections: ConnectionFactory) -> None:
         self.settings = settings
         self.connections = connections
-        self._client = client = PipelinedClient(connections)
+        self._client = client = PipelinedClient(connections, wait_for_replica=settings.wait_for_replica)
         self.store = store = EventStore(client, TABLE.kind, settings.feed_records)
         self.feed = Feed(client)
 

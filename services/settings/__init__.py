@@ -93,6 +93,7 @@ class Settings(BaseSettings):
     sentinel_master: str = "tablee"
     sentinel_password: SecretStr | None = None
     redis_password: SecretStr | None = None
+    wait_for_replica: bool = True
     data: Annotated[Path, AfterValidator(_folder)] = Path("tablee-data")
 
     cache_megabytes: Annotated[float, MEGABYTES] = Field(64, ge=0, le=10**15, allow_inf_nan=False)

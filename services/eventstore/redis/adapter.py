@@ -98,6 +98,12 @@ async def _keep_pinging(connection: AbstractConnection) -> None:
         await connection.send_command("PING")
 
 
+def master_address(pool: ConnectionPool) -> tuple[str, int]:
+    """Where a pool that follows the Sentinels last connected."""
+    host, port = pool.master_address  # type: ignore[attr-defined]
+    return host, int(port)
+
+
 class MasterConnection(SentinelManagedConnection):
     """Follows the master that the Sentinels name.
 

@@ -16,6 +16,15 @@ from services.eventstore.redis.urls import read_url
 
 
 @dataclass(frozen=True)
+class Sentinels:
+    # The name under which they watch the master.
+    master: str
+    # One pool for each Sentinel.
+    new_pools: Callable[[], list[redis.asyncio.ConnectionPool]]
+    timeout: float
+
+
+@dataclass(frozen=True)
 class ConnectionFactory:
     # For people: it holds no password.
     name: str
@@ -24,6 +33,7 @@ class ConnectionFactory:
     # For RQ, and for commands that need no event loop. It does not decode replies.
     new_client: Callable[[], redis.Redis]
     timeout: float
+    sentinels: Sentinels | None = None
 
     def has_loaded(self) -> bool:
         """False while Redis reads its files. Raises `StoreUnavailable` if it does not answer."""
@@ -80,8 +90,20 @@ def through_sentinels(
         client: redis.Redis = finder.master_for(master, **common, **_for_client(timeout))
         return client
 
+    def new_sentinel_pools() -> list[redis.asyncio.ConnectionPool]:
+        options = asking | _for_pool()
+        return [
+            redis.asyncio.ConnectionPool(host=host, port=port, **options) for host, port in set(sentinels)
+        ]
+
     places = ", ".join(f"{host}:{port}" for host, port in sentinels)
-    return ConnectionFactory(f"master {master} of the Sentinels {places}", new_pool, new_client, timeout)
+    return ConnectionFactory(
+        f"master {master} of the Sentinels {places}",
+        new_pool,
+        new_client,
+        timeout,
+        Sentinels(master, new_sentinel_pools, patience),
+    )
 
 
 def in_memory(timeout: float) -> ConnectionFactory:

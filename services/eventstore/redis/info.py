@@ -1,9 +1,10 @@
 """What Redis says about itself. The in-memory one will not say, and an access list may forbid it."""
 
+import re
 from typing import NamedTuple
 
 from services.eventstore.errors import CommandRefused
-from services.eventstore.redis.client import PipelinedClient
+from services.eventstore.redis.pipeline import Pipeline
 from services.process.clock import error_against, local_ms
 
 
@@ -17,15 +18,24 @@ class Memory(NamedTuple):
         return self.limit is not None and 0 < self.limit * percent <= self.used * 100
 
 
-async def info(client: PipelinedClient, section: str) -> dict[str, str]:
+class Replica(NamedTuple):
+    host: str
+    port: int
+    is_online: bool
+
+
+async def info(client: Pipeline, section: str) -> dict[str, str]:
     try:
         text = (await client.call("INFO", section)).decode(errors="replace")
-    except CommandRefused:
+    except CommandRefused as error:
+        if str(error).startswith("BUSY"):
+            # A slow script holds Redis up, which is no ban on asking.
+            raise
         return {}
     return dict(line.split(":", 1) for line in text.splitlines() if ":" in line)
 
 
-async def configured(client: PipelinedClient, name: str) -> str | None:
+async def configured(client: Pipeline, name: str) -> str | None:
     try:
         found = await client.call("CONFIG", "GET", name)
     except CommandRefused:
@@ -45,7 +55,13 @@ def memory_in(section: dict[str, str]) -> Memory | None:
     return Memory(used, int(section.get("maxmemory", 0)) or None)
 
 
-async def clock_offset(client: PipelinedClient) -> float:
+def replicas_in(section: dict[str, str]) -> list[Replica]:
+    lines = (line for name, line in section.items() if re.fullmatch(r"slave\d+", name))
+    rows = (dict(re.findall(r"(\w+)=([^,]*)", line)) for line in lines)
+    return [Replica(row.get("ip", ""), int(row.get("port", 0)), row.get("state") == "online") for row in rows]
+
+
+async def clock_offset(client: Pipeline) -> float:
     """Seconds by which this computer's clock is ahead of Redis's."""
     asked = local_ms()
     seconds, microseconds = await client.call("TIME")

@@ -1,6 +1,7 @@
 """A game as PettingZoo's agent-environment cycle. It uses only the public `Game`, and so only views."""
 
 import operator
+import secrets
 from collections.abc import Callable, Mapping
 from itertools import chain
 from random import Random
@@ -51,7 +52,8 @@ class TableEnv(AECEnv[str, Any, Any]):
         self._game = start(game, ["human"] * seats, options=options)
         self._options = self._game.view()["options"]
         self._encoding = _ENCODINGS[ruleset.name](int(seats), self._options)
-        self._seeds = Random()
+        # None until a seed is given: a copy or a forked process would inherit a generator's state.
+        self._seeds: Random | None = None
 
         self.metadata = {"name": f"{ruleset.name}_v0", "render_modes": [], "is_parallelizable": False}
         self.render_mode = None
@@ -78,10 +80,11 @@ class TableEnv(AECEnv[str, Any, Any]):
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         """A `seed` fixes this deal and those of later resets. The game's options are fixed by `env`."""
         if seed is not None:
-            self._seeds.seed(str(seed))
-        deal = str(self._seeds.getrandbits(128) if seed is None else seed)
+            self._seeds = Random(str(seed))
+        else:
+            seed = secrets.randbits(128) if self._seeds is None else self._seeds.getrandbits(128)
         seats = ["human"] * len(self.possible_agents)
-        self._game = start(self._name, seats, options=self._options, seed=deal)
+        self._game = start(self._name, seats, options=self._options, seed=str(seed))
         self.agents = self.possible_agents.copy()
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)

@@ -125,6 +125,30 @@ def test_a_copy_plays_on_alone_as_vectorised_trainers_need(game, duplicate):
     assert twin.game.events() == env.game.events() != before
 
 
+@pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
+def test_copies_of_an_unseeded_environment_deal_differently(duplicate):
+    env = tablee.rl.env("nambarz", 2)
+    env.reset()
+    copies = [duplicate(env) for _ in range(4)]
+    for each in copies:
+        each.reset()
+    assert len({str(each.game.view(0)["state"]) for each in copies}) == 4
+
+
+def test_forked_processes_deal_differently():
+    script = """
+import os, tablee.rl
+env = tablee.rl.env("nambarz", 2)
+for _ in range(4):
+    if os.fork() == 0:
+        env.reset()
+        print(env.game.view(0)["state"], flush=True)
+        os._exit(0)
+    os.wait()
+"""
+    assert len(set(subprocess.check_output([sys.executable, "-c", script]).splitlines())) == 4
+
+
 def test_bad_input_is_named_and_changes_nothing():
     assert bad_field(tablee.rl.env, "chess", 2) == "game"
     assert {bad_field(tablee.rl.env, "mazad", seats) for seats in (2, 10**12, "3", 3.0, ["human"] * 3)} == {

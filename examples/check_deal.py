@@ -181,7 +181,7 @@ def claims(events):
     if table["seed"] is not None:
         yield table, "secret", digest(b"tablee/seed/" + table["seed"].encode()).hex()
     for event in events:
-        if event["type"] in ("seat_joined", "seat_freed") and table["seed"] is None:
+        if event["type"] in ("seat_joined", "seat_freed", "seat_removed") and table["seed"] is None:
             entropies[event["seat"]] = event.get("entropy", "")
         elif event["type"] == "game_started":
             key = digest(secret + b"".join(digest(entropy.encode()) for entropy in entropies))

@@ -1,6 +1,5 @@
 // A drill's hands, made again from its secret by the method of docs/fairness.md.
 
-import { areSame } from "../../core/fairness.js";
 import { NUMBER_CARDS } from "../nambarz/deal.js";
 import { faceOf, isSymbol, numberOf } from "../nambarz/deck.js";
 
@@ -52,7 +51,8 @@ function dealt(dice, number, options) {
   return LAST_RESORT;
 }
 
-export const isDealtBy = (_shuffled, log, options, diceFor) =>
-  log.filter(({ type }) => type === "hand_dealt").every(({ number, top, hand }) =>
-    areSame(dealt(diceFor(`hand/${number}`), number, options), [top, ...hand])
-  );
+export const claims = (dice, log, options) =>
+  log.filter(({ type }) => type === "hand_dealt").map(({ top, hand }, index) => [
+    [top, ...hand],
+    dealt(dice(`hand/${index + 1}`), index + 1, options),
+  ]);

@@ -1,6 +1,6 @@
 // The deal, made again from a game's secret.
 
-import { areSame, copies } from "../../core/fairness.js";
+import { copies, handsFrom } from "../../core/fairness.js";
 import { isJoker, JOKER_COPIES, JOKERS } from "./deck.js";
 
 // The animals of 1 and 6, of 2 and 7, and so on.
@@ -17,11 +17,22 @@ export const NUMBER_CARDS = [
   ),
 ];
 
-export function isDealtBy(shuffled, log, options) {
+export function* claims(dice, log, options, seats) {
   const deck = [...NUMBER_CARDS, ...JOKERS.flatMap((joker) => copies(joker, JOKER_COPIES[options.variant]))];
-  return log.filter((event) => event.type === "round_dealt").every(({ round, top, hands, stock }) => {
-    const cards = shuffled(`deal/${round}`, deck);
-    const [first] = cards.splice(cards.findIndex((card) => !isJoker(card)), 1);
-    return first === top && areSame(cards, [...hands.flat(), ...stock]);
-  });
+  let round, reshuffles, pile, stock;
+  yield [log.find(({ type }) => type === "turn_started").seat, dice("first").below(seats)];
+  for (const event of log) {
+    if (event.type === "round_dealt") {
+      [round, reshuffles] = [event.round, 0];
+      const cards = dice(`deal/${round}`).shuffled(deck);
+      pile = cards.splice(cards.findIndex((card) => !isJoker(card)), 1);
+      stock = cards.slice(7 * seats);
+      yield [[event.top, event.hands, event.stock], [pile[0], handsFrom(cards, seats, 7), stock]];
+    } else if (event.type === "stock_reshuffled") {
+      stock = dice(`reshuffle/${round}/${++reshuffles}`).shuffled(pile.splice(0, pile.length - 1));
+      yield [event.stock, stock];
+    } else if (event.type === "card_drawn") yield [event.card, stock.shift()];
+    else if (event.type === "penalty_drawn") yield [event.cards, stock.splice(0, event.cards.length)];
+    else if (event.laid) pile.push(...event.laid);
+  }
 }

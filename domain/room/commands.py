@@ -10,6 +10,8 @@ class HostRoom(NamedTuple):
     at: int
     action: RoomAction
     entropy: str
+    # The host has paused or resumed one of the round's tables alone.
+    tables_differ: bool = False
 
 
 class JoinRoom(NamedTuple):

@@ -72,10 +72,6 @@ def decide(room: Room, command: RoomCommand) -> list[Json]:
 
 
 def _host(step: Step, command: HostRoom) -> None:
-    """An action that changes nothing is stored too, unless the room is full.
-
-    That spends its idempotency key. Otherwise a late retry could, say, end the next round.
-    """
     room, action = step.room, command.action
     if action.type not in _WINDING_DOWN:
         _require_not_full(room)
@@ -83,17 +79,21 @@ def _host(step: Step, command: HostRoom) -> None:
         case StartRound():
             rounds.start_round(step, action, command.entropy)
         case PauseRound():
-            rounds.require_round(room)
-            step.add({"type": "round_paused"})
+            if rounds.require_round(room).paused_at is None or command.tables_differ:
+                step.add({"type": "round_paused"})
         case ResumeRound():
-            if rounds.require_round(room).paused_at is not None or not room.is_full:
+            if rounds.require_round(room).paused_at is not None or (
+                command.tables_differ and not room.is_full
+            ):
                 step.add({"type": "round_resumed"})
         case EndRound():
-            # Even one that is over: its last table may have ended a moment before the host's tap.
-            if (room.round or rounds.require_round(room)).stopped_at is None or not room.is_full:
+            # One that is over is no error: its last table may have ended a moment before the host's tap.
+            round_ = room.round or rounds.require_round(room)
+            if round_.stopped_at is None and not round_.is_over:
                 step.add({"type": "round_stopped"})
         case ResetStandings():
-            step.add({"type": "standings_reset"})
+            if any(member.games for member in room.members.values()):
+                step.add({"type": "standings_reset"})
         case _:
             membership.change_list(step, action, command.entropy)
 

@@ -33,7 +33,7 @@ def change_list(step: Step, action: ListAction, entropy: str) -> None:
     match action:
         case OpenRoom():
             step.add({"type": "code_opened", "code": codes.new_code(entropy), "release": action.release})
-        case CloseRoom() if room.code is not None or not room.is_full:
+        case CloseRoom() if room.code is not None:
             step.add({"type": "code_closed"})
         case AddMembers() if action.members:
             _require_places(room, len(action.members))
@@ -41,8 +41,9 @@ def change_list(step: Step, action: ListAction, entropy: str) -> None:
         case EditMember():
             old = require_member(room, action.member)
             name, level = action.name or old.name, action.level or old.level
-            step.add({"type": "member_edited", "member": action.member, "name": name, "level": level})
-        case ReleaseMember() if require_member(room, action.member).joined or not room.is_full:
+            if (name, level) != (old.name, old.level):
+                step.add({"type": "member_edited", "member": action.member, "name": name, "level": level})
+        case ReleaseMember() if require_member(room, action.member).joined:
             step.add({"type": "member_released", "member": action.member})
         # An id that was used and is not on the list has been erased already.
         case EraseMember() if action.member in room.members or action.member >= room.next_member:
@@ -50,14 +51,15 @@ def change_list(step: Step, action: ListAction, entropy: str) -> None:
             step.add({"type": "member_erased", "member": action.member})
         case ChangeRoom():
             new = room._replace(**action.model_dump(exclude={"type"}, exclude_none=True))
-            step.add(
-                {
-                    "type": "settings_changed",
-                    "name": new.name,
-                    "guests": new.guests,
-                    "standings_shown": new.standings_shown,
-                }
-            )
+            if new != room:
+                step.add(
+                    {
+                        "type": "settings_changed",
+                        "name": new.name,
+                        "guests": new.guests,
+                        "standings_shown": new.standings_shown,
+                    }
+                )
 
 
 def join(step: Step, command: JoinRoom) -> int:

@@ -20,6 +20,7 @@ log = structlog.get_logger()
 
 _READ = Script(__package__, "lua/clock.lua", "lua/read_clock.lua")
 _BEAT = Script(__package__, "lua/clock.lua", "lua/probe.lua", "lua/beat.lua")
+TRY_WRITE = Script(__package__, "lua/probe.lua", "lua/try_write.lua")
 
 # The heartbeat is written this often, and also just after each deadline.
 _WRITE_MS = 500
@@ -67,6 +68,9 @@ class Heartbeat:
 
     async def beat(self) -> int | None:
         """Gives the time of the next deadline."""
+        if await self._client.waits_for_replica():
+            # First, so that no beat is stored while moves cannot be acknowledged.
+            await self._client.write(TRY_WRITE, [keys.PROBE], [])
         asked = clock.now_ms()
         reply, next_deadline = await self._client.run(_BEAT, self._keys, [_WRITE_MS, self._grace_ms])
         self._clock.take(reply, asked)

@@ -43,3 +43,7 @@ class Superseded(Exception):
 
 class StillLoading(Exception):
     """A load stopped at its limit. The next goes on from there."""
+
+
+class KeySpent(Exception):
+    """A request with this idempotency key has been served with no step, so none was stored now."""

@@ -12,6 +12,8 @@ HEARTBEAT = "tablee:heartbeat"
 PROBE = "tablee:probe"
 # Stream: the latest records of what has happened to any stream, in the order of storing.
 FEED = "tablee:feed"
+# Hash: the `count` of erasures and deletions that Redis's files may still hold, and `since` when.
+REMOVALS = "tablee:removals"
 # Channel: "<stream id> <origin>" for each change to a game. Another kind may have its own channel.
 CHANGES = "tablee:changes"
 
@@ -41,6 +43,11 @@ def claim(key_hash: str) -> str:
     return f"tablee:claim:{key_hash}"
 
 
-def receipt(stream_id: str, key_hash: str) -> str:
-    """String, kept for a day: the hash of the request that rewrote a stream with an idempotency key."""
+def receipts(kind: str, stream_id: str) -> str:
+    """Hash, kept for a day: for each idempotency key that was spent with no step, a `Receipt`."""
+    return f"tablee:receipts:{kind}:{stream_id}"
+
+
+def erasure_receipt(stream_id: str, key_hash: str) -> str:
+    """String, as format 2 kept it for a day: the hash of a request that erased a seat. It is only read."""
     return f"tablee:receipt:{stream_id}:{key_hash}"

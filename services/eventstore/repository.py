@@ -12,7 +12,7 @@ from domain.errors import Refusal, Unreadable
 from domain.instants import DAY_MS
 from services.eventstore.aggregate import Aggregate, Command, Event, State
 from services.eventstore.entries import Entry, Private
-from services.eventstore.errors import AlreadyClaimed, Mistimed, NotFound, StoreUnavailable
+from services.eventstore.errors import AlreadyClaimed, KeySpent, Mistimed, NotFound, StoreUnavailable
 from services.eventstore.loader import Loader
 from services.eventstore.retries import RetryKey, fingerprint, new_stamp, token_from
 from services.eventstore.store import Claim, EventStore, Guard, Projection, Timing
@@ -31,7 +31,7 @@ CLAIM_MS = DAY_MS
 class Outcome(NamedTuple, Generic[State]):
     stream: LoadedStream[State]
     step: VersionedState[State]
-    # Otherwise `step` is the one that the same request made before, or else the latest.
+    # Otherwise `step` is what the same request was answered with before, or else the latest.
     appended: bool
 
 
@@ -74,21 +74,38 @@ class Repository(Generic[State, Command]):
         return stream
 
     async def create(
-        self, stream_id: str, events: list[Event], retry: RetryKey | None = None, proof: str | None = None
+        self,
+        stream_id: str,
+        events: list[Event],
+        retry: RetryKey | None = None,
+        proof: str | None = None,
+        *,
+        token_hash: str | None = None,
+        guard: Guard | None = None,
     ) -> Outcome[State]:
-        """Starts a stream with this step, or finds the one that this id or this key already names."""
+        """Starts a stream with this step, or finds the one that this id or this key already names.
+
+        `token_hash` is of an existing token, which the step gives out in place of one from `proof`.
+        """
         state = replay(self._aggregate, stream_id, events)
-        entry, _ = new_entry(events, {"format": self._aggregate.format(state)}, retry, proof)
+        private: Private = {"format": self._aggregate.format(state)}
+        if token_hash is not None:
+            private["token"] = token_hash
+        entry, _ = new_entry(events, private, retry, proof)
         claim = None if retry is None else Claim(retry.key, CLAIM_MS)
         try:
-            if await self.store.append(stream_id, "", [entry], self.projection(state), claim):
+            if await self.store.append(stream_id, "", [entry], self.projection(state), claim, guard=guard):
                 self.appends += 1
                 self._keep(stream := LoadedStream(self._aggregate, stream_id, [entry]))
                 return Outcome(stream, stream.head, appended=True)
         except AlreadyClaimed as claimed:
             stream_id = claimed.stream_id
-        stream = await self.load(stream_id)
+        stream = await self.confirm(stream_id)
         return Outcome(stream, stream.earlier_answer(retry) or stream.state_at(1), appended=False)
+
+    async def confirm(self, stream_id: str, retry: RetryKey | None = None) -> LoadedStream[State]:
+        """Loads a stream for a request that is answered as done with no new step, and spends its key."""
+        return (await self.commit(stream_id, lambda _: None, retry, even_if_full=True)).stream
 
     async def commit(
         self,
@@ -119,23 +136,37 @@ class Repository(Generic[State, Command]):
                 stream, is_fresh = self.cached(stream_id), False
                 continue
             timing = self._timing(races, is_deadline)
+            earlier, events = None, []
             try:
                 earlier = stream.earlier_answer(retry)
-                command = None if earlier else plan(stream)
-                events = [] if command is None else self._aggregate.decide(stream.head.state, command)
+                if earlier is None and (command := plan(stream)) is not None:
+                    events = self._aggregate.decide(stream.head.state, command)
             except Refusal:
-                if is_fresh:
+                if is_fresh and not (retry and await self.store.receipt(stream_id, retry)):
                     raise
-                events = []
-            if events:
-                if step := await self._append(stream, events, retry, proof, timing, guard, even_if_full):
+            if not events and not is_fresh:
+                stream = None
+                continue
+            try:
+                if events and (
+                    step := await self._append(stream, events, retry, proof, timing, guard, even_if_full)
+                ):
                     return Outcome(stream, step, appended=True)
-                races += 1
-                await self._back_off(races)
-            elif is_fresh:
-                return Outcome(stream, earlier or stream.head, appended=False)
-            stream = None
+            except KeySpent:
+                events = []
+            if not events and (step := await self._settle(stream, None if earlier else retry, even_if_full)):
+                return Outcome(stream, earlier or step, appended=False)
+            stream, races = None, races + 1
+            await self._back_off(races)
         raise StoreUnavailable(f"too many requests are changing this {self._aggregate.kind} at once")
+
+    async def was_served(self, stream: LoadedStream[State], retry: RetryKey | None) -> bool:
+        """Whether this request has had its answer. Refuses a key that was spent on another."""
+        if retry is None or stream.earlier_answer(retry):
+            return retry is not None
+        if (receipt := await self.store.receipt(stream.id, retry)) is not None:
+            retry.require_same_request(receipt.body)
+        return receipt is not None
 
     async def release(self, stream_id: str, head: VersionedState[State] | None) -> None:
         """Ends a lease that appended nothing, unless a newer step has already set what is due."""
@@ -194,6 +225,20 @@ class Repository(Generic[State, Command]):
         if races > 2:
             await asyncio.sleep(random.random() * races / 1000)
 
+    async def _settle(
+        self, stream: LoadedStream[State], retry: RetryKey | None, even_if_full: bool
+    ) -> VersionedState[State] | None:
+        """The state at which this request first changed nothing, or None if the stream has moved on."""
+        head = stream.head
+        if (
+            receipt := await self.store.settle(stream.id, head.entry, retry, even_if_full=even_if_full)
+        ) is None:
+            return None
+        if retry is not None:
+            retry.require_same_request(receipt.body)
+        # An import may have put a shorter history in its place.
+        return head if receipt.version >= head.version else stream.state_at(receipt.version)
+
     async def _append(
         self,
         stream: LoadedStream[State],
@@ -218,6 +263,7 @@ class Repository(Generic[State, Command]):
                 timing=timing,
                 guard=guard,
                 even_if_full=even_if_full,
+                retry=retry,
             ):
                 return None
         except Mistimed:
@@ -235,7 +281,9 @@ class Repository(Generic[State, Command]):
         self.appends += 1
         if stream.head is before:
             stream.add(step, private)
-        self._keep(stream)
+        # While the append waited for a replica, a read may have found the history rewritten.
+        if self.cached(stream.id) in (stream, None):
+            self._keep(stream)
         if projection.indexes:
             kind = self._aggregate.kind
             log.info(f"{kind} {self._aggregate.status(step.state)}", **{f"{kind}_id": stream.id})

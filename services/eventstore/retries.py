@@ -55,5 +55,20 @@ class RetryKey(NamedTuple):
             )
 
 
+class Receipt(NamedTuple):
+    """Where a stream stood when a request added no step to it. An erasure removes the request's hash."""
+
+    version: int
+    body: str | None = None
+
+    def __bytes__(self) -> bytes:
+        return f"{self.version} {self.body}".encode()
+
+    @classmethod
+    def read(cls, stored: bytes) -> "Receipt":
+        version, *body = stored.decode().split()
+        return cls(int(version), *body)
+
+
 def _as_text(data: bytes) -> str:
     return b2a_base64(data, newline=False).translate(_URL_SAFE).decode()

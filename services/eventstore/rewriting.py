@@ -15,13 +15,12 @@ from services.eventstore.entries import Entry, new_generation, with_generation
 from services.eventstore.errors import StoreUnavailable
 from services.eventstore.packing import Packer
 from services.eventstore.redis.client import Argument, PipelinedClient, Script
-from services.eventstore.repository import CLAIM_MS, Repository
-from services.eventstore.retries import RetryKey
+from services.eventstore.repository import Repository
 from services.eventstore.store import step_arguments
 from services.eventstore.stream import LoadedStream
 from services.process.pacing import time_slice
 
-_REWRITE = Script(__package__, "lua/stamps.lua", "lua/feed.lua", "lua/rewrite.lua")
+_REWRITE = Script(__package__, "lua/stamps.lua", "lua/feed.lua", "lua/removals.lua", "lua/rewrite.lua")
 _PAGE_STEPS = 300
 # How long the draft of a killed process holds up the next rewrite.
 DRAFT_MS = 4000
@@ -34,7 +33,6 @@ class Rewrite(NamedTuple):
     # What the stream is marked with afterwards, unless it has a later format.
     format: int
     feed_record: bytes = b""
-    retry: RetryKey | None = None
 
 
 class _Reply(IntEnum):
@@ -52,11 +50,12 @@ class Rewriter(Generic[State]):
         self._packer = packer
 
     async def rewrite(self, stream_id: str, rewrite: Rewrite) -> bool:
-        """False if there was nothing to change, or this request has been served before."""
+        """False if there was nothing to change."""
         give_up = time.monotonic() + _PATIENCE_SECONDS
         while True:
             stream = await self._repository.load(stream_id)
-            if await self._was_served(stream, rewrite.retry) or not await _changes(stream, rewrite.edit):
+            if not await _changes(stream, rewrite.edit):
+                await self._repository.confirm(stream_id)
                 return False
             was_packed = self._packer is not None and not await self._packer.unpacked([stream_id])
             if await self._replace(stream, rewrite, give_up):
@@ -66,15 +65,6 @@ class Rewriter(Generic[State]):
             if time.monotonic() > give_up:
                 raise StoreUnavailable("too many requests are changing this stream at once")
             await asyncio.sleep(random.random() / 20)
-
-    async def _was_served(self, stream: LoadedStream[State], retry: RetryKey | None) -> bool:
-        if retry is None:
-            return False
-        # Refuses a key that was spent on a step.
-        stream.earlier_answer(retry)
-        if (request := await self._client.call("GET", keys.receipt(stream.id, retry.key))) is not None:
-            retry.require_same_request(request.decode())
-        return request is not None
 
     async def _replace(self, stream: LoadedStream[State], rewrite: Rewrite, give_up: float) -> bool:
         generation, copied, draft_stamp = new_generation(), 0, ""
@@ -87,6 +77,8 @@ class Rewriter(Generic[State]):
                 ]
             if not copied:
                 edited[0] = _with_format(edited[0], rewrite.format)
+            if page[-1].version == head.version:
+                edited[-1] = _with_private(edited[-1], rewritten=True)
             reply = await self._send(stream.id, head, draft_stamp, edited, rewrite)
             if reply != _Reply.NEEDS_MORE:
                 return reply == _Reply.REPLACED
@@ -101,13 +93,14 @@ class Rewriter(Generic[State]):
     async def _send(
         self, stream_id: str, head: Entry, draft_stamp: str, entries: list[Entry], rewrite: Rewrite
     ) -> _Reply:
-        store, retry = self._repository.store, rewrite.retry
+        store = self._repository.store
         script_keys = [
             store.key(stream_id),
             keys.draft(store.kind, stream_id),
             keys.summary(store.kind, stream_id),
             keys.FEED,
-            keys.receipt(stream_id, retry.key if retry else ""),
+            keys.receipts(store.kind, stream_id),
+            keys.REMOVALS,
         ]
         arguments: list[Argument] = [
             f"{head.version}-0",
@@ -120,11 +113,9 @@ class Rewriter(Generic[State]):
             f"{stream_id} ",
             rewrite.feed_record,
             store.feed_records,
-            retry.body if retry else "",
-            CLAIM_MS,
         ]
         arguments += step_arguments(entries)
-        return _Reply(await self._client.run(_REWRITE, script_keys, arguments))
+        return _Reply(await self._client.write(_REWRITE, script_keys, arguments))
 
 
 async def _changes(stream: LoadedStream[Any], edit: Callable[[Entry], Entry]) -> bool:
@@ -138,5 +129,8 @@ async def _changes(stream: LoadedStream[Any], edit: Callable[[Entry], Entry]) ->
 
 
 def _with_format(first: Entry, least: int) -> Entry:
-    private = orjson.loads(first.private)
-    return first._replace(private=orjson.dumps({**private, "format": max(private["format"], least)}))
+    return _with_private(first, format=max(orjson.loads(first.private)["format"], least))
+
+
+def _with_private(entry: Entry, **fields: object) -> Entry:
+    return entry._replace(private=orjson.dumps(orjson.loads(entry.private) | fields))

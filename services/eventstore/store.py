@@ -1,33 +1,44 @@
 """The streams of one kind of aggregate, and what is stored beside them."""
 
+import asyncio
 import math
 import secrets
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from domain.errors import Unreadable
+from domain.errors import Refusal, Unreadable
+from domain.instants import DAY_MS
 from services.eventstore import keys
 from services.eventstore.aggregate import IndexEntry
-from services.eventstore.clock import StoreClock
+from services.eventstore.clock import TRY_WRITE, StoreClock
 from services.eventstore.entries import Entry, with_generation
-from services.eventstore.errors import AlreadyClaimed, CommandRefused, Mistimed, StoreUnavailable, Superseded
+from services.eventstore.errors import (
+    AlreadyClaimed,
+    CommandRefused,
+    KeySpent,
+    Mistimed,
+    StoreUnavailable,
+    Superseded,
+)
 from services.eventstore.indexes import Indexes, scan
 from services.eventstore.packed import PAGE_STEPS, unpack_page
 from services.eventstore.redis.client import Argument, PipelinedClient, Script
+from services.eventstore.retries import Receipt, RetryKey
 
 _APPEND = Script(
     __package__, "lua/stamps.lua", "lua/clock.lua", "lua/feed.lua", "lua/steps.lua", "lua/append.lua"
 )
 _ADD_TO_DRAFT = Script(__package__, "lua/stamps.lua", "lua/steps.lua", "lua/add_to_draft.lua")
-_DELETE = Script(__package__, "lua/feed.lua", "lua/delete.lua")
+_DELETE = Script(__package__, "lua/feed.lua", "lua/removals.lua", "lua/delete.lua")
+_SETTLE = Script(__package__, "lua/stamps.lua", "lua/probe.lua", "lua/settle.lua")
 _READ_PACKED = Script(__package__, "lua/stamps.lua", "lua/read_packed.lua")
 _READ_SUMMARIES = Script(__package__, "lua/stamps.lua", "lua/read_summaries.lua")
 _SAVE_SUMMARY = Script(__package__, "lua/stamps.lua", "lua/save_summary.lua")
-_TRY_WRITE = Script(__package__, "lua/probe.lua", "lua/try_write.lua")
 # More at once would hold Redis up for over a few milliseconds.
 _STEPS_A_WRITE = 500
 _DRAFT_MS = 30_000
+MAX_RECEIPTS = 10_000
 _NOT_A_STREAM = "its key does not hold a stream"
 
 
@@ -106,6 +117,7 @@ class EventStore:
         replaces: bool = False,
         guard: Guard | None = None,
         even_if_full: bool = False,
+        retry: RetryKey | None = None,
     ) -> bool:
         """Writes all, or returns False if the stream does not end at this stamp (empty for a new one).
 
@@ -120,6 +132,7 @@ class EventStore:
             keys.HEARTBEAT,
             keys.FEED,
             self.key(stream_id) if guard is None else guard.key,
+            keys.receipts(self.kind, stream_id),
         ]
         arguments: list[Argument] = [
             stream_id,
@@ -134,6 +147,7 @@ class EventStore:
             projection.feed_record or "",
             self.feed_records,
             "" if guard is None else guard.stamp,
+            "" if retry is None else retry.key,
         ]
         for name, time in projection.due.items():
             script_keys.append(keys.due(name))
@@ -143,7 +157,9 @@ class EventStore:
             arguments += (member, "" if score is None else score)
         arguments += step_arguments(entries)
         try:
-            reply = await self._client.run(_APPEND, script_keys, arguments)
+            # Nobody is told that a lease has ended, so that waits for no replica.
+            run = self._client.write if entries else self._client.run
+            reply = await run(_APPEND, script_keys, arguments)
         except StoreUnavailable as error:
             if not isinstance(error, CommandRefused):
                 # The write may yet land, and this process must then hear of it like any other.
@@ -154,8 +170,45 @@ class EventStore:
         if reply == -3 and mode == "from the draft":
             raise StoreUnavailable("a long write was too slow")
         if reply < 0:
-            raise {-1: Mistimed(), -2: Unreadable(_NOT_A_STREAM), -3: Superseded()}[reply]
+            raise {-1: Mistimed(), -2: Unreadable(_NOT_A_STREAM), -3: Superseded(), -4: KeySpent()}[reply]
         return bool(reply)
+
+    async def settle(
+        self, stream_id: str, head: Entry, retry: RetryKey | None, *, even_if_full: bool = False
+    ) -> Receipt | None:
+        """Makes it safe to answer with no new step. None if the stream no longer ends at `head`.
+
+        The step that the answer rests on may not have reached a replica, and the key must not act later.
+        """
+        receipt = Receipt(head.version, retry and retry.body)
+        if retry is None and not await self._client.waits_for_replica():
+            return receipt
+        reply = await self._client.write(
+            _SETTLE,
+            [self.key(stream_id), keys.receipts(self.kind, stream_id), keys.PROBE],
+            [
+                head.stamp,
+                retry.key if retry else "",
+                bytes(receipt),
+                MAX_RECEIPTS,
+                DAY_MS,
+                "yes" * even_if_full,
+            ],
+        )
+        if reply == -1:
+            raise Refusal(
+                "rate_limited",
+                f"This {self.kind} has had {MAX_RECEIPTS:,} requests that changed nothing, like this one. "
+                "It takes more after a day with none.",
+            )
+        return None if reply == 0 else Receipt.read(reply) if reply else receipt
+
+    async def receipt(self, stream_id: str, retry: RetryKey) -> Receipt | None:
+        found, of_erasure = await asyncio.gather(
+            self._client.call("HGET", keys.receipts(self.kind, stream_id), retry.key),
+            self._client.call("GET", keys.erasure_receipt(stream_id, retry.key)),
+        )
+        return Receipt.read(found) if found else of_erasure and Receipt(0, of_erasure.decode())
 
     async def delete(
         self,
@@ -174,12 +227,13 @@ class EventStore:
         members = [(keys.due(name), stream_id) for name in due_sets]
         members += [(entry.key, entry.member) for entry in indexes]
         script_keys = [*self._own_keys(stream_id, claim_hash), keys.FEED, *(key for key, _ in members)]
-        script_keys.append(keys.draft(self.kind, stream_id))
+        script_keys += (keys.draft(self.kind, stream_id), keys.receipts(self.kind, stream_id))
         script_keys += (key(kind, stream_id) for kind in derived_kinds for key in (keys.stream, keys.summary))
+        script_keys.append(keys.REMOVALS)
         # No origin in the notice: this process's own subscribers must hear of it too.
         arguments: list[Argument] = [stream_id, self.channel, f"{stream_id} ", feed_record, self.feed_records]
         arguments += (member for _, member in members)
-        return bool(await self._client.run(_DELETE, script_keys, arguments))
+        return bool(await self._client.write(_DELETE, script_keys, arguments))
 
     async def summaries(self, stream_ids: Sequence[str]) -> list[bytes | None]:
         """None for a summary that is missing, or was not made at its stream's last step."""
@@ -200,7 +254,7 @@ class EventStore:
 
     async def try_write(self) -> None:
         """Fails as an append would, and stores nothing."""
-        await self._client.run(_TRY_WRITE, [keys.PROBE], [])
+        await self._client.write(TRY_WRITE, [keys.PROBE], [])
 
     async def _draft(self, stream_id: str, entries: Sequence[Entry]) -> Guard:
         key, stamp = keys.draft(self.kind, f"{stream_id}:{secrets.token_hex(4)}"), ""

@@ -62,9 +62,11 @@ class LoadedStream(Generic[State]):
         self.request: str | None = None
         # For the hash of each token, the first event of the step that gave it out.
         self.grants: dict[str, Event] = {}
+        # The last version that a rewrite reached, and when the stream was imported. 0 stands for never.
+        self.rewritten_through = self.imported_at = 0
         self._aggregate = aggregate
         self._entries: list[Entry] = []
-        self._receipts: dict[str, tuple[str | None, int]] = {}
+        self._keyed_steps: dict[str, tuple[str | None, int]] = {}
         self._checkpoints: list[tuple[int, State]] = []
         self._forgotten = 0
         self._read(entries)
@@ -90,7 +92,10 @@ class LoadedStream(Generic[State]):
         if "token" in private:
             self.grants[private["token"]] = step.events[0]
         if "key" in private:
-            self._receipts[private["key"]] = (private.get("body"), step.version)
+            self._keyed_steps[private["key"]] = (private.get("body"), step.version)
+        if "rewritten" in private:
+            self.rewritten_through = step.version
+        self.imported_at = private.get("imported", self.imported_at)
         if not self._checkpoints or step.version >= self._checkpoints[-1][0] + _CHECKPOINT_EVENTS:
             self._checkpoints.append((step.version, step.state))
         self.request = private.get("request")
@@ -101,7 +106,7 @@ class LoadedStream(Generic[State]):
     def forget_past(self) -> None:
         """Keeps only what it takes to go on from the head."""
         self._entries, self._checkpoints = [self.head.entry], [(self.head.version, self.head.state)]
-        self._receipts, self.weight = {}, _BASE_WEIGHT
+        self._keyed_steps, self.weight = {}, _BASE_WEIGHT
         self._forgotten = self.head.version
 
     def holds(self, version: int, stamp: str) -> bool:
@@ -134,7 +139,7 @@ class LoadedStream(Generic[State]):
 
     def earlier_answer(self, retry: RetryKey | None) -> VersionedState[State] | None:
         """The step that this same request made before, if it made one."""
-        if retry is None or (receipt := self._receipts.get(retry.key)) is None:
+        if retry is None or (receipt := self._keyed_steps.get(retry.key)) is None:
             return None
         retry.require_same_request(receipt[0])
         return self.state_at(receipt[1])

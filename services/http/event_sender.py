@@ -65,7 +65,7 @@ class EventSender:
     async def run(self, resume_after: int | None) -> None:
         """Until the game or the subscription ends. Raises `Refusal` once the token has ended."""
         response, subscription = self._response, self._subscription
-        await response.send(lambda: self._page(self._sent.version if resume_after is None else resume_after))
+        await response.send(lambda: self._first(resume_after))
         subscription.deliver = self._push
         while not self._sent.state.has_ended and not subscription.ended:
             await (asyncio.sleep(0) if self._is_behind else subscription.woken())
@@ -87,6 +87,12 @@ class EventSender:
             return False
         self._sent = head
         return True
+
+    async def _first(self, resume_after: int | None) -> bytes:
+        if resume_after and resume_after <= self._subscription.stream.rewritten_through:
+            # The reader may hold words that have since been erased.
+            return self._reset()
+        return await self._page(self._sent.version if resume_after is None else resume_after)
 
     async def _page(self, after: int) -> bytes:
         if self._subscription.stream.head.version - after <= _QUICK_EVENTS:

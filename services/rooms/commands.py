@@ -122,7 +122,9 @@ class RoomService:
         tokens.require_host(stream, caller.token_hash)
         action = read_room_action(body := read_body())
         retry = RetryKey.of(str(caller.token_hash), checked_key(caller), "host", body)
-        if (step := stream.earlier_answer(retry)) is None:
+        if await self._rooms.was_served(stream, retry):
+            step = (await self._rooms.commit(room_id, lambda _: None, retry, loaded=stream)).step
+        else:
             step = await self._act(stream, caller.address(), action, retry)
         if isinstance(action, EraseMember):
             await self._clearer.erase_from_history(room_id, action.member)
@@ -169,9 +171,10 @@ class RoomService:
             entropy = await self._codes.reserve(stream.id)
         elif isinstance(action, StartRound):
             tables = await self._admit_round(stream.head.state, action, address, allowance)
+        differ = action.type in ("pause", "resume") and await self._tables.differ_in_pause(stream.head.state)
         outcome = await self._rooms.commit(
             stream.id,
-            lambda _: HostRoom(now_ms(), action, entropy),
+            lambda _: HostRoom(now_ms(), action, entropy, differ),
             retry,
             even_if_full=isinstance(action, EraseMember),
         )

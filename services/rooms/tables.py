@@ -13,7 +13,7 @@ import structlog
 
 from domain.errors import Refusal, Unreadable
 from domain.room.commands import GameResult
-from domain.room.state import RoomTable
+from domain.room.state import Room, RoomTable
 from domain.room.tables import is_wanted, next_alignment, started_table
 from domain.table.commands import Command, Host
 from domain.table.views import ranks_of
@@ -59,6 +59,17 @@ class RoomTables:
         """Tells the running tables of the room's pause, stop, releases and erasures."""
         if (round_ := head.state.open_round) is not None:
             await all_of(self._align(head, table) for table in round_.running)
+
+    async def differ_in_pause(self, room: Room) -> bool:
+        """Whether a running table is paused while its round is not, or the reverse."""
+        if (round_ := room.open_round) is None:
+            return False
+        ids = [table.id for table in round_.running]
+        games = await asyncio.gather(*map(self._tables.load, ids), return_exceptions=True)
+        tables = (game.head.state for game in games if not isinstance(game, BaseException))
+        return any(
+            not each.has_ended and each.paused_by_host == (round_.paused_at is None) for each in tables
+        )
 
     async def result_of(self, game_id: str) -> GameResult | None:
         """None while it runs."""

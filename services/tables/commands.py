@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Callable
+from contextlib import suppress
 from typing import NamedTuple
 
 import structlog
@@ -16,8 +17,9 @@ from domain.table.host_actions import read_host_action
 from domain.table.rules import as_hashed
 from domain.table.state import Table
 from domain.wire import folded
+from services.eventstore.errors import StoreUnavailable, Superseded
 from services.eventstore.keys import claim
-from services.eventstore.repository import Outcome
+from services.eventstore.repository import MAX_RACES, Outcome
 from services.eventstore.retries import RetryKey, fingerprint, new_proof, token_from
 from services.eventstore.rewriting import Rewriter
 from services.limits.leaves import require_leave_left
@@ -27,7 +29,7 @@ from services.process.clock import now_ms
 from services.tables import tokens
 from services.tables.aggregate import TableRepository, TableStream, VersionedTable
 from services.tables.caller import MIN_PROOF_LENGTH, Caller, checked_key
-from services.tables.erasure import erase, erasure_by, erasure_of
+from services.tables.erasure import erase_with_rematches, erasure_by, erasure_of
 from services.tables.ids import new_game_id
 from services.tables.names import with_visible_name
 from services.tables.queries import require_ended
@@ -153,12 +155,23 @@ class TableService:
             erasure = erasure_of(stream.head.state, seat, title=True)
         else:
             erasure = erasure_by(stream.head.state, tokens.holder(stream, caller.token_hash), seat)
-        if await erase(self._rewriter, stream, erasure, _retry(caller, "erase", seat)):
+        retry = _retry(caller, "erase", seat)
+        if not await self._repository.was_served(stream, retry) and await erase_with_rematches(
+            self._repository, self._rewriter, stream, erasure
+        ):
             log.info("seat erased", game_id=game_id, seat=seat)
-        stream = await self._repository.load(game_id)
+        # The key is spent last, so that the retry of a request that was cut off finishes its work.
+        stream = await self._repository.confirm(game_id, retry)
         return Answer(stream.head, None if caller.is_operator else tokens.holder(stream, caller.token_hash))
 
     async def rematch(self, game_id: str, caller: Caller, entropy: str | None = None) -> Answer:
+        """Its writes are guarded by the old game, so that they never copy a name that has been erased."""
+        for _ in range(MAX_RACES):
+            with suppress(Superseded):
+                return await self._rematch(game_id, caller, entropy)
+        raise StoreUnavailable("too many requests are changing this game at once")
+
+    async def _rematch(self, game_id: str, caller: Caller, entropy: str | None) -> Answer:
         old = await self._ended_game(game_id, caller, tokens.seat_of)
         seat = tokens.seat_of(old, caller.token_hash)
         assert caller.token is not None
@@ -167,18 +180,22 @@ class TableService:
         old.earlier_answer(retry)
         new_id, _, lapsed = await find_rematch(self._repository, old)
         new_id = next((each.id for each in lapsed if each.earlier_answer(retry)), new_id)
-        await self.make(new_id, caller, rematch_form(old.head.state), rematch=True)
+        await self.make(new_id, caller, rematch_form(old.head.state), rematch_of=old)
         player = old.head.state.seats[seat]
         form = JoinForm(name=player.name or "", bot=player.player == "external", entropy=entropy)
+        form = with_visible_name(form, seat)
 
         def plan(stream: TableStream) -> Command | None:
-            is_seated = stream.head.state.seats[seat].joined
-            return None if is_seated else Join(now_ms(), with_visible_name(form, seat), seat)
+            table = stream.head.state
+            # A player whom the host has removed gets that old token again, and so its refusal.
+            was_removed = any(each["version"] in table.revoked for each in _joins(stream, seat))
+            return None if table.seats[seat].joined or was_removed else Join(now_ms(), form, seat)
 
-        stream, step, _ = await self._repository.commit(new_id, plan, retry, proof=caller.token)
+        guard = self._repository.guard(game_id, old.head)
+        stream, step, _ = await self._repository.commit(new_id, plan, retry, caller.token, guard=guard)
         # The seat's present token may be one that the host has given to somebody else.
-        joined = next(each for each in reversed(stream.grants.values()) if _is_join(each, seat, step.version))
-        token = token_from(caller.token, stream.entry_at(joined["version"]).stamp)
+        joined = max(each["version"] for each in _joins(stream, seat) if each["version"] <= step.version)
+        token = token_from(caller.token, stream.entry_at(joined).stamp)
         await self._token_check.require_standing(stream, fingerprint(token))
         return Answer(step, seat, token)
 
@@ -196,15 +213,17 @@ class TableService:
         retry: RetryKey | None = None,
         proof: str | None = None,
         *,
-        rematch: bool = False,
+        rematch_of: TableStream | None = None,
         ticket: str | None = None,
     ) -> VersionedTable:
-        events = create(Create(now_ms(), form, secrets.token_hex(32), rematch))
+        events = create(Create(now_ms(), form, secrets.token_hex(32), rematch_of is not None))
         made = self._repository.store.key(game_id) if retry is None else claim(retry.key)
         address = caller.address()
         allowance = await self._quota.of_address(address)
         await self._table_limits.admit(address, made, allowance, ticket)
-        outcome = await self._repository.create(game_id, events, retry, proof)
+        host = tokens.host_token_hash(rematch_of) if rematch_of and form.moderated else None
+        guard = None if rematch_of is None else self._repository.guard(rematch_of.id, rematch_of.head)
+        outcome = await self._repository.create(game_id, events, retry, proof, token_hash=host, guard=guard)
         if outcome.appended:
             await self._charge(allowance, outcome.step, BYTES_BESIDE_A_STREAM)
             log.info("table created", game_id=game_id, game=form.game)
@@ -259,8 +278,8 @@ class TableService:
         await self._quota.charge(allowance, step.entry.size + more, also_for=game_id)
 
 
-def _is_join(grant: Json, seat: int, latest: int) -> bool:
-    return bool(grant["type"] == "seat_joined" and grant["seat"] == seat and grant["version"] <= latest)
+def _joins(stream: TableStream, seat: int) -> list[Json]:
+    return [each for each in stream.grants.values() if each["type"] == "seat_joined" and each["seat"] == seat]
 
 
 def _type_of(body: object) -> object:

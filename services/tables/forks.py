@@ -88,7 +88,7 @@ class ForkService:
     async def _earlier_answer(self, retry: RetryKey | None) -> VersionedTable | None:
         if retry is None or (game_id := await self._claims.holder(retry.key)) is None:
             return None
-        stream = await self._repository.load(game_id)
+        stream = await self._repository.confirm(game_id)
         if (step := stream.earlier_answer(retry)) is not None:
             if step.events[0]["type"] != "table_forked":
                 # The key made a table, and an erasure has since removed the hash that would say so.

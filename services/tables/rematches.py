@@ -47,6 +47,7 @@ def rematch_form(table: Table) -> TableForm:
         listed=settings["listed"],
         title=settings.get("title"),
         tag=settings.get("tag"),
+        moderated=table.is_moderated,
         chat=table.chat,
         hints=table.hints,
     )

@@ -54,6 +54,10 @@ def require_host(stream: TableStream, token_hash: str | None) -> None:
         raise Refusal("not_allowed", "Only the host can do this. Send the host_token.")
 
 
+def host_token_hash(stream: TableStream) -> str | None:
+    return next((token for token, grant in stream.grants.items() if grant["version"] == 1), None)
+
+
 def viewer(stream: TableStream, token_hash: str | None) -> Viewer:
     """For reads, which need no token, except at a room's table."""
     return None if token_hash is None and stream.head.state.room is None else holder(stream, token_hash)

@@ -21,14 +21,14 @@ def erase(
     ],
     data: Data = None,
 ) -> None:
-    """Remove a seat's names and chat, and the table's title, from a game's whole history."""
+    """Remove a seat's names and chat, and the table's title, from a game and its later rematches."""
     from services.eventstore.errors import NotFound
     from services.tables import erasure
 
     async def erase_seat(backend: "Backend") -> bool:
         stream = await backend.repository.load(game_id)
         wanted = erasure.erasure_of(stream.head.state, seat, title=True)
-        return await erasure.erase(backend.rewriter, stream, wanted)
+        return await erasure.erase_with_rematches(backend.repository, backend.rewriter, stream, wanted)
 
     try:
         with reading(game_id):

@@ -23,6 +23,7 @@ class House:
         of_games = set(self.redis.keys("tablee:*")) - {
             b"tablee:heartbeat",
             b"tablee:processes",
+            b"tablee:removals",
             keys.FEED.encode(),
         }
         return {key: read[self.redis.type(key)](key) for key in of_games}

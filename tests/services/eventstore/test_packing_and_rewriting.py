@@ -51,11 +51,11 @@ class Process:
     async def pack(self):
         await self.packer.pack("c")
 
-    async def remove(self, word=b"left", retry=None):
+    async def remove(self, word=b"left"):
         def edit(entry):
             return entry._replace(events=entry.events.replace(word, b""))
 
-        return await self.rewriter.rewrite("c", Rewrite(edit, 1, word, retry))
+        return await self.rewriter.rewrite("c", Rewrite(edit, 1, word))
 
     async def words(self):
         """Those of every step that was filled in, once the stream is seen to be whole."""
@@ -145,15 +145,14 @@ async def test_a_rewrite_reaches_every_cache_and_happens_once(ours, connections,
     await other.close()
 
 
-async def test_a_rewrite_with_a_key_is_not_done_again(ours):
+async def test_a_rewrite_marks_how_far_it_reached_and_drops_the_hashes_of_requests(ours, client):
     await ours.fill(3)
-    retry = RetryKey.of("me", "key", "remove", "left")
-    assert await ours.remove(retry=retry)
-    await ours.fill(3)
-    assert not await ours.remove(retry=retry)
-    with pytest.raises(Refusal, match="another request"):
-        await ours.remove(b"right", RetryKey.of("me", "key", "remove", "right"))
-    assert await ours.words() == ("left right", 3)
+    retry = RetryKey.of("me", "key", "say", "left")
+    await ours.repository.confirm("c", retry)
+    await ours.remove()
+    stream, _, _ = await ours.repository.commit("c", lambda _: Add(1))
+    assert (stream.rewritten_through, stream.head.version) == (3, 4)
+    assert client.hgetall("tablee:receipts:counter:c") == {retry.key.encode(): b"3"}
 
 
 async def test_a_packer_that_is_killed_changes_nothing(ours, at_each_call):

@@ -114,7 +114,7 @@ async def test_a_stream_that_redis_no_longer_holds_is_gone_and_no_command_brings
         with pytest.raises(NotFound) as refused:
             await attempt
         assert refused.value.code == "no_such_counter"
-    assert client.keys() == []
+    assert client.keys() == [b"tablee:removals"]
 
 
 async def test_a_stream_of_a_later_format_is_refused(store, theirs):
@@ -164,7 +164,7 @@ async def test_a_rebuilt_summary_does_not_outlive_its_stream(ours, client):
     head = (await ours.load("c")).head
     await ours.store.delete("c", Counter.due_sets, Counter().indexes(head.state), None)
     await ours.store.save_summary("c", head.stamp, b"late")
-    assert client.keys() == []
+    assert client.keys() == [b"tablee:removals"]
 
 
 async def test_a_subscriber_is_woken_by_another_processs_step_and_ended_by_a_deletion(
@@ -199,3 +199,33 @@ async def test_a_guarded_step_is_not_stored_once_the_other_stream_has_moved_on(o
     with pytest.raises(Superseded):
         await add(ours, 2, guard=guard)
     assert await amounts(ours) == [1]
+
+
+async def test_a_request_that_changed_nothing_never_acts_later(ours, theirs, client):
+    retry = RetryKey.of("me", "key", "fill")
+
+    def fill(repository, retry=retry):
+        return repository.commit("c", lambda stream: Add(-stream.head.state.total), retry)
+
+    assert not (await fill(ours)).appended
+    await add(theirs, 4)
+    for repository in (ours, theirs):
+        _, step, appended = await fill(repository)
+        assert (step.version, appended) == (1, False)
+        assert (await add(repository, 11, retry=retry)).step.version == 1, "nor is it refused"
+        with pytest.raises(Refusal, match="another request"):
+            await fill(repository, RetryKey.of("me", "key", "other"))
+    assert await amounts(ours) == [4]
+    assert 0 < client.ttl("tablee:receipts:counter:c") <= 86_400
+    await ours.store.delete("c", (), (), None)
+    assert not client.exists("tablee:receipts:counter:c")
+
+
+async def test_requests_that_change_nothing_have_a_limit_that_spares_moves_and_retries(ours, monkeypatch):
+    monkeypatch.setattr("services.eventstore.store.MAX_RECEIPTS", 1)
+    first, second = (RetryKey.of("me", key, "add") for key in "ab")
+    await add(ours, 0, retry=first)
+    with pytest.raises(Refusal, match="requests that changed nothing"):
+        await add(ours, 0, retry=second)
+    await add(ours, 0, retry=first)
+    assert (await add(ours, 1, retry=second)).appended

@@ -123,13 +123,29 @@ def test_erasing_again_changes_nothing_but_takes_what_was_said_since(lone_http, 
     assert table.events()[-1]["text"] == "…"
 
 
-def test_a_rematch_is_a_game_of_its_own_and_stays_the_same_one(lone_http):
-    table = talkative_table(lone_http)
-    ok(table.post("host", "host", {"type": "end"}))
-    first = ok(table.post("rematch", 0))
+def test_an_erasure_reaches_every_later_rematch(lone_http, empty_redis):
+    tables = [talkative_table(lone_http)]
+    for _ in range(2):
+        old = tables[-1]
+        ok(old.post("host", "host", {"type": "end"}))
+        tables.append(new := old.following(*(ok(old.post("rematch", seat)) for seat in (0, 1))))
+        new.tokens["host"] = old.tokens["host"]
+        new.say(0, "Marjolaine again")
+    ok(tables[0].post("erase", "host", {"seat": 0}))
+    assert [table.view()["seats"][0]["name"] for table in tables] == ["#1"] * 3
+    assert not any("Marjolaine again" in str(table.events()) or table.view()["title"] for table in tables)
+    assert ok(tables[0].post("rematch", 0))["token"] == tables[1].tokens[0]
+
+
+def test_a_stream_that_resumes_across_an_erasure_is_reset(http, other_http):
+    table = talkative_table(http)
+    seen = table.version
     ok(table.post("erase", 0, {"seat": 0}))
-    assert ok(table.post("rematch", 0)) == first
-    assert ok(table.post("rematch", 1))["id"] == first["id"]
+    table.say(1), table.say(1)
+    for resumed_at, is_reset in [(1, True), (seen, True), (seen + 1, False), (0, False), (None, False)]:
+        with table.stream(1, resumed_at, other_http) as messages:
+            first = next(messages)
+        assert (first["id"], first.get("reset", False)) == (seen + 2, is_reset)
 
 
 def test_erasures_race_each_other_and_moves_on_two_processes(http, other_http):

@@ -99,7 +99,7 @@ def test_it_keeps_the_settings_as_they_stood_takes_entropy_and_is_found_by_the_h
     again = table.following(
         *(ok(table.post("rematch", seat, {"entropy": f"from {seat}"})) for seat in (0, 1))
     )
-    assert {"title": "CE2", "moderated": False, "chat": True, "hints": False}.items() <= again.view().items()
+    assert {"title": "CE2", "moderated": True, "chat": True, "hints": False}.items() <= again.view().items()
     assert ok(table.get("rematch", "host")) == {"asked": [0, 1], "id": again.id, "status": "playing"}
     again.play_until()
     assert all(text in again.get("log").text for text in ("order-17", "from 0", "from 1"))
@@ -119,3 +119,14 @@ async def test_one_that_never_started_makes_way_for_another(lone_http, empty_red
     ]
     assert len({each["id"] for each in answers} - {first["id"]}) == 1 and answers[-1]["status"] == "playing"
     assert ok(table.post("rematch", 0, key=key)) == first
+
+
+def test_the_host_of_a_moderated_table_runs_its_rematch_and_whom_it_removes_stays_out(http):
+    table = HttpTable(http, moderated=True, seats=["human"] * 3)
+    ok(table.post("host", "host", {"type": "end"}))
+    again = table.following(*(ok(table.post("rematch", seat)) for seat in (0, 1)))
+    again.tokens["host"] = table.tokens["host"]
+    ok(again.post("host", "host", {"type": "remove", "seat": 0}))
+    ok(again.post("host", "host", {"type": "reissue", "seat": 1}))
+    assert [refusal(table.post("rematch", seat)) for seat in (0, 1)] == [(401, "bad_token")] * 2
+    assert again.view()["seats"][0]["name"] is None

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from tests.support.rooms import HttpRoom
 from tests.support.tables import HttpTable, at_once, bad_field, ended_table, headers, new_key, ok, refusal
 
 FORM = {"game": "nambarz", "seats": ["human", "human"]}
@@ -158,14 +159,51 @@ def test_a_refused_request_does_not_use_up_its_key(http):
     ok(table.act(table.turn, {"type": "draw"}, key))
 
 
-def test_a_leave_or_return_that_changes_nothing_appends_nothing_and_spends_no_key(http):
-    table = HttpTable(http)
-    seat = 1 - table.turn
+@pytest.mark.parametrize(
+    ("who", "route", "body", "undo"),
+    [
+        ("host", "host", {"type": "resume"}, ("host", "host", {"type": "pause"})),
+        ("host", "host", {"type": "set", "chat": True}, ("host", "host", {"type": "set", "chat": False})),
+        (0, "return", None, ("leave", 0)),
+        (0, "erase", {"seat": 0}, ("actions", 0, {"type": "say", "text": "Later"})),
+    ],
+)
+def test_a_request_that_changed_nothing_spends_its_key(http, other_http, who, route, body, undo):
+    table, key = HttpTable(http, moderated=True), new_key()
+    ok(table.post("erase", 0, {"seat": 0}))
     version = table.version
-    assert ok(table.post("return", seat, key="a"))["version"] == version
-    assert ok(table.post("leave", seat, key="a"))["version"] == version + 1
-    assert ok(table.post("leave", seat, key="b"))["version"] == version + 1
-    assert ok(table.post("return", seat, key="b"))["version"] == version + 2
+    first = ok(table.post(route, who, body, key))
+    assert first["version"] == table.version == version
+    ok(table.post(*undo))
+    events = table.events()
+    for each in (table, table.through(other_http)):
+        assert ok(each.post(route, who, body, key)) == first or route == "erase"
+    assert table.events() == events
+
+
+def test_a_rooms_action_that_changed_nothing_spends_its_key_and_adds_no_version(http):
+    room = HttpRoom(http, 2)
+    room.start(), room.end(), room.host("close"), room.host("release", member=1), room.host("reset_standings")
+    idle = [
+        {"type": "end_round"},
+        {"type": "close"},
+        {"type": "release", "member": 1},
+        {"type": "edit", "member": 0, "level": 3},
+        {"type": "set", "guests": False},
+        {"type": "reset_standings"},
+    ]
+    before = room.view()
+
+    def send_all():
+        return [ok(room.post("host", "host", body, key=body["type"])) for body in idle]
+
+    assert send_all() == [before] * len(idle)
+    room.code = room.host("open")["code"]
+    room.join(1), room.host("edit", member=0, level=1), room.host("set", guests=True)
+    room.start(), room.end(), room.start()
+    later = room.view()
+    assert send_all() == [before] * len(idle)
+    assert room.view() == later
 
 
 def test_keys_belong_to_the_game_and_the_token(http):

@@ -1,5 +1,6 @@
 """A family with one tablet."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.web.clicks import click_through
@@ -14,7 +15,11 @@ COUNT_CHIMES = """{
 
 
 def seated(tablet, tables, game, names, **settings):
-    tablet.open(tables.lay(game, [], ["human"] * len(names), **settings).link)
+    return seat_at(tablet, tables, tables.lay(game, [], ["human"] * len(names), **settings), names)
+
+
+def seat_at(tablet, tables, table, names):
+    tablet.open(table.link)
     tablet.page.get_by_label("Your name").fill(names[0])
     tablet.tap("Sit down")
     for name in names[1:]:
@@ -22,7 +27,6 @@ def seated(tablet, tables, game, names, **settings):
         tablet.page.get_by_label("Another player on this device").fill(name)
         tablet.tap("Add")
     tablet.sees("Pass the device to")
-    table = tables.of(tablet)
     held = tablet.run("core/seats.js", "({ heldSeats }, id) => heldSeats(id)", table.id)
     table.tokens = [each["token"] for each in held]
     return table
@@ -92,3 +96,47 @@ def test_the_sound_is_off_until_asked_for_and_then_marks_my_turn(visitor, tables
     table.act(1, {"type": "pass"})
     ada.sees("Your turn!", ".status")
     assert ada.page.evaluate("notes") == 2 * sample
+
+
+WATCH_FOR_HANDS = """{
+  globalThis.hands = new Set();
+  new MutationObserver(() => {
+    const hand = [...document.querySelectorAll(".held")].map((card) => card.dataset.card).join();
+    if (hand) hands.add(hand);
+  }).observe(document, { childList: true, subtree: true, attributes: true });
+}"""
+
+
+def watched(tablet):
+    tablet.page.context.add_init_script(WATCH_FOR_HANDS)
+    tablet.foresee("401")
+    return tablet
+
+
+def has_shown(tablet, *hands):
+    """Checks every hand that the page has drawn since it was loaded, however briefly."""
+    expect(tablet.find(".handover")).to_be_visible()
+    assert tablet.page.evaluate("[...hands]") == [",".join(hand) for hand in hands]
+
+
+@pytest.mark.parametrize(("order", "is_cover_on"), [("remove", True), ("reissue", True), ("reissue", False)])
+def test_a_hand_stays_covered_when_the_other_seat_leaves_the_device(visitor, tables, order, is_cover_on):
+    tablet = watched(visitor())
+    table = tables.lay("nambarz", [], ["human"] * 2, seed=ON_A_FIVE, moderated=True)
+    table = seat_at(tablet, tables, table, ["Ada", "Bob"])
+    other_tab = tablet.new_tab().open(table.link)
+    adas = table.view(0)["state"]["hand"]
+    shows_hand(tablet, table, 0)
+    if not is_cover_on:
+        other_tab.page.close()
+        tablet.find(".side").get_by_label("take turns").click()
+    table.host(order, seat=0)
+    has_shown(tablet, adas)
+    expect(tablet.button("I am \u2068Ada\u2069")).to_have_count(0)
+    if is_cover_on:
+        expect(other_tab.button("I am \u2068Ada\u2069")).to_have_count(0)
+        has_shown(other_tab)
+    tablet.page.reload()
+    has_shown(tablet)
+    shows_hand(tablet, table, 1)
+    expect(tablet.find(".held")).to_have_count(len(table.view(1)["state"]["hand"]))

@@ -31,9 +31,9 @@ export async function askRematch(id) {
   for (const { token } of seats) {
     view = await postOnce({ path: `games/${id}/rematch`, body: { entropy: randomKey() }, token });
     remember(view.id, { previous: id });
+    if (isShared(id)) setShared(view.id, true);
     takeSeat(view.id, view.token, view.you);
     note(view);
-    setShared(view.id, isShared(id));
   }
   return view.id;
 }

@@ -11,7 +11,7 @@ export const HOST = "host";
 
 /** Set whenever a token comes or goes, in any tab. */
 export const tokensChanged = signal({});
-addEventListener("storage", ({ key }) => key?.startsWith("tablee.token.") && tokensChanged.set({}));
+addEventListener("storage", ({ key }) => /^tablee\.(token|shared)\./.test(key) && tokensChanged.set({}));
 
 const prefixOf = (id) => `token.${id}.`;
 
@@ -80,7 +80,15 @@ export function forgetWords(id) {
   if (names?.length || title) remember(id, { names: [], title: null });
 }
 
+/** Whether dropping this token would leave the device at another player's seat. */
+function leavesAnotherSeat(id, token) {
+  const seats = tokensOf(id).filter(({ role }) => role !== HOST);
+  const own = seats.find((each) => each.token === token);
+  return Boolean(own) && seats.some((each) => each !== own && (each.role === null || each.role !== own.role));
+}
+
 export function dropToken(id, token) {
+  if (leavesAnotherSeat(id, token)) device.set(`shared.${id}`, true);
   device.set(prefixOf(id) + token, null);
   for (const field of ["token", "spare", "hostToken"]) {
     if (recall(id)[field] === token) remember(id, { [field]: null });
@@ -91,23 +99,24 @@ export function dropToken(id, token) {
 
 /** Asks the server whose these tokens are. Returns the refusal of one that has ended, if any has. */
 export async function identify(id, tokens) {
-  let ended = null;
+  const ended = new Map();
   for (const { token } of tokens) {
     try {
       keepToken(id, token, (await readView(id, "", { token })).you ?? HOST);
     } catch (refusal) {
       if (refusal.code !== "bad_token") throw refusal;
-      dropToken(id, token);
-      ended = refusal;
+      ended.set(token, refusal);
     }
   }
-  return ended;
+  // Only now is it known whether the others are seats.
+  for (const token of ended.keys()) dropToken(id, token);
+  return [...ended.values()].at(-1) ?? null;
 }
 
 export const unidentified = (id) => tokensOf(id).filter(({ role }) => role === null);
 
-/** Whether several players take turns on this device, so that each hand must be covered. */
-export const isShared = (id) => Boolean(device.get(`shared.${id}`)) && heldSeats(id).length > 1;
+/** Whether several players take turns on this device, or once did, so that each hand must be covered. */
+export const isShared = (id) => Boolean(device.get(`shared.${id}`)) && heldSeats(id).length > 0;
 
 export function setShared(id, isOn) {
   device.set(`shared.${id}`, isOn || null);

@@ -15,12 +15,14 @@ export const awaitedHere = (view) =>
 
 /** On a shared device a hand shows only from its player's tap until the turn passes to someone else. */
 export function useCover({ view, session }) {
-  const [uncovered, setUncovered] = useState(null);
+  const [lifted, setLifted] = useState(null);
+  // A tap counts only while the device still holds that seat.
+  const uncovered = heldSeats(view.id).find(({ token }) => token === lifted)?.seat ?? null;
   const isOn = isShared(view.id) && !hasEnded(view);
   const awaited = awaitedHere(view).map(({ seat }) => seat);
   const isHidden = useHidden();
   useLayoutEffect(() => {
-    if (isHidden || !awaited.includes(uncovered)) setUncovered(null);
+    if (isHidden || !awaited.includes(uncovered)) setLifted(null);
   }, [awaited.join(), isHidden]);
   useLayoutEffect(() => {
     if (!isShared(view.id)) session.uncover();
@@ -29,9 +31,9 @@ export function useCover({ view, session }) {
     isOn,
     isWanted: isOn && uncovered === null,
     isDown: isOn && (view.you === null || view.you !== uncovered),
-    drop: () => setUncovered(null),
+    drop: () => setLifted(null),
     lift(held) {
-      setUncovered(held.seat);
+      setLifted(held.token);
       session.playAs(held);
     },
   };
@@ -56,13 +58,13 @@ export function Cover({ view, cover }) {
     </section>`;
 }
 
-/** For a device that holds several seats, however it came by them. */
+/** For a device that holds or has held several seats, however it came by them. */
 export function SeatsHere({ view, session }) {
   const held = heldSeats(view.id);
-  if (held.length < 2 || hasEnded(view)) return null;
+  if (held.length < 2 && !isShared(view.id) || hasEnded(view)) return null;
   return htm`
     <section class="panel stack">
-      <h2>${P.seatsHere(held.length)}</h2>
+      ${held.length > 1 && htm`<h2>${P.seatsHere(held.length)}</h2>`}
       <${Switch} label=${P.takeTurns} value=${isShared(view.id)}
         onChange=${(isOn) => setShared(view.id, isOn)} />
       ${!(isShared(view.id) && view.state) && held.filter(({ seat }) => seat !== view.you).map((other) => htm`

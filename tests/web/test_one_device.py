@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from tests.web.clicks import click_through
 from tests.web.test_guard import TRIO
 from tests.web.test_nambarz import ON_A_FIVE, WRONG
+from tests.web.test_seats import store
 
 COUNT_CHIMES = """{
   const start = OscillatorNode.prototype.start;
@@ -140,3 +141,32 @@ def test_a_hand_stays_covered_when_the_other_seat_leaves_the_device(visitor, tab
     has_shown(tablet)
     shows_hand(tablet, table, 1)
     expect(tablet.find(".held")).to_have_count(len(table.view(1)["state"]["hand"]))
+
+
+@pytest.mark.parametrize("way", ["one link", "two links", "one is revoked", "the cover was off", "storage"])
+def test_two_seats_open_covered_however_they_came(visitor, tables, way):
+    table = tables.lay("nambarz", seed=ON_A_FIVE, moderated=True)
+    tablet = watched(visitor())
+    both = f"{table.link}/seat/{'/'.join(table.tokens)}"
+    if way == "two links":
+        tablet.sit(table, 0).open("#/")
+        tablet.page.reload()
+        both = f"{table.link}/seat/{table.tokens[1]}"
+    elif way == "one is revoked":
+        table.host("reissue", seat=0)
+    elif way != "one link":
+        entries = {f"token.{table.id}.{token}": {"role": seat} for seat, token in enumerate(table.tokens)}
+        store(tablet, entries | ({} if way == "storage" else {f"shared.{table.id}": False}))
+        both = table.link if way == "storage" else both
+    has_shown(tablet.open(both))
+    shows_hand(tablet, table, 1)
+    expect(tablet.find(".held")).to_have_count(7)
+
+
+def test_a_link_to_one_seat_and_the_hosts_role_opens_uncovered(visitor, tables):
+    table = tables.lay("nambarz", seed=ON_A_FIVE, moderated=True)
+    phone = watched(visitor()).open(f"{table.link}/seat/{table.tokens[0]}/{table.host_token}")
+    expect(phone.find(".held")).to_have_count(7)
+    token = table.host("reissue", seat=0)["token"]
+    phone.sees("Watching", ".status")
+    expect(phone.open(f"{table.link}/seat/{token}").find(".held")).to_have_count(7)

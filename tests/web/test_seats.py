@@ -33,7 +33,9 @@ def test_what_release_0_1_0_stored_gives_its_seats_its_host_and_its_unsent_move(
     }
     ada = store(visitor(), entries).open()
     ada.find(f'a[href="{table.link}"]').click()
+    ada.tap("I am \u2068Ada\u2069")
     expect(ada.find(".held")).to_have_count(8)
+    ada.page.get_by_label("Take turns").click()
     ada.tap("Play as \u2068Bob\u2069")
     ada.sees("Bob", ".seat.mine")
     ada.open(waiting.link).tap("Start now, with bots")
@@ -75,9 +77,12 @@ def test_two_tabs_that_sit_down_at_once_each_keep_their_seat(visitor, tables):
     tab.sees("Waiting for the server…")
     for join in joins:
         join.continue_()
+    for tab in tabs.values():
+        tab.sees("This device has 2 seats")
+        tab.sees("Pass the device to")
+    first.page.get_by_label("Take turns").click()
     for name, tab in tabs.items():
         tab.sees(name, ".seat.mine")
-        tab.sees("This device has 2 seats")
     first.page.reload()
     first.sees("Ada", ".seat.mine")
 
@@ -86,7 +91,9 @@ def test_a_link_to_another_seat_loses_neither_and_a_stranger_is_told_how_to_get_
     table = tables.lay("nambarz", seed=ON_A_FIVE)
     phone = visitor().open(table.link)
     phone.sees("Go on from another device", ".recovery")
-    phone.sit(table, 0).sit(table, 1).sees("Bob", ".seat.mine")
+    phone.sit(table, 0).sit(table, 1).sees("Pass the device to")
+    phone.page.get_by_label("Take turns").click()
+    phone.sees("Bob", ".seat.mine")
     phone.find(".status button").click()
     phone.sees("Ada", ".seat.mine")
     click_through(phone, RIGHT)

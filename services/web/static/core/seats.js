@@ -46,7 +46,13 @@ function changed() {
   tokensChanged.set({});
 }
 
+/** Whoever switched the cover off did not do so for a seat that comes later. */
+function restoreCover(id) {
+  if (device.get(`shared.${id}`) === false) device.set(`shared.${id}`, null);
+}
+
 function store(id, token, role) {
+  if (role !== HOST && !tokensOf(id).some((held) => held.token === token)) restoreCover(id);
   for (const held of [...tokensOf(id), { token, role }]) {
     device.set(prefixOf(id) + held.token, { role: held.role });
   }
@@ -70,6 +76,7 @@ export function takeSeat(id, token, seat) {
 export function receiveTokens(id, tokens) {
   const known = tokensOf(id).map(({ token }) => token);
   for (const token of tokens) if (!known.includes(token)) store(id, token, null);
+  restoreCover(id);
   tab.set(`seat.${id}`, tokens[0]);
   changed();
 }
@@ -115,11 +122,14 @@ export async function identify(id, tokens) {
 
 export const unidentified = (id) => tokensOf(id).filter(({ role }) => role === null);
 
-/** Whether several players take turns on this device, or once did, so that each hand must be covered. */
-export const isShared = (id) => Boolean(device.get(`shared.${id}`)) && heldSeats(id).length > 0;
+/** Whether each hand must be covered: from a device's second seat on, unless someone switches that off. */
+export function isShared(id) {
+  const seats = new Set(heldSeats(id).map(({ seat }) => seat));
+  return seats.size > 0 && (device.get(`shared.${id}`) ?? seats.size > 1);
+}
 
 export function setShared(id, isOn) {
-  device.set(`shared.${id}`, isOn || null);
+  device.set(`shared.${id}`, isOn);
   changed();
 }
 

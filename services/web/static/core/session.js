@@ -1,6 +1,7 @@
 import { backOff, readEvents, readView, sleep } from "./api.js";
 import { Connection, gameFeed, reconnecting } from "./connection.js";
 import { wasErased } from "./erasure.js";
+import { recall } from "./memory.js";
 import { kindOf, outcome, send, unanswered } from "./outbox.js";
 import {
   dropToken,
@@ -137,7 +138,8 @@ export class Session {
       kindOf(request) === "leave" && this.state.value.view?.status === "waiting";
     const mustWait = unanswered.value.some((request) => request.id === this.id && changesSeat(request));
     if (mustWait || this.#closed.signal.aborted) return this.#disconnect();
-    const token = this.#isCovered ? null : readingToken(this.id);
+    // A room's table has no spectators, so there the screen alone hides the hand.
+    const token = this.#isCovered && !recall(this.id).room ? null : readingToken(this.id);
     if (this.#controller && token === this.#token) return;
     this.#disconnect();
     this.#mustLoad ||= token !== this.#token;

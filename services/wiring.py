@@ -6,7 +6,7 @@ from typing import Self
 
 import structlog
 
-from domain.table.clocks import OUTAGE_GRACE_MS
+from domain.room.clocks import INSPECTION_MS
 from domain.table.due_commands import needs_history
 from services.eventstore.claims import Claims
 from services.eventstore.clock import Heartbeat
@@ -47,7 +47,7 @@ from services.rooms.tables import RoomTables
 from services.settings import Settings
 from services.tables.aggregate import TABLE, TableAggregate, TableRepository, has_ended
 from services.tables.commands import TableService
-from services.tables.due_sets import DEADLINES, DUE_SETS, SEEKERS
+from services.tables.due_sets import DEADLINES, DUE_SETS, ROOMS, SEEKERS
 from services.tables.forks import ForkService
 from services.tables.seekers import GONE_AFTER_MS, SeekerTracker
 from services.tables.seeking import Matchmaker
@@ -77,7 +77,8 @@ class Backend:
         self.packer = Packer(client, store, has_ended)
         self.rewriter = Rewriter(client, self.repository, self.packer)
         self.due_sets = DueSets(client, store.clock, round(settings.lease_seconds * 1000), DEADLINES.name)
-        self.heartbeat = Heartbeat(client, store.clock, list(DUE_SETS), OUTAGE_GRACE_MS)
+        with_clocks = dict.fromkeys([DEADLINES.name, ROOMS.name, *DUE_SETS])
+        self.heartbeat = Heartbeat(client, store.clock, list(with_clocks), INSPECTION_MS)
 
         self.rooms: RoomRepository = Repository(
             EventStore(client, ROOM.kind, channel=CHANNEL), ROOM, cache_bytes

@@ -64,7 +64,7 @@ def read_step(table: Table, step: Sequence[Json]) -> Reading:
     if first["type"] == "game_abandoned":
         return Reading(Abandon(at), first["version"])
     if first["type"] == "deadline_extended":
-        return Reading(Extend(at), first["version"])
+        return Reading(Extend(at, first.get("lost_ms", 0)), first["version"])
     if first["by"] == "clock":
         return _time_out(table, step, at)
     # The rules may have had to prepare for the action, as with a reshuffle before a draw.

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
+from domain.outages import Outage
 from domain.room.forms import RoomAction, RoomJoinForm
 
 
@@ -28,6 +29,9 @@ class Tick(NamedTuple):
     """Does what the time alone calls for: a code, a round or the room itself runs out."""
 
     at: int
+    outages: Sequence[Outage] = ()
+    # When players were last known to be able to move. A round does not run out after that.
+    served_until: int | None = None
 
 
 class NoteTables(NamedTuple):

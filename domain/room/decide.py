@@ -56,7 +56,7 @@ def decide(room: Room, command: RoomCommand) -> list[Json]:
         case CloseForGood():
             step.add({"type": "room_closed"})
         case Tick():
-            _tick(step, command.at)
+            _tick(step, command)
         case NoteTables():
             planned = {} if room.open_round is None else room.open_round.planned
             made, dropped = ([each for each in ids if each in planned] for ids in command[1:])
@@ -98,14 +98,16 @@ def _host(step: Step, command: HostRoom) -> None:
             membership.change_list(step, action, command.entropy)
 
 
-def _tick(step: Step, at: int) -> None:
-    room = step.room
+def _tick(step: Step, tick: Tick) -> None:
+    room, at = step.room, tick.at
     if at >= clocks.expiry(room):
         step.add({"type": "room_closed"})
         return
     if room.code is not None and room.code_at(at) is None:
         step.add({"type": "code_closed"})
-    if (end := clocks.round_end(room)) is not None and at >= end:
+    if owed := clocks.time_owed(room, tick.outages, at):
+        step.add({"type": "round_extended", "by_ms": owed})
+    elif (end := clocks.round_end(room)) is not None and min(at, tick.served_until or at) >= end:
         step.add({"type": "round_stopped"})
 
 

@@ -147,6 +147,13 @@ class RoundResumed(TypedDict):
     type: Literal["round_resumed"]
 
 
+class RoundExtended(TypedDict):
+    """An outage took time from a timed round, which now ends this much later."""
+
+    type: Literal["round_extended"]
+    by_ms: int
+
+
 class RoundStopped(TypedDict):
     """No more is dealt, and its running games are to end."""
 
@@ -195,7 +202,14 @@ class GamesCleared(TypedDict):
 
 MemberFact = MembersAdded | MemberEdited | MemberJoined | GuestJoined | MemberReleased | MemberErased
 RoundFact = (
-    TablePlanned | TablesMade | ResultRecorded | RoundPaused | RoundResumed | RoundStopped | RoundEnded
+    TablePlanned
+    | TablesMade
+    | ResultRecorded
+    | RoundPaused
+    | RoundResumed
+    | RoundExtended
+    | RoundStopped
+    | RoundEnded
 )
 RoomFact = (
     RoomCreated

@@ -107,8 +107,12 @@ def _evolve_round(room: Room, round_: Round, fact: RoundFact) -> Room:
         case "round_resumed":
             paused_ms = 0 if round_.paused_at is None else to_ms(room.at) - round_.paused_at
             ends_at = round_.ends_at and round_.ends_at + paused_ms
-            round_ = round_._replace(paused_at=None, ends_at=ends_at)
+            since = to_ms(room.at) if paused_ms else round_.clock_since
+            round_ = round_._replace(paused_at=None, ends_at=ends_at, clock_since=since)
             return _to_align(room._replace(round=round_), is_pause=True)
+        case "round_extended":
+            ends_at = round_.ends_at and round_.ends_at + fact["by_ms"]
+            return room._replace(round=round_._replace(ends_at=ends_at, clock_since=to_ms(room.at)))
         case "round_stopped":
             round_ = round_._replace(stopped_at=round_.stopped_at or to_ms(room.at))
             return _to_align(room._replace(round=round_))
@@ -123,9 +127,8 @@ def _new_round(room: Room, fact: RoundStarted) -> Round:
         for place, table in enumerate(fact["tables"])
     }
     number = 1 if room.round is None else room.round.number + 1
-    return Round(
-        number, fact, planned, {}, len(planned), None if minutes is None else at + round(minutes * 60_000)
-    )
+    ends_at = None if minutes is None else at + round(minutes * 60_000)
+    return Round(number, fact, planned, {}, len(planned), ends_at, clock_since=at)
 
 
 def _with_planned(round_: Round, table: Planned, place: int, at: int) -> Round:

@@ -47,6 +47,8 @@ class Round(NamedTuple):
     places: int
     # A pause moves it back by its own length, once that is known.
     ends_at: int | None
+    # Its clock has run since this time, and has had back what outages took before it.
+    clock_since: int
     paused_at: int | None = None
     stopped_at: int | None = None
     is_over: bool = False

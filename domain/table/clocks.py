@@ -1,8 +1,10 @@
 """Who the table waits for, and what is due when. Times are Unix milliseconds."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from domain.instants import to_ms
+from domain.outages import GRACE_MS, Outage, time_lost
 from domain.ruleset import Counting, Poll, Prompt, Turn
 from domain.table.state import Table
 
@@ -10,8 +12,6 @@ Queue = Literal["timers", "votes", "bots"]
 # Most urgent first.
 QUEUES: tuple[Queue, ...] = ("timers", "votes", "bots")
 
-# After an outage, an open turn or poll has at least this long left, or its whole clock if that is shorter.
-OUTAGE_GRACE_MS = 10_000
 # A bot aims this far ahead of a deadline, which leaves a worker time to play it.
 _BOT_MARGIN_MS = 150
 # The share of a poll's time that bots leave to people when one answer can settle it.
@@ -45,23 +45,46 @@ def expectation(table: Table) -> tuple[tuple[int, ...], int | None]:
     return _seats(asked), _deadline(table, asked)
 
 
-def extended_deadline(table: Table, resumed: int) -> int | None:
-    """The deadline that is owed for an outage which ended at this time, if that is a later one."""
+def extended_deadline(table: Table, at: int, lost_ms: int) -> int | None:
+    """The deadline once this much lost time is given back, if that is a later one."""
     asked = prompt(table)
-    if (seconds := _clock_seconds(table, asked)) is None:
+    if (limit := _deadline(table, asked)) is None:
         return None
-    until = resumed + min(OUTAGE_GRACE_MS, round(seconds * 1000))
-    return until if (_deadline(table, asked) or until) < until else None
+    clock = _clock_ms(table, asked)
+    until = min(max(limit + lost_ms, at + GRACE_MS), at + clock)
+    return until if limit < until else None
 
 
-def is_owed_time(table: Table, resumed: int) -> bool:
-    return extended_deadline(table, resumed) is not None
+def time_owed(table: Table, outages: Sequence[Outage], now: int) -> int | None:
+    """The time that outages have taken from the open clock, or None if it need not be given back."""
+    asked, decision = prompt(table), table.decision
+    if (limit := _deadline(table, asked)) is None:
+        return None
+    opened = to_ms(decision.opened_at)
+    since = max(opened, to_ms(decision.extended_at or decision.opened_at))
+    if not (recent := [each for each in outages if each.ended > since]):
+        return None
+    # Where nobody knows how long players were kept out, the clock starts afresh.
+    is_afresh = any(each.began == 0 for each in recent)
+    lost, clock = now - opened if is_afresh else time_lost(recent, since, now), _clock_ms(table, asked)
+    is_near = limit < max(each.ended for each in recent) + GRACE_MS
+    is_worth_a_step = is_afresh or is_near or lost * 10 >= clock
+    return lost if is_worth_a_step and extended_deadline(table, now, lost) else None
+
+
+def idle_since(table: Table) -> int:
+    return to_ms(table.created_at if table.status == "waiting" else table.at)
+
+
+def earliest_abandonment(table: Table) -> int:
+    """A log may show it from this time on."""
+    return idle_since(table) + (table.rules.waiting_ms if table.status == "waiting" else table.rules.idle_ms)
 
 
 def abandonment(table: Table) -> int:
-    if table.status == "waiting":
-        return to_ms(table.created_at) + table.rules.waiting_ms
-    return to_ms(table.at) + table.rules.idle_ms
+    """An invitation lasts at least as long as one turn of its table."""
+    turn_ms = round((table.settings["turn_seconds"] or 0) * 1000)
+    return max(earliest_abandonment(table), idle_since(table) + turn_ms)
 
 
 def due(table: Table) -> dict[Queue, int]:
@@ -105,6 +128,10 @@ def _clock_seconds(table: Table, asked: Prompt | None) -> float | None:
     return asked.seconds if isinstance(asked, Poll) else None
 
 
+def _clock_ms(table: Table, asked: Prompt | None) -> int:
+    return round((_clock_seconds(table, asked) or 0) * 1000)
+
+
 def _deadline(table: Table, asked: Prompt | None) -> int | None:
     if (seconds := _clock_seconds(table, asked)) is None:
         return None
@@ -121,6 +148,9 @@ def _bot_time(table: Table, asked: Prompt | None, limit: int | None) -> int:
         return time
     opened = to_ms(table.decision.opened_at)
     if isinstance(asked, Poll) and asked.people_first:
+        if table.decision.extended_to is not None:
+            # People get their share of the time that was given back, too.
+            opened = max(opened, limit - _clock_ms(table, asked))
         people_think = not all(table.seats[seat].is_played_by_bot for seat in asked.seats)
         if people_think:
             time = max(time, opened + round((limit - opened) * _PEOPLES_SHARE))

@@ -87,6 +87,7 @@ class Extend(NamedTuple):
     """Gives time back after an outage."""
 
     at: int
+    lost_ms: int = 0
 
 
 class CountVotes(NamedTuple):

@@ -24,7 +24,7 @@ from domain.table.commands import (
     Start,
     TimeOut,
 )
-from domain.table.events import By, TableCreated
+from domain.table.events import By, DeadlineExtended, TableCreated
 from domain.table.evolve import new_table
 from domain.table.forking import decide_fork
 from domain.table.hosting import decide_for_host, decide_for_operator
@@ -90,7 +90,7 @@ def decide(table: Table, command: Command) -> list[Json]:
         case TimeOut():
             _time_out(step, command)
         case Extend():
-            _extend(step, command.at)
+            _extend(step, command)
         case CountVotes():
             _count_votes(step)
         case Abandon():
@@ -195,10 +195,12 @@ def _time_out(step: Step, command: TimeOut) -> None:
             step.add_sequel("clock", table.ruleset.proceed(table.state, table.chance))
 
 
-def _extend(step: Step, at: int) -> None:
+def _extend(step: Step, command: Extend) -> None:
     # The step is dated no earlier than the one before it, and `verify` knows only that date.
-    if (until := clocks.extended_deadline(step.table, max(at, to_ms(step.table.at)))) is not None:
-        step.add("clock", {"type": "deadline_extended", "until": to_instant(until)})
+    at = max(command.at, to_ms(step.table.at))
+    if (until := clocks.extended_deadline(step.table, at, command.lost_ms)) is not None:
+        fact: DeadlineExtended = {"type": "deadline_extended", "until": to_instant(until)}
+        step.add("clock", {**fact, "lost_ms": command.lost_ms} if command.lost_ms > 0 else fact)
 
 
 def _miss_deadline(step: Step, seat: int) -> None:
@@ -230,7 +232,7 @@ def _count_votes(step: Step) -> None:
 
 def _abandon(step: Step, at: int) -> None:
     table = step.table
-    if at < clocks.abandonment(table):
+    if at < clocks.earliest_abandonment(table):
         raise illegal("not_due", "This table has not been idle for long enough.")
     step.add(
         "clock", {"type": "game_abandoned", "reason": "never_started" if table.state is None else "idle"}

@@ -115,10 +115,14 @@ class DeadlineMissed(TypedDict):
 
 
 class DeadlineExtended(TypedDict):
-    """The server could not take moves for a while, so the open turn or poll now lasts `until` this time."""
+    """The server could not take moves for a while, so the open turn or poll now lasts `until` this time.
+
+    `lost_ms` is the time that the clock had lost.
+    """
 
     type: Literal["deadline_extended"]
     until: str
+    lost_ms: NotRequired[int]
 
 
 class Said(TypedDict):

@@ -98,7 +98,8 @@ def _evolve_table(table: Table, event: Json) -> Table:
         case "deadline_missed":
             return _change_seat(table, fact["seat"], misses=table.seats[fact["seat"]].misses + 1)
         case "deadline_extended":
-            return table._replace(decision=table.decision._replace(extended_to=fact["until"]))
+            decision = table.decision._replace(extended_to=fact["until"], extended_at=table.at)
+            return table._replace(decision=decision)
         case "said":
             return _change_seat(table, fact["seat"], messages=table.seats[fact["seat"]].messages + 1)
         case "seat_claimed":

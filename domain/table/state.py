@@ -56,8 +56,9 @@ class Decision(NamedTuple):
     version: int
     opened_at: str
     prolonged_at: str
-    # After an outage, its deadline is no sooner than this.
+    # After an outage: the time that its deadline is no sooner than, and when that was given.
     extended_to: str | None = None
+    extended_at: str | None = None
 
 
 @quick_to_copy

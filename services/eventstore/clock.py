@@ -8,12 +8,15 @@ An outage is a gap of over 2 s in the heartbeat: no API process could write, so 
 
 import asyncio
 from collections.abc import Sequence
+from typing import Any
 
 import structlog
 
+from domain.outages import Outage
 from services.eventstore import keys
 from services.eventstore.errors import StoreUnavailable
 from services.eventstore.redis.client import PipelinedClient, Script
+from services.eventstore.stream import LoadedStream
 from services.process import clock
 
 log = structlog.get_logger()
@@ -37,6 +40,7 @@ class StoreClock:
         self.last_beat: int | None = None
         # When the latest outage ended, or 0.
         self.resumed = 0
+        self._outages = b""
         self.is_outage = False
         self.lead_ms = 0
 
@@ -44,23 +48,32 @@ class StoreClock:
         asked = clock.now_ms()
         self.take(await self._client.run(_READ, [keys.HEARTBEAT], []), asked)
 
-    def take(self, reply: Sequence[int], asked: int) -> None:
+    def take(self, reply: Sequence[Any], asked: int) -> None:
         """Takes in the clock of a script that was sent at `asked`."""
-        now, last_beat, self.resumed, is_outage, self.lead_ms = reply
+        now, last_beat, self.resumed, is_outage, self.lead_ms, self._outages = reply
         self.last_beat, self.is_outage = None if last_beat < 0 else last_beat, bool(is_outage)
         clock.follow(now, asked)
 
+    def outages_of(self, stream: LoadedStream[Any]) -> list[Outage]:
+        """The latest outages that have ended. For an imported stream, all the time before that is one."""
+        outages = [Outage(*map(int, each.split(b"-"))) for each in self._outages.split()]
+        return [*outages, Outage(0, stream.imported_at)] if stream.imported_at else outages
+
 
 class Heartbeat:
-    """An API process's proof that it can write. `due_sets` begins with the set of deadlines."""
+    """An API process's proof that it can write.
+
+    `due_sets` begins with the two whose members may be owed time: the set of deadlines, then that of rounds.
+    After an outage, those due within `soon_ms` are looked at at once.
+    """
 
     def __init__(
-        self, client: PipelinedClient, store_clock: StoreClock, due_sets: Sequence[str], grace_ms: int
+        self, client: PipelinedClient, store_clock: StoreClock, due_sets: Sequence[str], soon_ms: int
     ) -> None:
         self._client = client
         self._clock = store_clock
         self._keys = [keys.HEARTBEAT, keys.PROBE, *map(keys.due, due_sets)]
-        self._grace_ms = grace_ms
+        self._soon_ms = soon_ms
         self._is_stopped = False
 
     def stop(self) -> None:
@@ -72,7 +85,7 @@ class Heartbeat:
             # First, so that no beat is stored while moves cannot be acknowledged.
             await self._client.write(TRY_WRITE, [keys.PROBE], [])
         asked = clock.now_ms()
-        reply, next_deadline = await self._client.run(_BEAT, self._keys, [_WRITE_MS, self._grace_ms])
+        reply, next_deadline = await self._client.run(_BEAT, self._keys, [_WRITE_MS, self._soon_ms])
         self._clock.take(reply, asked)
         return None if next_deadline < 0 else next_deadline
 

@@ -6,7 +6,8 @@ STREAM_ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
 
 # Hash: for each stream, the leases taken since its last append.
 ATTEMPTS = "tablee:attempts"
-# Hash: the API's last heartbeat `at`, when the last outage ended (`resumed`), and the clock's `lead`.
+# Hash: the API's last heartbeat `at`, the latest `outages`, when the last ended (`resumed`),
+# and the clock's `lead`.
 HEARTBEAT = "tablee:heartbeat"
 # Written and removed within one script, to see whether Redis takes writes.
 PROBE = "tablee:probe"

@@ -18,6 +18,8 @@ from services.tables.due_sets import ROOMS
 
 # While the store is too full for a next deal, a room looks again this often.
 _FULL_MS = 5000
+# A round that has run out waits for the heartbeat which shows that no outage took its time.
+_HEARTBEAT_MS = 100
 
 
 class Reconciler:
@@ -39,8 +41,8 @@ class Reconciler:
                 if not await self._do_one_thing(stream):
                     now = now_ms()
                     due = clocks.due(head.state, inspected_at=now)
-                    if due <= now and not await self._memory.has_space():
-                        due = now + _FULL_MS
+                    if due <= now:
+                        due = now + (_HEARTBEAT_MS if await self._memory.has_space() else _FULL_MS)
                     # Ends the lease, unless a newer step has set what is due.
                     await self._rooms.store.append(room_id, head.stamp, [], Projection({ROOMS.name: due}))
                     return
@@ -64,7 +66,11 @@ class Reconciler:
         if head.state.is_closed:
             await self._clearer.clear_some(stream)
             return True
-        if await self._commit(stream, Tick(now_ms())) or await self._make_tables(stream):
+        clock, round_ = self._rooms.store.clock, head.state.open_round
+        if round_ is not None and round_.ends_at is not None:
+            await clock.read()
+        tick = Tick(max(now_ms(), clock.resumed), clock.outages_of(stream), clock.last_beat)
+        if await self._commit(stream, tick) or await self._make_tables(stream):
             return True
         if head.state.unaligned:
             await self._tables.align(head)

@@ -11,8 +11,10 @@ import pytest
 from domain.instants import to_ms
 from services.process.clock import local_ms
 from tests.support import keys
+from tests.support.commands import tablee
 from tests.support.faults.audit import verified_logs
 from tests.support.faults.deployment import deployment, injected
+from tests.support.rooms import HttpRoom
 from tests.support.servers import Api, RedisServer, Worker, start_together, wait_until
 from tests.support.tables import HttpTable, ok, table_at_vote
 
@@ -75,6 +77,7 @@ def test_an_outage_that_outlasts_the_clock_is_given_back(parts, outage):
     for table in tables:
         event = first_by_the_clock(table)
         assert event["type"] == "deadline_extended"
+        assert event["lost_ms"] >= CLOCK_SECONDS * 1000
         assert (
             to_ms(event["until"]) == to_ms(event["at"]) + CLOCK_SECONDS * 1000 >= ended + CLOCK_SECONDS * 1000
         )
@@ -88,7 +91,31 @@ def test_a_deadline_just_after_the_api_died_does_not_fall_and_one_with_time_left
     with killed(api):
         time.sleep(2)
     assert first_by_the_clock(soon)["type"] == "deadline_extended"
-    assert to_ms(first_by_the_clock(later)["until"]) == to_ms(first_by_the_clock(later)["at"]) + 10_000
+    extended, started = first_by_the_clock(later), later.events()[1]["at"]
+    assert extended["lost_ms"] >= 2000
+    assert to_ms(extended["until"]) - to_ms(started) >= 13_000
+
+
+def test_a_timed_round_inside_an_outage_has_its_time_afterwards(parts):
+    [api] = parts.apis
+    room = HttpRoom(api.http, 2)
+    [table] = room.start(minutes=CLOCK_SECONDS / 60)
+    ends_at = room.view()["round"]["ends_at"]
+    with killed(api):
+        time.sleep(CLOCK_SECONDS + 0.5)
+        ended = local_ms()
+    view = room.wait_for(lambda view: view["round"]["ends_at"] != ends_at)
+    assert to_ms(view["round"]["ends_at"]) >= ended + CLOCK_SECONDS * 1000
+    assert table.move()
+    room.wait_until_over()
+
+
+def test_an_imported_game_starts_its_clock_afresh(parts, lone_http, empty_redis, tmp_path):
+    table = HttpTable(lone_http, turn_seconds=600)
+    assert tablee("export", table.id, "--to", tmp_path, redis_url=empty_redis.url).exit_code == 0
+    assert tablee("import", tmp_path, redis_url=parts.redis.url).exit_code == 0
+    extended = first_by_the_clock(table.through(parts.apis[0].http))
+    assert to_ms(extended["until"]) == to_ms(extended["at"]) + 600_000
 
 
 def test_an_api_process_that_is_draining_no_longer_lets_deadlines_fall(parts):

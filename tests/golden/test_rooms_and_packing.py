@@ -10,9 +10,10 @@ from tablee.gamelogs.files import read_log
 from tests.support.commands import tablee
 from tests.support.golden import GOLDEN, facts_of
 from tests.support.redis_data import restore
-from tests.support.tables import headers, ok
+from tests.support.tables import HttpTable, headers, ok
 
 ROOMS, PACKED, REVIEWS = sorted(GOLDEN.glob("rooms-*")), GOLDEN / "packed-1", GOLDEN / "reviews-1"
+RECEIPTS = GOLDEN / "receipts-1"
 
 
 def assert_the_same_answers(http, folder):
@@ -42,3 +43,14 @@ def test_packed_and_erased_games_and_the_feed_answer_as_they_did(lone_http, empt
 def test_stored_reviews_answer_as_they_did_with_no_worker(lone_http, empty_redis):
     restore(empty_redis.client, json.loads((REVIEWS / "keys.json").read_bytes()))
     assert_the_same_answers(lone_http, REVIEWS)
+
+
+def test_spent_keys_and_the_mark_of_an_erasure_still_hold(lone_http, empty_redis):
+    restore(empty_redis.client, json.loads((RECEIPTS / "keys.json").read_bytes()))
+    assert_the_same_answers(lone_http, RECEIPTS)
+    [asked] = json.loads((RECEIPTS / "answers.json").read_bytes())
+    table = HttpTable.existing(lone_http, asked["answer"]["id"], {"host": asked["token"]})
+    assert not ok(table.post("host", "host", {"type": "resume"}, "spent"))["paused"]
+    assert table.view()["paused"]
+    with table.stream(last_event_id=1) as messages:
+        assert next(messages)["reset"]

@@ -70,6 +70,18 @@ async def test_a_table_is_abandoned_after_a_day_unstarted_or_30_days_idle(backen
     assert [await count(backend, each, type="game_abandoned") for each in (old, younger)] == [1, 0]
 
 
+async def test_an_invitation_gets_back_the_time_that_an_outage_took(backend, empty_redis):
+    now = now_ms()
+    game_id = await seed_game(backend, join=False, at=now - 2 * DAY_MS)
+    outage = f" {now - DAY_MS - 60 * MINUTE_MS}-{now}"
+    empty_redis.client.hset(keys.HEARTBEAT, mapping={"at": now, "resumed": now, "outages": outage})
+    await handle(backend, "timers", [game_id])
+    assert await count(backend, game_id, type="game_abandoned") == 0
+    assert empty_redis.client.zscore(keys.due("timers"), game_id) == pytest.approx(
+        now + 60 * MINUTE_MS, abs=1000
+    )
+
+
 async def with_a_bot_to_move(backend, at=None):
     """Two bots move before the person does."""
     game_id = await seed_game(backend, "mazad", ["human", "easy", "easy"], at=at, seed="bot1")

@@ -105,7 +105,7 @@ def at_each_call(backend, connections, client, monkeypatch):
                 await meanwhile(room, room.their_client)
 
             room.their_client = theirs = InterruptedClient(connections, before, interrupt)
-            monkeypatch.setattr(wiring, "PipelinedClient", lambda _, theirs=theirs: theirs)
+            monkeypatch.setattr(wiring, "PipelinedClient", lambda *_, theirs=theirs, **__: theirs)
             async with wiring.Backend(Settings(), connections) as other:
                 with suppress(Killed):
                     await work(other, client)

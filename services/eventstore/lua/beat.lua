@@ -1,6 +1,6 @@
 -- Records that an API process can write, if that is news, and notes the end of an outage.
--- KEYS: the heartbeat, a key for the probe, the due set of deadlines, then the other due sets.
--- ARGV: the longest time between two writes, and the time that an outage gives back, in ms.
+-- KEYS: the heartbeat, a key for the probe, the due sets of deadlines and of rounds, then the other due sets.
+-- ARGV: the longest time between two writes, and how soon a clock must run out for any outage to matter, in ms.
 -- Returns the clock, and when the next deadline falls or -1.
 local heartbeat, deadlines = KEYS[1], KEYS[3]
 local clock = read_clock(heartbeat)
@@ -11,9 +11,9 @@ if not clock.last or went_back or clock.now - last >= tonumber(ARGV[1])
     or redis.call('ZCOUNT', deadlines, '(' .. whole(last), whole(clock.now)) > 0 then
   probe(KEYS[2])
   local lead = clock.now - clock.redis
-  if lead > 0 and redis.call('EXISTS', unpack(KEYS, 3)) == 0 then
+  if lead > 0 and redis.call('EXISTS', deadlines, unpack(KEYS, 5)) == 0 then
     -- No game is under way, so none would notice the step back.
-    lead = 0
+    lead, clock.outages = 0, ''
   elseif not clock.is_outage then
     -- Running 5% slow gives the lead up.
     lead = math.max(0, lead - math.floor((clock.now - last) / 20))
@@ -21,14 +21,19 @@ if not clock.last or went_back or clock.now - last >= tonumber(ARGV[1])
   clock.now, clock.lead = clock.redis + lead, lead
   if clock.is_outage then
     clock.resumed = clock.now
-    -- These are owed time, and their players should see it at once.
-    local soon = whole(clock.now + tonumber(ARGV[2]))
-    for _, id in ipairs(redis.call('ZRANGEBYSCORE', deadlines, whole(clock.now), soon)) do
-      redis.call('ZADD', deadlines, whole(clock.now), id)
+    -- A worker gives time back within moments, so only the last 20 or so are kept.
+    clock.outages = string.match((clock.outages .. ' ' .. whole(last) .. '-' .. whole(clock.now)):sub(-580), ' .*')
+    -- These may have lost a tenth of their clocks, and their players should see the time back at once.
+    local soon = whole(clock.now + math.max(tonumber(ARGV[2]), 10 * (clock.now - last)))
+    for i = 3, 4 do
+      for _, id in ipairs(redis.call('ZRANGEBYSCORE', KEYS[i], whole(clock.now), soon)) do
+        redis.call('ZADD', KEYS[i], whole(clock.now), id)
+      end
     end
   end
   clock.last, clock.resumed, clock.is_outage = clock.now, math.min(clock.resumed, clock.now), false
-  redis.call('HSET', heartbeat, 'at', whole(clock.now), 'resumed', whole(clock.resumed), 'lead', whole(lead))
+  redis.call('HSET', heartbeat, 'at', whole(clock.now), 'resumed', whole(clock.resumed), 'lead', whole(lead),
+    'outages', clock.outages)
 end
 
 local next_one = redis.call('ZRANGEBYSCORE', deadlines, '(' .. whole(clock.now), '+inf', 'WITHSCORES', 'LIMIT', 0, 1)

@@ -80,7 +80,7 @@ async def leave(id: GameId, deps: Deps, context: Context) -> Response:
     return _view(await deps.tables.leave(id, context.caller()))
 
 
-@router.post("/{id}/return", **_holder_route("View", "not_started", "game_over"))
+@router.post("/{id}/return", **_holder_route("View", "not_started", "game_over", "rate_limited"))
 async def return_to_seat(id: GameId, deps: Deps, context: Context) -> Response:
     """Takes the seat back from its bot, and clears its missed deadlines."""
     return _view(await deps.tables.come_back(id, context.caller()))

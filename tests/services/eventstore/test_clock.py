@@ -20,7 +20,7 @@ HOUR_MS = 3_600_000
 
 @pytest.fixture
 def heartbeat(pipelined, store):
-    return Heartbeat(pipelined, store.clock, ["alarms", "chores"], grace_ms=600_000)
+    return Heartbeat(pipelined, store.clock, ["alarms", "rounds", "chores"], soon_ms=600_000)
 
 
 @pytest.fixture
@@ -67,6 +67,23 @@ async def test_the_end_of_an_outage_is_noted_and_makes_near_deadlines_due(heartb
     await heartbeat.beat()
     assert store.clock.resumed == store.clock.last_beat >= at + 5000
     assert await lease() == Lease("alarms", ["passed", "near"], 1)
+
+
+async def test_a_long_outage_makes_far_deadlines_and_rounds_due_and_the_latest_are_kept(
+    heartbeat, store, client
+):
+    stream = (await Repository(store, Counter(), 0).create("c", opened())).stream
+    for due_set in ("alarms", "rounds"):
+        client.zadd(
+            keys.due(due_set), {"a day": local_ms() + 24 * HOUR_MS, "a week": local_ms() + 168 * HOUR_MS}
+        )
+    for _ in range(30):
+        at = last_beat(client, ago=3 * HOUR_MS)
+        await heartbeat.beat()
+    outages = store.clock.outages_of(stream)
+    assert (len(outages), outages[-1]) == (20, (at, store.clock.resumed))
+    for due_set in ("alarms", "rounds"):
+        assert client.zrangebyscore(keys.due(due_set), 0, store.clock.resumed) == [b"a day"]
 
 
 @pytest.mark.parametrize(("ago", "resumed"), [(5000, 7), (0, 8)], ids=["in an outage", "after another"])

@@ -114,7 +114,7 @@ async def test_a_stream_that_redis_no_longer_holds_is_gone_and_no_command_brings
         with pytest.raises(NotFound) as refused:
             await attempt
         assert refused.value.code == "no_such_counter"
-    assert client.keys() == [b"tablee:removals"]
+    assert client.keys() == []
 
 
 async def test_a_stream_of_a_later_format_is_refused(store, theirs):

@@ -49,7 +49,7 @@ def forget_outages():
     """Gives no time back."""
     from domain.table import clocks
 
-    clocks.is_owed_time = lambda *_: False
+    clocks.time_owed = lambda *_: None
 
 
 def idle_for_a_second():

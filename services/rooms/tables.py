@@ -9,6 +9,7 @@ from collections.abc import Awaitable, Iterable
 from contextlib import suppress
 from typing import TypeVar
 
+import orjson
 import structlog
 
 from domain.errors import Refusal, Unreadable
@@ -19,6 +20,7 @@ from domain.table.commands import Command, Host
 from domain.table.views import ranks_of
 from services.eventstore.entries import Private
 from services.eventstore.errors import NotFound
+from services.eventstore.store import EventStore
 from services.process.clock import now_ms
 from services.process.pacing import time_slice
 from services.rooms import tokens
@@ -68,14 +70,16 @@ class RoomTables:
         games = await asyncio.gather(*map(self._tables.load, ids), return_exceptions=True)
         tables = (game.head.state for game in games if not isinstance(game, BaseException))
         return any(
-            not each.has_ended and each.paused_by_host == (round_.paused_at is None) for each in tables
+            each.room == room.id and not each.has_ended and each.paused_by_host == (round_.paused_at is None)
+            for each in tables
         )
 
-    async def result_of(self, game_id: str) -> GameResult | None:
-        """None while it runs."""
-        try:
+    async def result_of(self, game_id: str, room_id: str | None = None) -> GameResult | None:
+        """None while it runs. A game that is not this room's counts as deleted."""
+        stream = None
+        with suppress(NotFound, Unreadable):
             stream = await self._tables.load(game_id)
-        except (NotFound, Unreadable):
+        if stream is None or (owner := stream.head.state.room) is None or room_id not in (None, owner):
             # Otherwise its round could never end.
             return GameResult(game_id, "abandoned", [], [])
         table = stream.head.state
@@ -89,7 +93,8 @@ class RoomTables:
         assert round_ is not None
 
         def plan(stream: TableStream) -> Command | None:
-            return next_alignment(room, round_, own, stream.head.state, now_ms())
+            table = stream.head.state
+            return next_alignment(room, round_, own, table, now_ms()) if table.room == room.id else None
 
         with suppress(NotFound, Unreadable):
             try:
@@ -100,6 +105,19 @@ class RoomTables:
                     raise
                 # The table takes no more of its host's actions but this one.
                 await self._tables.commit(own.id, lambda _: Host(now_ms(), {"type": "end"}), guard=guard)
+
+
+async def is_own_game(store: EventStore, room: RoomStream, game_id: str) -> bool:
+    """An imported room can list any id, so the game must name the room too. It need not be readable."""
+    try:
+        if not (steps := await store.read(game_id, count=1)):
+            return False
+        with suppress(ValueError, LookupError, TypeError, AttributeError):
+            return bool(orjson.loads(steps[0].events)[0].get("room") == room.id)
+        return tokens.host_token_hash(room).encode() in steps[0].private
+    except Unreadable as error:
+        log.error("a damaged game's room is unknown: delete it", game_id=game_id, reason=str(error))
+        return False
 
 
 async def all_of(work: Iterable[Awaitable[T]]) -> list[T]:

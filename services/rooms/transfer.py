@@ -4,7 +4,7 @@ from typing import Any
 
 from domain.log.model import BadEvent, Log
 from domain.room.checking import check_room
-from domain.room.erasure import erased, erased_members, is_about
+from domain.room.erasure import MemberErasure, erased_elsewhere, erased_members, is_about
 from domain.room.restoring import carried_over
 from domain.room.state import Room
 from domain.ruleset import Json
@@ -28,9 +28,10 @@ def _check(log: Log) -> Room:
 
 def _erased_like(log: Log, other: Log) -> Log:
     try:
-        members = erased_members(other.events)
+        erasure = MemberErasure(members := erased_elsewhere(log.events, other.events))
+        erasure.read(log.events)
         about = {event["step"] for event in log.events if is_about(event, members)}
-        return log_with_erased_events(log, [erased(event, members) for event in log.events], about)
+        return log_with_erased_events(log, list(map(erasure.apply, log.events)), about)
     except (LookupError, TypeError):
         # One of them is damaged, which its own check reports.
         return log

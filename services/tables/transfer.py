@@ -14,14 +14,18 @@ import orjson
 from domain.errors import Refusal, Unreadable
 from domain.instants import to_ms
 from domain.log.model import Log
+from domain.registry import RULESETS
 from domain.ruleset import Json
+from domain.table.commands import Create
+from domain.table.decide import create
 from domain.table.erasure import has_erased_words
+from domain.table.forms import TableForm
 from domain.table.state import GAME_ID, Table
 from services.eventstore.aggregate import Aggregate, IndexEntry, State
 from services.eventstore.entries import OF_THIS_COPY, Entry, Private, new_generation, salt_of, with_generation
 from services.eventstore.errors import AlreadyClaimed
 from services.eventstore.repository import CLAIM_MS, Repository
-from services.eventstore.retries import new_stamp
+from services.eventstore.retries import RetryKey, new_stamp
 from services.eventstore.store import Claim, EventStore
 from services.eventstore.stream import LoadedStream, require_known_format
 from services.tables.aggregate import TABLE, TableStream
@@ -73,6 +77,10 @@ class Kind(Generic[State]):
     # Given a log, its state and the log that it replaces: one more step that it needs, or none.
     carried_over: Callable[[Log, State, Log], list[Json]] = lambda *_: []
     feed_record: Callable[[State], bytes | None] = lambda _: None
+
+    def fully_erased(self, log: Log) -> Log:
+        """For comparing. An erasure may be under way, or be from a release that left more."""
+        return self.erased_like(log, log)
 
 
 async def _stale_entries(store: EventStore, game_id: str) -> list[IndexEntry]:
@@ -224,12 +232,25 @@ def _claim(log: Log, created_at: int, now: int) -> Claim | None:
     """What is left of the day for which a create's key is kept."""
     first = cast(Json, log.private[log.events[0]["step"]]) if log.private else {}
     key, left = first.get("key"), min(created_at + CLAIM_MS - now, CLAIM_MS)
-    return Claim(key, left) if key is not None and left > 0 else None
+    return Claim(key, left) if key is not None and left > 0 and not _poses_as_pool(log, first) else None
+
+
+def _poses_as_pool(log: Log, first: Json) -> bool:
+    """Anyone can work out a public pool's key. Only the table that the pool would make may hold it."""
+    created = log.events[0]
+    for game, ruleset in RULESETS.items():
+        for seats in ruleset.seats:
+            pool = RetryKey.of("pool", f"{game} {seats} ", "pool")
+            if pool is not None and pool.key == first["key"]:
+                form = TableForm(game=game, seats=["human"] * seats, chat=False)
+                due = create(Create(to_ms(created["at"]), form, created.get("secret", "")))[0]
+                return created != due or first.get("body") != pool.body or "token" in first
+    return False
 
 
 def _reason_to_keep(kind: Kind[Any], stored: Sequence[Entry], log: Log, replace: bool) -> ImportResult | None:
     try:
-        result = _compare(_as_log(kind, log.id, stored), log)
+        result = _compare(kind.fully_erased(_as_log(kind, log.id, stored)), log)
     except (Conflict, Unreadable) as error:
         if replace:
             return None

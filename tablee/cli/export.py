@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from domain.errors import Unreadable
+from domain.errors import Refusal, Unreadable
 from tablee.cli import filters
 from tablee.cli.batch import batch
 from tablee.cli.printing import show
@@ -39,7 +39,9 @@ def export(
     prune: Annotated[
         bool, typer.Option("--prune", help="With --all: removes exports of games that the store has not.")
     ] = False,
-    force: Annotated[bool, typer.Option("--force", help="Prunes even if over half of them go.")] = False,
+    force: Annotated[
+        bool, typer.Option("--force", help="Prunes even if the store seems to have lost games.")
+    ] = False,
     status: filters.Status = None,
     game: filters.Game = None,
     tag: filters.Tag = None,
@@ -66,7 +68,7 @@ def export(
         log = await read_game(backend.store, game_id) or await read_game(backend.rooms.store, game_id, ROOMS)
         if log is None:
             if game_id not in (ids or ()):
-                return "not in the store any more" if ids else "deleted meanwhile"
+                return "deleted meanwhile"
             raise Unreadable(NO_SUCH_GAME)
         try:
             return f"written to {folder.write(log, replace=replace)}"
@@ -83,15 +85,18 @@ def export(
                 await _lock(folder)
                 remove_drafts(to)
             wanted = await _with_rooms_games(backend, ids) if ids else await _ids_of(backend, search)
-            gone = _to_prune(folder, set(await _every_id(backend)), force) if prune else []
-            with batch("Exporting", len(gone) + len(wanted)) as items:
-                for game_id in gone:
-                    with items.attempt(game_id) as item:
-                        folder.file_of(game_id).unlink()
-                        item.outcome = f"no longer in the store, so {folder.file_of(game_id)} is removed"
+            # First, since it frees the disk.
+            trouble = await _prune(backend, folder, force) if prune else None
+            with batch("Exporting", len(wanted)) as items:
                 for game_id in wanted:
                     with items.attempt(game_id) as item:
                         item.outcome = await export_one(backend, folder, game_id)
+                if trouble:
+                    warn(trouble)
+            with reading(str(to)):
+                folder.mark_as_empty(everything and not wanted)
+        if trouble:
+            raise SystemExit(1)
         if not wanted:
             show(["No game matches." if search.is_narrowed else "The store has no game."])
 
@@ -101,12 +106,14 @@ def export(
 async def _with_rooms_games(backend: "Backend", ids: list[str]) -> list[str]:
     from domain.room.events import planned_in
     from services.eventstore.errors import NotFound
+    from services.rooms.tables import is_own_game
 
     wanted = list(ids)
     for room_id in ids:
         with suppress(NotFound, Unreadable):
-            events = (await backend.rooms.load(room_id)).events()
-            wanted += [table["id"] for event in events for table in planned_in(event)]
+            room = await backend.rooms.load(room_id)
+            planned = [table["id"] for event in room.events() for table in planned_in(event)]
+            wanted += [each for each in planned if await is_own_game(backend.store, room, each)]
     return list(dict.fromkeys(wanted))
 
 
@@ -130,13 +137,25 @@ async def _lock(folder: "ExportFolder") -> None:
             await asyncio.sleep(0.1)
 
 
-def _to_prune(folder: "ExportFolder", stored: set[str], force: bool) -> list[str]:
-    """Refuses before anything is written: new files would count as kept, and let a second try through."""
-    kept, gone = folder.compare(stored)
-    if len(gone) > len(kept) and not force:
-        fail(
-            f"The store lacks {len(gone)} of the {len(gone) + len(kept)} games in {folder.path}, "
-            "so it may be the wrong store, or have lost them. Nothing was written or removed. "
-            "Leave out --prune to keep them, or add --force to remove them."
-        )
-    return gone
+async def _prune(backend: "Backend", folder: "ExportFolder", force: bool) -> str | None:
+    """Gives what went wrong, for when the games have been saved."""
+    from services.eventstore.errors import StoreUnavailable
+    from services.tables.feed import deletions_among
+    from tablee.gamelogs.pruning import plan_pruning
+
+    try:
+        kept, gone = folder.compare(set(await _every_id(backend)))
+        deletions = await deletions_among(backend.feed, gone)
+        removed, held = plan_pruning(folder, kept, gone, deletions, force=force)
+        for game_id in removed:
+            folder.file_of(game_id).unlink()
+            show([f"{game_id}: no longer in the store, so {folder.file_of(game_id)} is removed"])
+    except (OSError, ValueError, Refusal, Unreadable, StoreUnavailable) as error:
+        return f"The store's games are saved, but pruning failed: {error}"
+    if not held:
+        return None
+    return (
+        f"The store lacks {len(held)} of the games in {folder.path} and has no record of deleting them, "
+        "so it may be the wrong store, or have lost them. Their files are kept, and the store's games are "
+        "saved. Import the folder to restore them, or add --force to remove them."
+    )

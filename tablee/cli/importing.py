@@ -10,7 +10,6 @@ from tablee.connecting import Data, with_backend
 from tablee.failure import fail, warn
 
 if TYPE_CHECKING:
-    from domain.log.model import Log
     from services.wiring import Backend
 
 
@@ -26,9 +25,8 @@ def import_(
     data: Data = None,
 ) -> None:
     """Add games from exports or logs to the store. Only --replace overwrites a game."""
-    from services.process.clock import now_ms
-    from services.rooms.transfer import kind_of
-    from services.tables.transfer import Imported, NoSpace, import_game
+    from services.rooms.importing import Importer
+    from services.tables.transfer import NoSpace
 
     files = list(dict.fromkeys(file for path in paths for file in files_at(path)))
     # Rooms last: a worker takes a room's table that is not there for deleted.
@@ -37,23 +35,17 @@ def import_(
         # Before the event loop starts, which would hold Ctrl-C back until the input ends.
         piped = read_file(STANDARD_INPUT, or_room=True) if files == [STANDARD_INPUT] else None
 
-    async def import_one(backend: "Backend", log: "Log") -> Imported:
-        repository = backend.rooms if log.is_room else backend.repository
-        has_space = None if force else backend.memory.has_space
-        imported = await import_game(
-            repository, log, now_ms(), replace=replace, has_space=has_space, kind=kind_of(log)
-        )
-        if log.is_room:
-            await backend.room_codes.restore(log.id)
-        return imported
-
     async def import_all(backend: "Backend") -> None:
+        has_space = None if force else backend.memory.has_space
+        importer = Importer(
+            backend.rooms, backend.room_codes, backend.repository, backend.rewriter, has_space
+        )
         with batch("Importing", len(files)) as items:
             for file in files:
                 try:
                     with items.attempt(file) as item:
                         log = piped or read_file(file, or_room=True)
-                        result, warnings = await import_one(backend, log)
+                        result, warnings = await importer.store(log, replace=replace)
                         for warning in warnings:
                             warn(f"Warning: {log.noun} {log.id} {warning}.")
                         item.outcome = f"{log.noun} {log.id} {result.value}"

@@ -58,11 +58,11 @@ def is_folder(source: str) -> bool:
 
 def files_at(path: str) -> list[str]:
     """The logs in a folder, or else the path itself."""
-    from tablee.gamelogs.files import SUFFIX, logs_in
+    from tablee.gamelogs.files import EMPTY_MARK, SUFFIX, logs_in
 
     with reading(path):
         found = list(map(str, logs_in(Path(path)))) if is_folder(path) else [path]
-        if not found:
+        if not found and not Path(path, EMPTY_MARK).exists():
             raise Unreadable(f"this folder has no {SUFFIX} file")
     return found
 

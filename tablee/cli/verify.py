@@ -78,7 +78,8 @@ def _verify_folder(folder: str) -> None:
         verdict = _checked(log := read_file(file, or_room=True))
         if (first := first_files.setdefault((log.noun, log.id), file)) != file:
             imported = read_file(first, or_room=True)
-            differs = first_difference(imported, kind_of(log).erased_like(log, imported)) is not None
+            kind = kind_of(log)
+            differs = first_difference(kind.fully_erased(imported), kind.erased_like(log, imported))
             if differs or len(imported.events) < len(log.events):
                 raise Unreadable(
                     f"{first} has another history of {log.noun} {log.id}, and import takes that one"

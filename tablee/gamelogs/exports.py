@@ -13,7 +13,7 @@ from domain.log.writing import export_text
 from services.rooms.transfer import kind_of
 from services.tables.checking import Conflict, first_difference, token_hashes
 from tablee.gamelogs.atomic import write_atomically
-from tablee.gamelogs.files import SUFFIX, logs_in, parse_log, read_header, read_log
+from tablee.gamelogs.files import EMPTY_MARK, SUFFIX, logs_in, parse_log, read_header, read_log
 
 
 class ExportFolder:
@@ -54,6 +54,12 @@ class ExportFolder:
         write_atomically(path, data)
         return path
 
+    def mark_as_empty(self, found_no_game: bool) -> None:
+        if logs_in(self.path):
+            (self.path / EMPTY_MARK).unlink(missing_ok=True)
+        elif found_no_game:
+            (self.path / EMPTY_MARK).touch(0o600)
+
     def compare(self, stored: Collection[str]) -> tuple[list[str], list[str]]:
         """The ids of the folder's games that are among these, and of its other exports."""
         ids = [path.stem for path in logs_in(self.path) if path.suffix == SUFFIX]
@@ -93,7 +99,8 @@ def _loss(path: Path, new: Log) -> str | None:
 def _missing_from(new: Log, old: Log) -> str | None:
     if (old.id, old.is_room) != (new.id, new.is_room):
         return f"it holds {old.noun} {old.id}"
-    if (version := first_difference(kind_of(old).erased_like(old, new), new)) is not None:
+    kind = kind_of(old)
+    if (version := first_difference(kind.erased_like(old, new), kind.fully_erased(new))) is not None:
         return f"the store's {new.noun} differs from it at event {version}"
     if len(old.events) > len(new.events):
         return f"it has {len(old.events)} events, and the store's {new.noun} only {len(new.events)}"

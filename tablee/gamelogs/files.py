@@ -12,6 +12,8 @@ from domain.table.state import GAME_ID
 from tablee.gamelogs.lines import bad_line, json_lines
 
 SUFFIX = ".jsonl"
+# It tells the backup of an empty store from a folder that no backup has reached.
+EMPTY_MARK = ".no-games"
 
 
 def logs_in(directory: Path) -> list[Path]:

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support.houses import House
-from tests.support.servers import Api, RedisServer
+from tests.support.servers import ADMIN_KEY, Api, RedisServer
 
 
 @pytest.fixture(scope="session")
@@ -9,7 +9,7 @@ def houses():
     with (
         RedisServer() as first,
         RedisServer() as second,
-        Api(first.url, creates_per_minute=0) as first_api,
+        Api(first.url, creates_per_minute=0, admin_key=ADMIN_KEY) as first_api,
         Api(second.url, creates_per_minute=0) as second_api,
     ):
         yield House(first, first_api), House(second, second_api)

@@ -109,7 +109,7 @@ def test_an_erasure_reaches_the_backup_and_no_restore_undoes_it(old, new, tmp_pa
     new.run("import", path)
     again = new.http.post(f"{table.path}/join", json={"name": "Capucine"}, headers=headers(key=key))
     assert ok(again, 201)["token"] == table.tokens[0]
-    assert not new.redis.exists(keys.FEED), "an import is neither a start nor an end"
+    assert [json.loads(each[b"record"])["type"] for _, each in new.redis.xrange(keys.FEED)] == ["imported"]
 
     new.run("delete", table.id), new.run("import", before)
     assert "is kept" in new.run("export", table.id, "--to", path.parent, status=1).stderr

@@ -2,8 +2,10 @@
 
 import fcntl
 import os
+import re
 import resource
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -11,7 +13,8 @@ from tests.support import keys
 from tests.support.commands import is_one_line
 from tests.support.houses import alter, exported
 from tests.support.recorded import recorded_text
-from tests.support.servers import PATIENCE, TABLEE, environment
+from tests.support.rooms import HttpRoom
+from tests.support.servers import PATIENCE, TABLEE, Worker, environment
 from tests.support.tables import HttpTable, ended_table
 
 
@@ -104,8 +107,8 @@ def test_a_restored_game_exports_to_the_same_bytes(old, new, tmp_path):
 def test_the_drafts_of_a_killed_export_are_removed_and_nothing_else(old, tmp_path):
     for name in (".abc.k3_x9q2z.part", "film.part", ".notes"):
         (tmp_path / name).touch()
-    old.run("export", "--all", "--to", tmp_path)
-    assert files(tmp_path).keys() == {"film.part", ".notes"}
+    path = exported(old, HttpTable(old.http), tmp_path)
+    assert files(tmp_path).keys() == {"film.part", ".notes", path.name}
 
 
 def test_a_write_that_fails_half_way_leaves_the_folder_as_it_was(old, tmp_path):
@@ -157,15 +160,80 @@ def test_prune_removes_only_the_exports_of_games_that_are_gone(old, tmp_path):
     assert files(tmp_path) == before
 
 
-@pytest.mark.parametrize(("kept", "gone", "fresh"), [(0, 1, 0), (0, 1, 3), (1, 2, 3)])
-def test_pruning_over_half_needs_force_however_often_it_is_tried(old, tmp_path, kept, gone, fresh):
-    ids = [HttpTable(old.http).id for _ in range(gone + kept)]
-    old.run("export", "--all", "--to", tmp_path)
-    before = files(tmp_path)
-    old.run("delete", *ids[:gone])
+def saved(folder):
+    return {path.stem for path in folder.glob("*.jsonl")}
+
+
+def nightly(house, folder, *flags, status=0):
+    result = house.run("export", "--all", "--prune", "--to", folder, *flags, status=status)
+    house.run("verify", folder)
+    return result
+
+
+@pytest.mark.parametrize(("kept", "lost", "fresh"), [(0, 1, 0), (0, 1, 3), (1, 2, 3), (3, 1, 0)])
+def test_a_lost_store_is_saved_and_never_wipes_the_backup(old, tmp_path, kept, lost, fresh):
+    ids = [HttpTable(old.http).id for _ in range(lost + kept)]
+    nightly(old, tmp_path)
+    old.redis.delete(*map(keys.stream, ids[:lost]))
     ids += [HttpTable(old.http).id for _ in range(fresh)]
     for _ in range(2):
-        said = old.run("export", "--all", "--prune", "--to", tmp_path, status=1).stderr
-        assert is_one_line(said) and "--force" in said and files(tmp_path) == before
-    old.run("export", "--all", "--prune", "--force", "--to", tmp_path)
-    assert files(tmp_path).keys() == {f"{each}.jsonl" for each in ids[gone:]}
+        deleted = exported(old, HttpTable(old.http), tmp_path).stem
+        old.run("delete", deleted)
+        said = nightly(old, tmp_path, status=1).stderr
+        assert is_one_line(said) and "--force" in said and saved(tmp_path) == set(ids)
+    nightly(old, tmp_path, "--force")
+    assert saved(tmp_path) == set(ids[lost:])
+    nightly(old, tmp_path)
+
+
+def test_a_wrong_store_wipes_nothing_and_a_restore_ends_the_complaint(old, new, tmp_path):
+    ours, theirs = {HttpTable(old.http).id}, {HttpTable(new.http).id for _ in range(3)}
+    new.redis.xtrim(keys.FEED, 1, approximate=False)
+    nightly(old, tmp_path)
+    for _ in range(2):
+        nightly(new, tmp_path, status=1)
+    new.run("import", tmp_path)
+    nightly(new, tmp_path)
+    assert {path.stem for path in tmp_path.iterdir()} == ours | theirs
+
+
+@pytest.mark.parametrize("plays", [True, False])
+def test_a_deletion_of_everything_is_not_a_lost_store(old, tmp_path, plays):
+    room = HttpRoom(old.http, 4)
+    if plays:
+        with Worker(old.url):
+            room.start()
+    nightly(old, tmp_path)
+    old.run("delete", room.id)
+    nightly(old, tmp_path)
+    assert not saved(tmp_path)
+    table = HttpTable(old.http)
+    nightly(old, tmp_path)
+    assert files(tmp_path).keys() == {f"{table.id}.jsonl"}
+
+
+def test_deletions_that_the_feed_has_dropped_are_pruned_too(old, tmp_path):
+    ids = [HttpTable(old.http).id for _ in range(4)]
+    nightly(old, tmp_path)
+    old.run("delete", *ids)
+    old.redis.xtrim(keys.FEED, 1, approximate=False)
+    nightly(old, tmp_path)
+    assert not saved(tmp_path)
+
+
+def test_games_are_saved_when_pruning_fails(old, tmp_path):
+    table = HttpTable(old.http)
+    old.redis.set(keys.FEED, "not a stream")
+    assert "pruning failed" in nightly(old, tmp_path, status=1).stderr
+    assert saved(tmp_path) == {table.id}
+
+
+@pytest.mark.parametrize("file", ["systemd/tablee-backup.service", "kubernetes/app/backup.yaml"])
+def test_the_deployed_backup_passes_on_an_empty_store(old, tmp_path, file):
+    text = (Path(__file__).parents[3] / "deploy" / file).read_text("utf-8")
+    commands = [
+        each.replace(",", "").split() for each in re.findall(r"(?:bin/tablee |args: \[)([^]\n]+)", text)
+    ]
+    assert [each[0] for each in commands] == ["export", "verify"]
+    for *words, folder in commands:
+        old.run(*words, tmp_path / folder.lstrip("/"))

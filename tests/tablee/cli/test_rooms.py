@@ -6,8 +6,8 @@ import pytest
 
 from tests.support.commands import is_one_line
 from tests.support.rooms import HttpRoom
-from tests.support.servers import Worker
-from tests.support.tables import ok
+from tests.support.servers import ADMIN_KEY, Worker
+from tests.support.tables import HttpTable, headers, ok
 
 
 def test_a_room_moves_in_the_middle_of_a_round(old, new, tmp_path):
@@ -77,3 +77,10 @@ def test_verify_and_import_refuse_a_damaged_room_alike(old, new, tmp_path, befor
     for command in ("verify", "import"):
         complaint = new.run(command, "-", input=text, status=1).stderr
         assert is_one_line(complaint) and words in complaint
+
+
+def test_followers_of_the_feed_are_not_shown_a_rooms_deletion(old):
+    old.run("delete", HttpRoom(old.http).id, HttpRoom(old.http).id)
+    table = HttpTable(old.http)
+    page = ok(old.http.get("/v1/admin/feed", params={"limit": 1}, headers=headers(ADMIN_KEY)))
+    assert [(each["id"], each["cursor"]) for each in page["records"]] == [(table.id, page["next"])]

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from domain.ruleset import Json
+from domain.table.state import Table
 
 ERASED_TEXT = "…"
 # The field that holds a seat's words, in each type of event that has any.
@@ -38,6 +39,16 @@ def unnamed(seat: int) -> str:
 
 def has_erased_words(events: Iterable[Json]) -> bool:
     return any(words[0] == unnamed(seat) for seat, words in _words_by_seat(events).items())
+
+
+def erasure_since(game: Table, rematch: Sequence[Json]) -> Erasure:
+    """What a rematch copied from its game, and that game has had erased since."""
+    seats = frozenset(
+        seat
+        for seat, words in _words_by_seat(rematch).items()
+        if seat < len(game.seats) and game.seats[seat].name == unnamed(seat) != words[0]
+    )
+    return Erasure(seats, title=game.settings.get("title") is None and rematch[0].get("title") is not None)
 
 
 def erasure_between(original: Sequence[Json], erased: Sequence[Json]) -> Erasure:

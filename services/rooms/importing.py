@@ -7,7 +7,7 @@ from typing import NamedTuple
 from domain.errors import Unreadable
 from domain.log.model import Log
 from domain.room.erasure import erased_seats
-from domain.table.erasure import Erasure
+from domain.table.erasure import Erasure, has_erased_words
 from domain.table.state import Table
 from services.eventstore.errors import NotFound
 from services.eventstore.rewriting import Rewriter
@@ -19,6 +19,7 @@ from services.rooms.transfer import ROOMS
 from services.tables.aggregate import TableRepository
 from services.tables.checking import Conflict, check_log, token_hashes
 from services.tables.erasure import erase, log_with_erased_events
+from services.tables.lineage import Lineage
 from services.tables.transfer import Imported, import_game
 
 
@@ -44,6 +45,7 @@ class Importer:
         self._tables = tables
         self._rewriter = rewriter
         self._has_space = has_space
+        self._lineage = Lineage(tables, rewriter)
         self._known: dict[str, _StoredRoom] = {}
 
     async def store(self, log: Log, *, replace: bool) -> Imported:
@@ -60,23 +62,30 @@ class Importer:
         return imported
 
     async def _store_game(self, log: Log, replace: bool) -> Imported:
-        # Not checked yet, so it may be anything.
-        room_id = log.events[0].get("room")
+        room_id, unchanged = (table := check_log(log)).room, log
+        log = await self._lineage.admit(log)
         if room := await self._stored_room(room_id):
-            check_log(log)
             _require_kinship(room, log)
             erasure = Erasure(room.erased.get(log.id, frozenset()))
             log = log_with_erased_events(log, erasure.apply(log.events))
             # Otherwise a stored copy that a worker has not reached yet would differ.
             await self._erase(room, log.id)
-        imported = await import_game(self._tables, log, now_ms(), replace=replace, has_space=self._has_space)
+        imported = await import_game(
+            self._tables,
+            log,
+            now_ms(),
+            replace=replace,
+            has_space=self._has_space,
+            checked=table if log == unchanged else None,
+        )
+        await self._lineage.add(log.id, has_erasure=has_erased_words(log.events))
         # A member may have been erased meanwhile.
         if room := await self._stored_room(room_id):
             await self._erase(room, log.id)
         return imported
 
-    async def _stored_room(self, room_id: object) -> _StoredRoom | None:
-        if not isinstance(room_id, str):
+    async def _stored_room(self, room_id: str | None) -> _StoredRoom | None:
+        if room_id is None:
             return None
         try:
             stream = await self._rooms.load(room_id)

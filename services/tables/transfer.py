@@ -125,9 +125,13 @@ async def import_game(
     replace: bool = False,
     has_space: Callable[[int], Awaitable[bool]] | None = None,
     kind: Kind[Any] = GAMES,
+    checked: Any = None,
 ) -> Imported:
-    """Stores a game that passes `verify`, in one write: all of it, or nothing."""
-    state, store = kind.check(log), repository.store
+    """Stores a game that passes `verify`, in one write: all of it, or nothing.
+
+    `checked` is the state that the caller's own check of this log gave.
+    """
+    state, store = checked or kind.check(log), repository.store
     claim = _claim(log, to_ms(state.created_at), now)
     is_replacing = False
     while True:

@@ -173,3 +173,48 @@ def test_a_table_of_the_public_pool_stays_in_it(old, new, tmp_path):
     old.run("export", "--all", "--to", tmp_path)
     new.run("import", tmp_path)
     assert ok(new.http.post("/v1/seek", json=SEEK), 201)["id"] == first["id"]
+
+
+def with_rematch(house):
+    table = HttpTable(house.http, join=False, seed="rematch")
+    for seat, name in enumerate(("Capucine", "Omar")):
+        table.tokens[seat] = ok(table.post("join", body={"name": name}), 201)["token"]
+    table.play_until()
+    view = ok(table.post("rematch", 0))
+    return table, HttpTable.existing(house.http, view["id"], {None: None, 0: view["token"]})
+
+
+@pytest.mark.parametrize("rematch_first", [True, False])
+def test_an_old_file_of_a_rematch_does_not_undo_its_games_erasure(old, new, tmp_path, rematch_first):
+    table, rematch = with_rematch(old)
+    files = [exported(old, rematch, tmp_path)]
+    old.run("erase", table.id, "--seat", 0)
+    files.append(exported(old, table, tmp_path))
+    for file in files if rematch_first else reversed(files):
+        new.run("import", file)
+    assert new.redis.exists(keys.stream(rematch.id)) and not holds(new, "Capucine")
+
+
+def test_what_was_said_at_a_rematch_after_an_erasure_is_restored(old, new, tmp_path):
+    table, rematch = with_rematch(old)
+    old.run("erase", table.id, "--seat", 0)
+    ok(table.post("rematch", 1))
+    rematch.say(0, "rutabaga")
+    new.run("import", exported(old, table, tmp_path), exported(old, rematch, tmp_path))
+    assert holds(new, "rutabaga")
+
+
+def test_a_copy_under_another_id_has_no_hold_on_the_originals_rematch(old, tmp_path):
+    table, rematch = with_rematch(old)
+    text = exported(old, table, tmp_path).read_text().replace(table.id, "copy")
+    old.run("import", "-", input=text)
+    assert old.run("import", "-", input=text).stdout.endswith("already here\n")
+    old.run("erase", "copy", "--seat", 0)
+    assert rematch.view()["seats"][0]["name"] == "Capucine"
+
+
+def test_another_table_cannot_pose_as_a_rematch(old, tmp_path):
+    (_, rematch), other = with_rematch(old), HttpTable(old.http, join=False)
+    old.run("delete", rematch.id)
+    text = exported(old, other, tmp_path).read_text().replace(other.id, rematch.id)
+    assert "is not that rematch" in old.run("import", "-", input=text, status=1).stderr

@@ -82,6 +82,8 @@ class Child:
             stderr=subprocess.STDOUT if self._on_line else None,
             errors="replace",
             pass_fds=self._keep_fds,
+            # The store's files hold the cards, and a folder that was there already may be open to others.
+            umask=0o077,
             # Out of the terminal's reach, so that Ctrl-C stops the parts in order, the store last.
             start_new_session=True,
             # With SIGXFSZ ignored, a write past `ulimit -f` is an error that Redis can undo and report.

@@ -77,6 +77,13 @@ def test_a_file_of_other_bytes_is_not_taken_for_an_unfinished_write(folder, file
     assert ("is damaged" in refusal(folder, capsys), file.stat().st_size) == (True, 180)
 
 
+def test_in_a_folder_that_others_can_read_the_games_are_still_private(folder):
+    folder.path.mkdir(mode=0o755)
+    run(folder, "SET a first", "SAVE")
+    holding = [file for file in folder.path.rglob("*") if file.is_file() and b"first" in file.read_bytes()]
+    assert [file.stat().st_mode & 0o077 for file in holding] == [0, 0]
+
+
 def test_a_snapshot_alone_is_loaded(folder, empty_redis):
     empty_redis.client.set("a", "saved")
     empty_redis.client.save()

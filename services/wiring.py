@@ -10,6 +10,7 @@ from domain.room.clocks import INSPECTION_MS
 from domain.table.due_commands import needs_history
 from services.eventstore.claims import Claims
 from services.eventstore.clock import Heartbeat
+from services.eventstore.compaction import Compactor
 from services.eventstore.errors import StoreUnavailable
 from services.eventstore.feed import Feed
 from services.eventstore.leases import DueSets
@@ -76,6 +77,7 @@ class Backend:
         )
         self.packer = Packer(client, store, has_ended)
         self.rewriter = Rewriter(client, self.repository, self.packer)
+        self.compactor = Compactor(client, connections)
         self.due_sets = DueSets(client, store.clock, round(settings.lease_seconds * 1000), DEADLINES.name)
         with_clocks = dict.fromkeys([DEADLINES.name, ROOMS.name, *DUE_SETS])
         self.heartbeat = Heartbeat(client, store.clock, list(with_clocks), INSPECTION_MS)
@@ -152,7 +154,7 @@ def api_dependencies(settings: Settings, connections: ConnectionFactory) -> Depe
                 await backend.heartbeat.beat()
             reports = backend.heartbeat.keep_beating(), backend.processes.keep_reporting_api()
             async with (
-                in_background(*reports, backend.seekers.keep_reporting()),
+                in_background(*reports, backend.seekers.keep_reporting(), backend.compactor.keep_sweeping()),
                 subscriptions.running(),
                 room_subscriptions.running(),
             ):

@@ -97,6 +97,7 @@ def find_redis(settings: "Settings") -> "ConnectionFactory":
             if not folder.is_served:
                 fail(_why_not_served(folder, settings.data))
             connections = at_url(socket_url(folder.socket), settings.redis_timeout_seconds)
+            connections = replace(connections, delete_old_copies=folder.delete_old_copies)
             if _is_in_journal(folder):
                 connections = replace(connections, name=str(folder.journal))
     await_redis(connections)

@@ -4,25 +4,31 @@ import asyncio
 import re
 from typing import NamedTuple
 
+from domain.instants import DAY_MS
 from services.eventstore import keys
-from services.eventstore.errors import CommandRefused, StoreFull
+from services.eventstore.compaction import pending_removals
+from services.eventstore.errors import CommandRefused, StoreFull, StoreUnavailable
 from services.eventstore.redis.client import PipelinedClient
 from services.eventstore.redis.info import info, is_journal
+from services.eventstore.redis.replication import Replication
 from services.eventstore.store import EventStore
+from services.process.clock import now_ms
 
 # Valkey began at 7.2.
 OLDEST_VERSION = (6, 2)
 _SUPPORTED = "Redis 6.2 or later, or Valkey"
-_GRANT = "ACL SETUSER <user> ~tablee:* ~rq:* &tablee:* +@all -@dangerous +info +config|get"
+_GRANT = (
+    "ACL SETUSER <user> ~tablee:* ~rq:* &tablee:* +@all -@dangerous +info +config|get +bgrewriteaof +bgsave"
+)
 
 # One call of each command that the store or RQ sends, with K for a key. They are queued, and never run.
 _COMMANDS = (
     "DEL K, EVAL return 0, EVALSHA 0 0, EXISTS K, EXPIRE K 1, GET K, GETRANGE K 0 0, HDEL K f, HEXISTS K f, "
-    "HGET K f, HGETALL K, HINCRBY K f 1, HINCRBYFLOAT K f 1, HMGET K f, HSET K f v, LLEN K, LPOP K, "
-    "PERSIST K, PEXPIRE K 1, RENAME K K, RPUSH K v, SADD K v, SCAN 0, SET K v, SMEMBERS K, SREM K v, TIME, "
-    "TYPE K, XADD K * f v, XRANGE K - +, XREVRANGE K + -, ZADD K 0 v, ZCARD K, ZCOUNT K 0 0, ZRANGE K 0 0, "
-    "ZRANGEBYSCORE K 0 0, ZREM K v, ZREMRANGEBYSCORE K 0 0, ZREVRANGE K 0 0, ZREVRANGEBYLEX K + -, "
-    "ZSCAN K 0, ZSCORE K v"
+    "HGET K f, HGETALL K, HINCRBY K f 1, HINCRBYFLOAT K f 1, HLEN K, HMGET K f, HSET K f v, HSETNX K f v, "
+    "LLEN K, LPOP K, PERSIST K, PEXPIRE K 1, RENAME K K, RPUSH K v, SADD K v, SCAN 0, SET K v, SMEMBERS K, "
+    "SREM K v, TIME, TYPE K, XADD K * f v, XRANGE K - +, XREVRANGE K + -, ZADD K 0 v, ZCARD K, "
+    "ZCOUNT K 0 0, ZRANGE K 0 0, ZRANGEBYSCORE K 0 0, ZREM K v, ZREMRANGEBYSCORE K 0 0, ZREVRANGE K 0 0, "
+    "ZREVRANGEBYLEX K + -, ZSCAN K 0, ZSCORE K v"
 )
 _TRIALS = {
     **{
@@ -50,9 +56,18 @@ class Unfit(Exception):
 async def concerns_about_redis(client: PipelinedClient, store: EventStore) -> list[Concern]:
     server = await info(client, "server")
     if is_journal(server):
-        return await _about_writes(store, on_disk=True)
-    server = server or await _hello(client)
-    return _about_kind(server) or await _about_rights(client) + await _about_writes(store)
+        return await _about_writes(client, store, on_disk=True) + await _about_files(client)
+    if concerns := _about_kind(server or await _hello(client)):
+        return concerns
+    concerns = await _about_rights(client)
+    if any(concern.is_fatal for concern in concerns):
+        return concerns
+    return (
+        concerns
+        + await _about_writes(client, store)
+        + await _about_replicas(client)
+        + await _about_files(client)
+    )
 
 
 async def _hello(client: PipelinedClient) -> dict[str, str]:
@@ -92,6 +107,7 @@ async def _about_rights(client: PipelinedClient) -> list[Concern]:
         trials = {
             "MULTI": ["MULTI"],
             **_TRIALS,
+            **({"WAIT": ["WAIT", "0", "1"]} if await client.waits_for_replica() else {}),
             "PUBLISH": ["PUBLISH", keys.CHANGES, ""],
             "DISCARD": ["DISCARD"],
         }
@@ -118,7 +134,9 @@ async def _forbidden(client: PipelinedClient, trials: dict[str, list[str]]) -> l
     return [name for name, text in refusals.items() if re.search("permissions|unknown command", text)]
 
 
-async def _about_writes(store: EventStore, *, on_disk: bool = False) -> list[Concern]:
+async def _about_writes(
+    client: PipelinedClient, store: EventStore, *, on_disk: bool = False
+) -> list[Concern]:
     try:
         await store.try_write()
     except StoreFull as error:
@@ -129,4 +147,35 @@ async def _about_writes(store: EventStore, *, on_disk: bool = False) -> list[Con
             detail = "This Redis is a read-only replica, so no move can be stored. Name its master instead."
             return [Concern("redis_read_only", detail)]
         return [Concern("redis_refuses_writes", f"No move can be stored. Redis says: {error}")]
+    except StoreUnavailable as error:
+        if not await client.waits_for_replica():
+            raise
+        detail = (
+            f"No move can be acknowledged: {error}. Repair the replica's link or stop the replica, "
+            "and see that most of the Sentinels run, if you have any."
+        )
+        return [Concern("replica_behind", detail)]
     return []
+
+
+async def _about_replicas(client: PipelinedClient) -> list[Concern]:
+    if await client.replication() is not Replication.UNKNOWN:
+        return []
+    detail = (
+        "Redis refuses INFO, so no write waits for a replica, and a failover can lose the last moves. "
+        "Grant it: `ACL SETUSER <user> +info`."
+    )
+    return [Concern("replicas_unknown", detail)]
+
+
+async def _about_files(client: PipelinedClient) -> list[Concern]:
+    removals = await pending_removals(client)
+    if removals is None or (removals.failure is None and now_ms() - removals.since < DAY_MS):
+        return []
+    why = removals.failure or "no API process has finished a rewrite of them for a day"
+    detail = (
+        f"The store's files may still hold what was erased or deleted: {why.rstrip('.')}. "
+        "API processes keep trying. If you have the files rewritten in another way, "
+        f"run `redis-cli del {keys.REMOVALS}` afterwards."
+    )
+    return [Concern("removed_data_on_disk", detail)]

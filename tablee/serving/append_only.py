@@ -55,7 +55,7 @@ def advice(damage: Damage, program: str, folder: DataFolder) -> str:
     return (
         f"{damage.file} is damaged after byte {damage.sound_bytes:,}, and not just by an unfinished write. "
         f"Restore a backup, or give up the moves in those last {damage.other_bytes:,} bytes: "
-        f"`{copying} && {fixing}`"
+        f"`{copying} && {fixing}`. That copy is deleted at the next erasure or deletion"
     )
 
 

@@ -61,6 +61,17 @@ class DataFolder:
                 return True
         return True
 
+    def delete_old_copies(self) -> None:
+        """They hold whatever has been erased or deleted since they were made."""
+        copies = [*self.path.glob("journal.moved-*"), *self.path.glob("*.damaged-*")]
+        # A Redis that was killed as it wrote a file leaves it under such a name, and so does `durable_copy`.
+        copies += [*self.path.glob("temp-*.aof"), *self.path.glob("temp-*.rdb"), self.path / "copy.part"]
+        if self.has_append_only_files:
+            copies.append(self.snapshot)
+        for copy in copies:
+            if not copy.is_dir():
+                copy.unlink(missing_ok=True)
+
     @contextmanager
     def explaining(self) -> Iterator[None]:
         """Turns an error of the system into one line."""

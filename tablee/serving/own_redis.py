@@ -76,7 +76,8 @@ class OwnRedis(OwnStore):
             return False
         self._report(
             f"{damage.file} ended in an unfinished write, as after a power cut. "
-            f"It was repaired by cutting off {damage.other_bytes:,} bytes. A copy of it as it was is {copy}."
+            f"It was repaired by cutting off {damage.other_bytes:,} bytes. A copy of it as it was is {copy}, "
+            "until the next erasure or deletion."
         )
         return True
 

@@ -1,20 +1,23 @@
 """What Redis and the journal have in common as children of ours."""
 
 import time
+from dataclasses import replace
 from pathlib import Path
 
 from services.eventstore.errors import StoreUnavailable
 from services.eventstore.redis.connections import ConnectionFactory, at_url
 from tablee.failure import fail
 from tablee.serving.children import Child
-from tablee.serving.data_folder import socket_url
+from tablee.serving.data_folder import DataFolder, socket_url
 
 
 class OwnStore(Child):
     socket: Path
+    _folder: DataFolder
 
     def connections(self, timeout: float) -> ConnectionFactory:
-        return at_url(socket_url(self.socket), timeout)
+        connections = at_url(socket_url(self.socket), timeout)
+        return replace(connections, delete_old_copies=self._folder.delete_old_copies)
 
     def wait_until_it_answers(self, timeout: float) -> None:
         connections = self.connections(timeout)

@@ -50,7 +50,10 @@ def start_store(folder: DataFolder, timeout: float, stack: ExitStack) -> tuple[O
         redis.wait_until_it_answers(timeout)
         if folder.has_journal:
             copy = move_journal_into(redis, folder)
-            _tell(f"The journal's games are now in Redis. {copy} is no longer used, and can be deleted.")
+            _tell(
+                f"The journal's games are now in Redis. {copy} is no longer used. "
+                "It is deleted at the next erasure or deletion."
+            )
         return redis, f"Games are kept in {folder.path}."
 
 

@@ -1,23 +1,61 @@
 """Sentinel promotes a replica, under an API process and a worker that were using its master."""
 
+import time
 from contextlib import ExitStack
+
+import pytest
 
 from tests.support import keys
 from tests.support.faults.audit import verified_logs
-from tests.support.faults.sentinel import Sentinel
-from tests.support.servers import Api, RedisServer, Worker, free_port, start_together, wait_until
-from tests.support.tables import HttpTable, ok
+from tests.support.faults.proxy import RedisProxy
+from tests.support.faults.sentinel import Sentinel, replica_of
+from tests.support.servers import Api, RedisServer, Worker, start_together, wait_until
+from tests.support.tables import HttpTable, ok, refusal
 
 
-def test_a_failover_loses_only_what_was_not_replicated_and_games_go_on():
+@pytest.mark.parametrize("cut", ["silence", "close"])
+def test_no_acknowledged_move_is_lost_if_the_link_is_cut_and_then_the_master_dies(cut):
     with ExitStack() as stack:
-        master, replica, _, api, worker = _start(stack)
+        master, link, replica, _, api, worker = _start(stack)
+        table = HttpTable(api.http, "mazad", ["human", "normal", "normal"])
+        table.wait_for(lambda view: view["waiting_for"] == [0])
+        safe = ok(table.act(0, first := {"type": "say", "text": "Replicated"}, key="first"))
+        timed = HttpTable(api.http, turn_seconds=3)
+        deadline = time.monotonic() + 3
+
+        getattr(link, cut)()
+        if cut == "close":
+            wait_until(lambda: not master.client.info()["connected_slaves"], "the master to be alone")
+        second = {"type": "say", "text": "Sent again"}
+        for _ in range(2):
+            assert refusal(table.act(0, second, key="second")) == (503, "store_unavailable")
+        assert refusal(api.http.get("/readyz")) == (503, "store_unavailable")
+        while time.monotonic() < deadline + 0.5:
+            assert timed.view()["status"] == "playing"
+        assert not _timeouts(timed)
+
+        master.kill()
+        wait_until(api.is_ready, "the API to write to the new master")
+        assert (_said(table.events()), _timeouts(timed)) == (["Replicated"], [])
+        timed.move()
+        assert ok(table.act(0, first, key="first")) == safe
+        ok(table.act(0, second, key="second"))
+        assert table.play_until()["status"] == "finished"
+        assert worker.popen.poll() is None
+        assert _said(verified_logs(replica.url)[table.id].events) == ["Replicated", "Sent again"]
+
+
+def test_without_waiting_a_failover_loses_only_what_was_not_replicated_and_games_go_on():
+    with ExitStack() as stack:
+        master, link, replica, _, api, worker = _start(stack, wait_for_replica=False)
         table = HttpTable(api.http, "mazad", ["human", "normal", "normal"])
         table.wait_for(lambda view: view["waiting_for"] == [0])
         safe = ok(table.act(0, first := {"type": "say", "text": "Replicated"}, key="first"))
         kept = table.events()
 
-        _stop_replicating(master, replica)
+        master.client.set("marker", 1)
+        wait_until(lambda: replica.client.get("marker"), "the replica to catch up")
+        link.silence()
         lost = ok(table.act(0, second := {"type": "say", "text": "Not replicated"}, key="second"))
         with table.stream(0) as messages:
             assert next(messages)["id"] == lost["version"]
@@ -33,15 +71,14 @@ def test_a_failover_loses_only_what_was_not_replicated_and_games_go_on():
         assert worker.popen.poll() is None
 
         [log] = verified_logs(replica.url).values()
-        said = [event["text"] for event in log.events if event["type"] == "said"]
-        assert said == ["Replicated", "Not replicated"]
+        assert _said(log.events) == ["Replicated", "Not replicated"]
 
 
 def test_processes_leave_a_master_that_was_replaced_while_it_lives():
     with ExitStack() as stack:
         # Sentinel takes many seconds to demote an old master, which takes writes until then. This one stays.
         stubborn = ("--rename-command", "SLAVEOF", "", "--rename-command", "REPLICAOF", "")
-        _, replica, sentinel, api, _ = _start(stack, *stubborn)
+        _, _, replica, sentinel, api, _ = _start(stack, *stubborn, wait_for_replica=False)
         sentinel.fail_over_to(replica)
 
         def table_on_the_new_master():
@@ -56,20 +93,19 @@ def test_processes_leave_a_master_that_was_replaced_while_it_lives():
         assert verified_logs(replica.url)[table.id].version == table.view()["version"]
 
 
-def _start(stack, *master_options):
+def _start(stack, *master_options, **settings):
     master = stack.enter_context(RedisServer("--repl-diskless-sync-delay", 0, *master_options))
-    replica = stack.enter_context(RedisServer("--replicaof", "127.0.0.1", master.port))
-    wait_until(lambda: replica.client.info()["master_link_status"] == "up", "the replica to catch up")
+    link = stack.enter_context(RedisProxy(master.port))
+    replica = replica_of(stack, master, link)
     sentinel = stack.enter_context(Sentinel(master))
-    # The first Sentinel in the list is down.
-    settings = {"sentinels": f"127.0.0.1:{free_port()},127.0.0.1:{sentinel.port}", "lease_seconds": 0.5}
+    settings |= {"sentinels": f"127.0.0.1:{sentinel.port}", "lease_seconds": 0.5}
     api, worker = start_together(stack, Api("", **settings), Worker("", **settings))
-    return master, replica, sentinel, api, worker
+    return master, link, replica, sentinel, api, worker
 
 
-def _stop_replicating(master, replica):
-    """Once the replica has all that was written so far."""
-    master.client.set("marker", 1)
-    wait_until(lambda: replica.client.get("marker"), "the replica to catch up")
-    replica.client.config_set("masterauth", "wrong")
-    master.client.client_kill_filter(_type="replica")
+def _said(events):
+    return [event["text"] for event in events if event["type"] == "said"]
+
+
+def _timeouts(table):
+    return [event for event in table.events() if event["type"] == "deadline_missed"]

@@ -1,8 +1,11 @@
 """The stores that `tablee serve` runs for itself, and the means to trouble them."""
 
+import os
 import re
 import subprocess
 import sys
+from contextlib import suppress
+from pathlib import Path
 
 import redis
 
@@ -76,3 +79,13 @@ def fake_program(folder, script, name="redis-server"):
     (folder / name).write_text(f"#!/bin/sh\n{script}\n")
     (folder / name).chmod(0o755)
     return str(folder)
+
+
+def files_holding(folder, text):
+    """The names of the files under this folder that have these bytes. Redis may remove one meanwhile."""
+    found = []
+    for parent, _, names in os.walk(folder):
+        for file in filter(Path.is_file, (Path(parent, name) for name in names)):
+            with suppress(FileNotFoundError):
+                found += [file.name] * (text.encode() in file.read_bytes())
+    return sorted(found)

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import redis
 import redis.asyncio
+from redis.asyncio.connection import parse_url
 from redis.asyncio.retry import Retry as AsyncRetry
 from redis.backoff import NoBackoff
 from redis.retry import Retry
@@ -34,6 +36,10 @@ class ConnectionFactory:
     new_client: Callable[[], redis.Redis]
     timeout: float
     sentinels: Sentinels | None = None
+    # For a replica at this host and port, with the master's credentials.
+    new_pool_at: Callable[[str, int], redis.asyncio.ConnectionPool] | None = None
+    # Only a store in a data folder has this. It deletes the files there that the store no longer reads.
+    delete_old_copies: Callable[[], None] | None = None
 
     def has_loaded(self) -> bool:
         """False while Redis reads its files. Raises `StoreUnavailable` if it does not answer."""
@@ -59,11 +65,15 @@ def at_url(url: str, timeout: float, password: str | None = None) -> ConnectionF
     url, name = read_url(url)
     redis.ConnectionPool.from_url(url)
     common = _options(timeout, password)
+    in_url: dict[str, Any] = dict(parse_url(url))
+    if in_url.pop("path", None):
+        del in_url["connection_class"]
     return ConnectionFactory(
         name=name,
         new_pool=lambda: redis.asyncio.ConnectionPool.from_url(url, **common, **_for_pool()),
         new_client=lambda: redis.Redis.from_url(url, **common, **_for_client(timeout)),
         timeout=timeout,
+        new_pool_at=partial(_pool_at, common | in_url),
     )
 
 
@@ -90,19 +100,14 @@ def through_sentinels(
         client: redis.Redis = finder.master_for(master, **common, **_for_client(timeout))
         return client
 
-    def new_sentinel_pools() -> list[redis.asyncio.ConnectionPool]:
-        options = asking | _for_pool()
-        return [
-            redis.asyncio.ConnectionPool(host=host, port=port, **options) for host, port in set(sentinels)
-        ]
-
     places = ", ".join(f"{host}:{port}" for host, port in sentinels)
     return ConnectionFactory(
-        f"master {master} of the Sentinels {places}",
-        new_pool,
-        new_client,
-        timeout,
-        Sentinels(master, new_sentinel_pools, patience),
+        name=f"master {master} of the Sentinels {places}",
+        new_pool=new_pool,
+        new_client=new_client,
+        timeout=timeout,
+        sentinels=Sentinels(master, lambda: [_pool_at(asking, *each) for each in set(sentinels)], patience),
+        new_pool_at=partial(_pool_at, common),
     )
 
 
@@ -117,6 +122,11 @@ def in_memory(timeout: float) -> ConnectionFactory:
         new_client=lambda: fakeredis.FakeRedis(server=server, protocol=2),
         timeout=timeout,
     )
+
+
+def _pool_at(options: dict[str, Any], host: str, port: int) -> redis.asyncio.ConnectionPool:
+    options = {**options, **_for_pool(), "host": host, "port": port}
+    return redis.asyncio.ConnectionPool(**options)
 
 
 def _options(timeout: float, password: str | None) -> dict[str, Any]:

@@ -18,13 +18,22 @@ class RedisProxy:
         self.sent = deque(maxlen=1000)
         # What to withhold next, "append" or "answer", and the future that gets the end that holds it.
         self.wanted = self.caught = None
+        self.is_silent = False
 
     def __enter__(self):
         self._server = background.run(self._listen())
-        self.url = f"redis://127.0.0.1:{self._server.sockets[0].getsockname()[1]}"
+        self.port = self._server.sockets[0].getsockname()[1]
+        self.url = f"redis://127.0.0.1:{self.port}"
         return self
 
     def __exit__(self, *_):
+        self.close()
+
+    def silence(self):
+        """From now on it drops every byte and closes nothing, like a cable that was pulled."""
+        self.is_silent = True
+
+    def close(self):
         background.soon(self._server.close)
         for end in list(self._ends):
             background.soon(end.cut)
@@ -74,6 +83,8 @@ class _End(asyncio.Protocol):
 
     def data_received(self, data):
         proxy = self._proxy
+        if proxy.is_silent:
+            return
         if proxy.wanted and self._withheld is None:
             is_append = not self._faces_redis and _APPEND_MARK in data
             if is_append and proxy.wanted == "answer":

@@ -1,4 +1,4 @@
-"""A real Sentinel, on a loopback port."""
+"""A real Sentinel and a real replica, on loopback ports."""
 
 from contextlib import suppress
 
@@ -7,11 +7,21 @@ from redis import ResponseError
 from tests.support.servers import RedisServer, wait_until
 
 
+def replica_of(stack, master, link=None, *, durable=False):
+    """Returns once it confirms writes. `link` is a proxy through which it reaches the master."""
+    port = (link or master).port
+    replica = stack.enter_context(RedisServer("--replicaof", "127.0.0.1", port, durable=durable))
+    confirming = master.client.pipeline(transaction=False)
+    wait_until(lambda: confirming.publish("any", "").execute_command("WAIT", 1, 100).execute()[1], "the sync")
+    return replica
+
+
 class Sentinel(RedisServer):
-    """Watches a master that has a replica, and needs no other Sentinel's agreement to replace it."""
+    """Watches a master, and needs no other Sentinel's agreement that it is down."""
 
     def __init__(self, master):
         super().__init__()
+        self._replicas = master.client.info("replication")["connected_slaves"]
         configuration = self.folder / "sentinel.conf"
         configuration.write_text(
             f"bind 127.0.0.1\nport {self.port}\n"
@@ -23,7 +33,7 @@ class Sentinel(RedisServer):
         self.command = [self.command[0], str(configuration), "--sentinel"]
 
     def is_ready(self):
-        return super().is_ready() and self.client.sentinel_slaves("tablee")
+        return super().is_ready() and len(self.client.sentinel_slaves("tablee")) == self._replicas
 
     def fail_over_to(self, replica):
         def has_switched():

@@ -62,7 +62,7 @@ class JournaledDatabase(Database):
         self.server = FakeServer()
         super().__init__(self.server.lock)
         self.server.dbs[0] = self
-        self._journal = journal
+        self.journal = journal
         self._report = report
         # The parts that the running command may change, and those changed since the last commit. None is all.
         self.named_parts: Collection[bytes] | None = None
@@ -88,11 +88,11 @@ class JournaledDatabase(Database):
         changed, self._changed = self._changed, {}
         if not changed:
             return None
-        was_failing, sync = self._journal.is_failing, any(map(needs_sync, changed))
+        was_failing, sync = self.journal.is_failing, any(map(needs_sync, changed))
         try:
-            for key in self._journal.expired(int(self.time * 1000), _EXPIRED_PER_WRITE):
+            for key in self.journal.expired(int(self.time * 1000), _EXPIRED_PER_WRITE):
                 changed.setdefault(key, None)
-            self._journal.write([self._change(key, parts) for key, parts in changed.items()], sync=sync)
+            self.journal.write([self._change(key, parts) for key, parts in changed.items()], sync=sync)
         except JournalError as error:
             self._undo(changed)
             if not was_failing:
@@ -106,7 +106,7 @@ class JournaledDatabase(Database):
         try:
             for key in keys:
                 self.pop(key, None)
-                if (record := self._journal.record(key)) is not None:
+                if (record := self.journal.record(key)) is not None:
                     self._load(record)
         except JournalError as error:
             # Memory and disk now differ, so nothing more may be answered.
@@ -179,8 +179,9 @@ class Session(FakeSocket):
         return int(deleted)
 
     def _name_to_func(self, cmd_name: str) -> tuple[Any, Signature]:
-        if cmd_name == "info":
-            return self._info, Signature("info", "_info", (), (bytes,))  # type: ignore[arg-type]
+        if cmd_name in ("info", "bgrewriteaof"):
+            signature = Signature(cmd_name, f"_{cmd_name}", (), (bytes,))  # type: ignore[arg-type]
+            return getattr(self, f"_{cmd_name}"), signature
         return super()._name_to_func(cmd_name)
 
     def _info(self, *_sections: bytes) -> bytes:
@@ -190,8 +191,19 @@ class Session(FakeSocket):
             "redis_mode:standalone",
             "role:master",
             f"process_id:{os.getpid()}",
+            "aof_enabled:1",
+            f"aof_current_size:{self._database.journal.size}",
+            # A compaction that fails says so in its own reply.
+            "aof_last_bgrewrite_status:ok",
         )
         return "".join(f"{line}\r\n" for line in lines).encode()
+
+    def _bgrewriteaof(self, *_: bytes) -> SimpleString:
+        try:
+            self._database.journal.compact()
+        except JournalError as error:
+            raise SimpleError(f"ERR {error}") from error
+        return SimpleString(b"OK")
 
     def _blocking(self, *_: Any, **__: Any) -> Any:
         raise SimpleError("ERR the journal has no blocking commands")

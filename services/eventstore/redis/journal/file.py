@@ -45,6 +45,8 @@ PRAGMA journal_mode = WAL;
 PRAGMA journal_size_limit = 8388608;
 PRAGMA fullfsync = ON;
 PRAGMA secure_delete = ON;
+-- VACUUM would copy the games to a file outside the data folder.
+PRAGMA temp_store = MEMORY;
 """
 _PADDING_BYTES = 64 * 1024
 
@@ -106,6 +108,14 @@ class Journal:
     def close(self) -> None:
         self._db.close()
 
+    @property
+    def size(self) -> int:
+        """In bytes, as of the last checkpoint."""
+        try:
+            return self.path.stat().st_size
+        except OSError:
+            return 0
+
     def records(self) -> Iterator[Record]:
         with self._explaining("read"):
             for row in self._db.execute("SELECT key, type, expires_ms FROM keys"):
@@ -134,6 +144,16 @@ class Journal:
                     # Or a heartbeat could fit where no move does, and the store would seem well.
                     self._db.execute("REPLACE INTO padding VALUES (1, randomblob(?))", [_PADDING_BYTES])
         self.is_failing = False
+
+    def compact(self) -> None:
+        """Leaves no deleted byte in the file or its log. `secure_delete` misses rows that had moved."""
+        with self._explaining("compact"):
+            self._db.execute("PRAGMA synchronous = FULL")
+            try:
+                self._db.execute("VACUUM")
+            finally:
+                # Also after a failure, to give the disk's space back.
+                self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def _with_parts(self, key: bytes, type_: str, expires_ms: int | None) -> Record:
         parts = self._db.execute("SELECT name, value FROM parts WHERE key = ? ORDER BY name", [key])

@@ -65,6 +65,11 @@ class GameReader:
             events[after:] = found
         return events[:goal]
 
+    def _event_at(self, version: int) -> Json | None:
+        """None if the history has changed again, which the stream then tells."""
+        page = self._connection.get(f"{self._path}/events?after={version - 1}&limit=1", self._token)
+        return next(iter(_checked_events(self._connection, page, version - 1)), None)
+
     def _follow(self, version: int) -> Iterator[Json]:
         backoff, last_event, has_begun = self._connection.backoff(), None, False
         while True:
@@ -80,7 +85,7 @@ class GameReader:
                             last_event = events.pop(0)
                         elif overlaps or message.get("reset"):
                             message |= {"events": [], "reset": True}
-                            events, last_event = [], None
+                            events, last_event = [], self._event_at(view["version"])
                         last_event = dict(events[-1]) if events else last_event
                         version, has_ended, overlaps = view["version"], view["status"] in ENDED, False
                         if events or message.get("reset") or not has_begun:
@@ -111,5 +116,5 @@ def _checked_events(connection: Connection, answer: Json, after: int) -> list[Js
 
 
 def _is_same(event: Json, other: Json) -> bool:
-    """Two histories do not reach one version in the same millisecond."""
-    return (event.get("at"), event.get("type")) == (other.get("at"), other.get("type"))
+    """Two histories do not reach one version in the same millisecond. An erasure changes only words."""
+    return all(event.get(name) == other.get(name) for name in ("at", "type", "name", "text", "title"))

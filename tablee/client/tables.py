@@ -58,8 +58,12 @@ class Seat(GameReader):
         """
         wants_events, view = takes_events(choose), self.view()
         events: list[Json] = []
+        names = None
         while view["status"] not in ENDED:
             version, seat = view["version"], view["you"]
+            # An erasure keeps the version, so a long poll shows it only by the names.
+            if names != (names := [each["name"] for each in view["seats"]]):
+                events = []
             if view["seats"][seat]["away"]:
                 view = self._unless_overtaken("return", {}, version)
             elif seat not in view["waiting_for"]:

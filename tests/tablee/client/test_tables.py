@@ -185,6 +185,45 @@ def test_follow_says_reset_when_a_backup_is_restored(
     assert table._events_since(known) == table.events()
 
 
+def test_follow_notices_a_second_replacement_and_an_erasure_between_connections(cluster, server, monkeypatch):
+    table, ada, _ = seated(server)
+    client, stream = cluster.redis.client, keys.stream(table.id)
+    backup = client.dump(stream)
+    say(ada, "lost")
+    whole = tablee.client.connection.Connection.stream
+
+    def cut_short(*arguments):
+        yield next(whole(*arguments))
+        raise tablee.client.connection.Interrupted("cut")
+
+    monkeypatch.setattr(tablee.client.connection.Connection, "stream", cut_short)
+    messages = table.follow()
+    next(messages)
+    for count in (1, 2):
+        client.restore(stream, 0, backup, replace=True)
+        client.publish(keys.CHANGES, f"{table.id} ")
+        for _ in range(count):
+            say(ada, f"history {count}")
+        assert next(messages).get("reset")
+    ada._post("erase", {"seat": 0})
+    assert next(messages).get("reset")
+
+
+def test_play_hands_its_function_no_words_that_were_erased(server):
+    _, ada = seated(server, ("human", "easy"))
+    say(ada, "I live in Lyon")
+    has_them = []
+
+    def choose(view, events):
+        has_them.append("Lyon" in str(events))
+        if len(has_them) == 1:
+            ada._post("erase", {"seat": 0})
+        return first_legal(view)
+
+    ada.play(choose)
+    assert has_them[0] and set(has_them[1:]) == {False}
+
+
 def python_in(path):
     return re.findall(r"```python\n(.*?)```", (ROOT / path).read_text("utf-8"), re.DOTALL)
 

@@ -3,6 +3,7 @@
 import { signal } from "./signal.js";
 
 const PATIENCE_MS = 15_000;
+const PROBE_MS = 5000;
 const SLOW_MS = 1500;
 const LONGEST_PAUSE_MS = 4000;
 
@@ -49,12 +50,27 @@ async function refusalIn(response) {
     : unreachable();
 }
 
+/** This keeps a proxy's prefix, and drops a password in the page's address, which `fetch` refuses. */
+const urlOf = (path) => new URL(path, location.origin + location.pathname);
+
+/** Whether Tablée says that it cannot store a move, or hangs. A proxy may well refuse this route. */
+export async function refusesWrites() {
+  const limit = new AbortController();
+  const timer = setTimeout(() => limit.abort(), PROBE_MS);
+  try {
+    const response = await fetch(urlOf("readyz"), { cache: "no-store", signal: limit.signal });
+    return response.status >= 500 && (await refusalIn(response)).status > 0;
+  } catch {
+    return limit.signal.aborted;
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
 export async function request(path, { token = null, headers = {}, ...options }) {
-  // This keeps a proxy's prefix, and drops a password in the page's address, which `fetch` refuses.
-  const url = new URL(`v1/${path}`, location.origin + location.pathname);
   // `Authorization` is left to a proxy that asks for a password.
   const sent = { ...headers, ...(token && { "Tablee-Token": token }) };
-  const response = await fetch(url, { cache: "no-store", headers: sent, ...options });
+  const response = await fetch(urlOf(`v1/${path}`), { cache: "no-store", headers: sent, ...options });
   const time = Number(response.headers.get("Server-Time"));
   if (time) clockLead = time - Date.now();
   if (!response.ok) throw await refusalIn(response);

@@ -9,7 +9,7 @@ import { signal } from "./signal.js";
 const STORED = "request.";
 const LATE_MS = 1500;
 
-/** The requests that await an answer, as `{id, path, body, token, key, isLate}`. */
+/** The requests that await an answer, as `{id, path, body, token, key, isLate, hasFailed}`. */
 export const unanswered = signal([]);
 /** The latest `{request, answer}` or `{request, refusal}`. */
 export const outcome = signal(null);
@@ -19,9 +19,10 @@ const queues = new Map();
 /** `say`, or the last word of the path: `actions`, `join`, `leave` and so on. */
 export const kindOf = ({ path, body }) => body?.type === "say" ? "say" : path.split("/").at(-1);
 
-function markLate({ key }) {
-  if (!unanswered.value.some((each) => each.key === key && !each.isLate)) return;
-  unanswered.set(unanswered.value.map((each) => each.key === key ? { ...each, isLate: true } : each));
+function mark({ key }, flags) {
+  const isNews = (each) => each.key === key && Object.keys(flags).some((flag) => !each[flag]);
+  if (!unanswered.value.some(isNews)) return;
+  unanswered.set(unanswered.value.map((each) => each.key === key ? { ...each, ...flags } : each));
 }
 
 async function deliver(request) {
@@ -29,7 +30,7 @@ async function deliver(request) {
   let result;
   try {
     const answer = await withRetries(() => post(request), () => {
-      markLate(request);
+      mark(request, { isLate: true, hasFailed: true });
       return true;
     });
     if (answer.token) takeSeat(id, answer.token, answer.you);
@@ -45,13 +46,13 @@ async function deliver(request) {
   return !result.refusal;
 }
 
-/** Each kind has a queue of its own, so that no move waits behind a message. */
+/** Each kind has its own queue, so that no move waits behind a message. An erasure does, to erase it too. */
 function enqueue(request) {
-  const name = `${request.id} ${kindOf(request)}`;
+  const name = `${request.id} ${kindOf(request).replace("erase", "say")}`;
   const delivered = (queues.get(name) ?? Promise.resolve()).then(() => deliver(request));
   queues.set(name, delivered);
   unanswered.set([...unanswered.value, request]);
-  setTimeout(markLate, LATE_MS, request);
+  setTimeout(mark, LATE_MS, request, { isLate: true });
   return delivered;
 }
 

@@ -1,13 +1,13 @@
 // A round as the host's screen and the projector both show it.
 
-import { secondsUntil } from "../core/api.js";
 import { minutesAndSeconds, texts } from "../core/language.js";
 import { hasEnded } from "../core/tables.js";
 import { GAMES } from "../games/index.js";
+import { Countdown } from "../ui/countdown.js";
 import { Icon } from "../ui/icons.js";
 import { useModule } from "../ui/lazy.js";
 import { isBot } from "../ui/people.js";
-import { classes, htm, useTick } from "../ui/view.js";
+import { classes, htm } from "../ui/view.js";
 import { T } from "../words/common.js";
 import { P } from "../words/play.js";
 import { Glance } from "./games.js";
@@ -20,15 +20,15 @@ const B = texts({
   laying: ["Laying the tables…", "On met les tables…"],
 });
 
+const clock = (seconds) =>
+  htm`<span class="clock" role="timer" title=${P.timeLeft}><${Icon} name="clock" />${minutesAndSeconds(seconds)}</span>`;
+
 export function RoundTitle({ round }) {
-  useTick(round.ends_at && 500);
-  const seconds = secondsUntil(round.ends_at);
   return htm`
     <div class="row round-title">
       <h2>${R.round(round.number)}</h2>
       ${round.status !== "playing" && htm`<span class="badge urgent" role="status">${B[round.status]}</span>`}
-      ${round.status === "playing" && round.ends_at && htm`
-        <span class="clock" role="timer" title=${P.timeLeft}><${Icon} name="clock" />${minutesAndSeconds(seconds)}</span>`}
+      ${round.status === "playing" && round.ends_at && htm`<${Countdown} deadline=${round.ends_at}>${clock}<//>`}
     </div>`;
 }
 

@@ -1,14 +1,14 @@
 // Whose turn it is, and how long they have.
 
-import { secondsUntil } from "../core/api.js";
 import { duration, listOf, minutesAndSeconds } from "../core/language.js";
 import { tab } from "../core/memory.js";
 import { DAY_SECONDS } from "../core/tables.js";
 import { Answer } from "../ui/controls.js";
+import { Countdown } from "../ui/countdown.js";
 import { Icon } from "../ui/icons.js";
 import { useModule } from "../ui/lazy.js";
 import { nameOf } from "../ui/people.js";
-import { classes, htm, useTick } from "../ui/view.js";
+import { classes, htm } from "../ui/view.js";
 import { T } from "../words/common.js";
 import { P } from "../words/play.js";
 import { awaitedHere } from "./sharing.js";
@@ -25,14 +25,11 @@ function timeLeft(seconds) {
   return [days * DAY_SECONDS, hours * HOUR_SECONDS].filter(Boolean).map(duration).join(" ");
 }
 
-function Clock({ deadline }) {
-  useTick(250);
-  const seconds = secondsUntil(deadline);
-  return htm`
+const clock = (seconds) =>
+  htm`
     <span class=${classes("clock", { hurry: seconds <= HURRY_SECONDS })}>
       <small>${P.timeLeft}</small> <span role="timer">${timeLeft(seconds)}</span>
     </span>`;
-}
 
 function headline(game, view, events) {
   const awaited = view.waiting_for;
@@ -74,7 +71,7 @@ export function Status({ game, view, events, session, busy, cover }) {
       ${other && htm`
         <${Answer} key=${other.seat} icon="swap" label=${P.playAs(nameOf(view, other.seat))}
           onClick=${() => session.playAs(other)} />`}
-      ${view.deadline && !isAway && htm`<${Clock} deadline=${view.deadline} />`}
+      ${view.deadline && !isAway && htm`<${Countdown} deadline=${view.deadline}>${clock}<//>`}
       ${cover.isOn && !cover.isDown && htm`
         <${Answer} icon="lock" label=${P.coverHand} onClick=${cover.drop} />`}
     </div>`;

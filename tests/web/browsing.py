@@ -104,7 +104,7 @@ class Visitor:
         return sum(size or 0 for name, size in entries if with_data or "/v1/" not in name)
 
     def stored(self):
-        return self.page.evaluate("JSON.stringify([localStorage, sessionStorage])")
+        return self.page.evaluate("JSON.stringify([localStorage, sessionStorage, history.state])")
 
     def foresee(self, failure):
         """Chromium reports every refused or broken request, including those that a test brings about."""

@@ -1,3 +1,5 @@
+from functools import partial
+
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
@@ -21,14 +23,7 @@ def tables(site):
 
 @pytest.fixture
 def rooms(site):
-    def make(*names, **settings):
-        form = {"name": "CE2", "members": [{"name": name} for name in names], **settings}
-        view = site.http.post("/v1/rooms", json=form).raise_for_status().json()
-        room = Room(site.http, view["id"], view["host_token"])
-        room.code = room.host("open")["code"]
-        return room
-
-    return make
+    return partial(Room.opened, site.http)
 
 
 # Playwright runs an event loop, which must be gone before other packages' tests start theirs.

@@ -12,6 +12,14 @@ class Room:
         self.http, self.id, self.token = http, room_id, token
         self.link = f"#/rooms/{room_id}/host/{token}"
 
+    @classmethod
+    def opened(cls, http, *names, **settings):
+        form = {"name": "CE2", "members": [{"name": name} for name in names], **settings}
+        view = http.post("/v1/rooms", json=form).raise_for_status().json()
+        room = cls(http, view["id"], view["host_token"])
+        room.code = room.host("open")["code"]
+        return room
+
     def get(self, path):
         return ok(self.http.get(f"/v1/{path}", headers={"Tablee-Token": self.token}))
 

@@ -1,8 +1,11 @@
+import pytest
 from playwright.sync_api import expect
 
-from tests.web.browsing import ADMIN_KEY, DESKTOP
+from tests.web.browsing import ADMIN_KEY, DESKTOP, Table
+from tests.web.rooms import take_name
 from tests.web.test_host import about
 from tests.web.test_nambarz import ON_A_FIVE
+from tests.web.test_seats import record, store
 
 
 def has_lost(visitor, *words):
@@ -82,3 +85,63 @@ def test_what_the_operator_does_is_not_put_down_to_the_host(visitor, tables):
     ada.sees("The server’s operator ended this game", ".ending")
     expect(ada.find(".story li").filter(has_text="The server’s operator")).to_have_count(5)
     expect(ada.find("main")).not_to_contain_text("host")
+
+
+@pytest.mark.parametrize("ending", ["erase", "delete"])
+def test_my_rooms_loses_a_name_whether_the_tablet_is_open_or_closed(visitor, rooms, ending):
+    room = rooms("Zoé", "Yann", name="Class of Mrs Roy")
+    opened, closed = (take_name(visitor().open(f"#/join/{room.code}"), name) for name in ("Zoé", "Yann"))
+    for tablet, name in ((opened, "Zoé"), (closed, "Yann")):
+        tablet.foresee("40[14]")
+        tablet.sees("Hello")
+        tablet.open().sees(f"Class of Mrs Roy{name}")
+    closed.page.goto("about:blank")
+    if ending == "erase":
+        room.host("erase", member=0)
+        room.host("erase", member=1)
+    else:
+        room.http.delete(f"/v1/rooms/{room.id}", headers={"Tablee-Token": room.token}).raise_for_status()
+    for tablet in (closed.open(), opened):
+        tablet.sees("A deleted room" if ending == "delete" else "Open tables")
+        expect(tablet.page.get_by_text("My rooms")).to_have_count(int(ending == "delete"))
+        has_lost(tablet, "Zoé", "Yann", "Mrs Roy")
+
+
+def test_names_that_an_earlier_release_stored_go_and_its_seats_stay(visitor, tables, rooms):
+    table, room = tables.lay("nambarz"), rooms("Cleo")
+    entries = {
+        f"table.{table.id}": record(table, token=table.tokens[0], names=["Ada", "Zoé"], title="Mrs Roy"),
+        f"room.{room.id}": {"name": "Mrs Roy", "myName": "Zoé"},
+        f"token.{room.id}.{room.join(member=0)}": {"role": 0},
+    }
+    tablet = store(visitor(), entries).open()
+    tablet.sees("Ada, Bob")
+    tablet.sees("CE2Cleo")
+    has_lost(tablet, "Zoé", "Mrs Roy")
+
+
+def test_a_player_who_was_removed_and_erased_while_away_is_not_offered_that_name(visitor, tables):
+    table = tables.lay("nambarz", ["Ada"], ["human"], moderated=True)
+    rude = visitor().open(table.link)
+    rude.foresee("401")
+    rude.page.get_by_label("Your name").fill("Rude")
+    rude.tap("Sit down")
+    rude.page.get_by_label("Message").fill("Bum")
+    rude.page.goto("about:blank")
+    table.host("remove", seat=1)
+    Table(table.http, table.id, [table.host_token]).post("erase", {"seat": 1}, seat=0)
+    rude.open().sees("Open tables")
+    expect(rude.page.get_by_text("My games")).to_have_count(0)
+    has_lost(rude, "Rude", "Bum")
+
+
+def test_a_reset_that_is_repeated_costs_one_stream_and_leaves_the_screen_alone(visitor, tables):
+    table = tables.lay("nambarz", seed=ON_A_FIVE)
+    table.post("erase", {"seat": 1}, seat=1)
+    ada = visitor()
+    with ada.page.expect_response(lambda _: sum("/events" in each.url for each in ada.requests) == 2):
+        ada.sit(table)
+    table.act(1, {"type": "say", "text": "Still here"})
+    ada.sees("Still here", ".chat")
+    assert sum(each.url.endswith("/stream") for each in ada.requests) == 1
+    expect(ada.find(".notices dialog")).to_have_count(0)

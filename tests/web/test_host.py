@@ -1,6 +1,7 @@
 import csv
 import io
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.web.browsing import DESKTOP
@@ -103,3 +104,18 @@ def test_the_report_sets_hinted_work_apart_and_has_a_row_for_every_pupil(visitor
     assert (head[1], head[10], idle[0]) == ("Siège", "Avec un indice", "Bob")
     assert hinted[10:] == ["oui", "0", "1", "0", "0"]
     assert len(idle) == len(head)
+
+
+@pytest.mark.parametrize("does_play", [True, False])
+def test_the_host_of_a_moderated_table_is_the_host_of_its_rematch(visitor, tables, does_play):
+    table = tables.lay("nambarz", moderated=True)
+    table.play()
+    rematch = table.post("rematch", seat=1)
+    host = visitor().host(table)
+    if does_play:
+        host.sit(table).tap("Play again")
+    else:
+        host.tap("Watch the rematch")
+    host.tap(about("Remove", "Bob"), "Yes, remove")
+    expect(host.button(about("Remove", "Bob"))).to_have_count(0)
+    assert rematch["id"] in host.page.url

@@ -4,7 +4,7 @@ import { recall } from "./core/memory.js";
 import { outcome, resumeSending } from "./core/outbox.js";
 import { links, readRoute, rewrite } from "./core/routes.js";
 import { receiveTokens } from "./core/seats.js";
-import { forgetOldTables } from "./core/tables.js";
+import { forgetOldTables, forgetStoredWords } from "./core/tables.js";
 import { GAMES } from "./games/index.js";
 import { Home } from "./screens/home.js";
 import { guardInputs } from "./ui/guard.js";
@@ -58,6 +58,7 @@ const root = document.getElementById("app");
 // Where boot.js has found the browser too old, its message stays alone.
 if (!root.firstChild) {
   outcome.listen(({ request, refusal }) => refusal && tellRefusal(refusal, GAMES.get(recall(request.id).game)));
+  forgetStoredWords();
   forgetOldTables();
   resumeSending();
   guardInputs();

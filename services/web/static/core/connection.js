@@ -47,17 +47,22 @@ export async function readStream(path, options, signal, onMessage) {
   }
 }
 
-/** What a connection carries: `stream` gives the request that opens a stream, and `poll` one message. */
-export const gameFeed = (id) => ({
-  stream: ({ token, after }) => ({ path: `games/${id}/stream`, token, headers: { "Last-Event-ID": after } }),
+/**
+ * What a connection carries: `stream` gives the request that opens a stream, and `poll` one message.
+ * A game's first message repeats `overlap` events that the reader has.
+ */
+export const gameFeed = (id, overlap = 0) => ({
+  stream({ token, after }) {
+    return { path: `games/${id}/stream`, token, headers: { "Last-Event-ID": Math.max(after - overlap, 0) } };
+  },
   async poll({ token, after, signal }, seconds) {
     const view = await readView(id, `after=${after}&wait=${seconds}`, {
       token,
       signal,
       heldMs: seconds * 1000,
     });
-    const events = await readEvents(id, view.version, { token, after });
-    return { view, events, reset: view.version < after, hasNews: events.length > 0 };
+    const events = await readEvents(id, view.version, { token, after: Math.max(after - overlap, 0) });
+    return { view, events, reset: view.version < after, hasNews: view.version > after };
   },
 });
 

@@ -2,6 +2,7 @@
 
 import { post, randomKey, withRetries } from "./api.js";
 import { device, tab } from "./memory.js";
+import { sha256 } from "./sha256.js";
 import { signal } from "./signal.js";
 
 /**
@@ -45,7 +46,8 @@ async function withCreateKey(send) {
  * The idempotency key is kept until an answer comes, so that another tap finds what the first one made.
  */
 export async function create({ path, body: form, addsEntropy = false, ...rest }) {
-  const asked = JSON.stringify([path, form]);
+  // The form may hold names, which must not outlive an erasure.
+  const asked = String(sha256(new TextEncoder().encode(JSON.stringify([path, form]))));
   const earlier = tab.get("creation");
   const { key, entropy } = earlier?.asked === asked ? earlier : { key: randomKey(), entropy: randomKey() };
   const body = addsEntropy ? { ...form, entropy } : form;

@@ -1,4 +1,4 @@
-// Noticing an erasure. Only an open stream is told of one, and the game's version stays the same.
+// Noticing an erasure by polls. Only a stream is told of one, and the game's version stays the same.
 
 import { readEvents } from "./api.js";
 import { unnamed } from "./names.js";

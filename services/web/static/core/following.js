@@ -4,14 +4,12 @@
 import { backOff, readView, sleep } from "./api.js";
 import { readStream, STREAM_RETRY_MS } from "./connection.js";
 import { recall, remember } from "./memory.js";
-import { activeToken, dropToken, forgetWords, hostToken, identify, tokensOf, unidentified } from "./seats.js";
-import { DAY_SECONDS, hasEnded, note } from "./tables.js";
+import { activeToken, hostToken, identify, loseToken, tokensOf, unidentified } from "./seats.js";
+import { hasEnded, note, noteDeleted } from "./tables.js";
 
 const MOST_STREAMED = 500;
 const TABLES_PER_POLL = 10;
 const POLL_MS = { first: 2000, shown: 5000, hidden: 20_000 };
-// Only an erasure or a deletion changes an ended game.
-const ENDED_MS = { listed: 30_000, other: DAY_SECONDS * 1000 };
 
 let pollsUntil = 0;
 
@@ -23,23 +21,18 @@ class Following {
   #gone = new Set();
   #askedAt = new Map();
 
-  constructor({ ids, isListed, onView, signal }) {
+  constructor({ ids, onView, signal }) {
     this.ids = ids;
-    this.isListed = isListed;
     this.onView = onView;
     this.signal = signal;
   }
 
-  /** The tables to ask about: those that have waited longest first, and running ones before ended ones. */
+  /** The running tables to ask about, those that have waited longest first. */
   #due() {
-    const isStale = (table) =>
-      Date.now() - (table.checkedAt ?? 0) > ENDED_MS[this.isListed(table.id) ? "listed" : "other"];
-    const askedAt = ({ id }) => this.#askedAt.get(id) ?? 0;
-    return this.ids.filter((id) => !this.#streamed.has(id) && !this.#gone.has(id))
-      .map((id) => ({ id, ...recall(id) }))
-      .filter((table) => table.game && (!hasEnded(table) || isStale(table)))
-      .sort((one, other) => askedAt(one) - askedAt(other) || Number(hasEnded(one)) - Number(hasEnded(other)))
-      .map(({ id }) => id);
+    const askedAt = (id) => this.#askedAt.get(id) ?? 0;
+    const isRunning = (table) => table.game && !hasEnded(table);
+    return this.ids.filter((id) => !this.#streamed.has(id) && !this.#gone.has(id) && isRunning(recall(id)))
+      .sort((one, other) => askedAt(one) - askedAt(other));
   }
 
   async #take(view, token) {
@@ -47,7 +40,6 @@ class Following {
     // The player may have just removed it.
     if (!recall(id).game) return;
     note(view);
-    if (hasEnded(view)) remember(id, { checkedAt: Date.now() });
     // A game that a seek found may have begun after this browser's seat was freed.
     const wasSought = recall(id).seeking && view.status !== "waiting";
     await identify(id, wasSought ? tokensOf(id) : unidentified(id).filter((each) => each.token !== token));
@@ -56,10 +48,10 @@ class Following {
   }
 
   #refused(id, { code }, token) {
-    if (code === "bad_token" && token) dropToken(id, token);
+    if (code === "bad_token" && token) loseToken(id, token);
     if (code === "no_such_game") {
       this.#gone.add(id);
-      forgetWords(id);
+      noteDeleted(id);
       this.onView(id, null);
     }
   }
@@ -96,6 +88,10 @@ class Following {
     }
   }
 
+  async readEach() {
+    for (const id of this.ids) if (!this.signal.aborted) await this.#ask(id);
+  }
+
   async #ask(id) {
     const token = tokenFor(id);
     this.#askedAt.set(id, Date.now());
@@ -112,13 +108,20 @@ class Following {
 }
 
 /**
- * Keeps what is noted of the tables `ids` up to date, and calls `onView(id, view)`, until the function that
- * it returns is called. The view of a deleted game is null. A hidden tab only polls.
+ * Keeps what is noted of the running tables among `ids` up to date, and calls `onView(id, view)`, until the
+ * function that it returns is called. The view of a deleted game is null. A hidden tab only polls.
  */
-export function follow(ids, isListed, onView) {
+export function follow(ids, onView) {
   const stopping = new AbortController();
-  const following = new Following({ ids, isListed, onView, signal: stopping.signal });
+  const following = new Following({ ids, onView, signal: stopping.signal });
   if (!document.hidden) following.stream();
   following.poll();
+  return () => stopping.abort();
+}
+
+/** Like `follow`, but reads each table once. Only an erasure or a deletion changes an ended game. */
+export function readOnce(ids, onView) {
+  const stopping = new AbortController();
+  new Following({ ids, onView, signal: stopping.signal }).readEach();
   return () => stopping.abort();
 }

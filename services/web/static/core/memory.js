@@ -53,11 +53,19 @@ export const tab = storage("sessionStorage");
 /** The tab's history outlives a reload, and needs no permission. Safari limits how often it is written. */
 export function keepUnsaved() {
   if (!device.unsaved.size && !history.state) return;
-  history.replaceState({ localStorage: [...device.unsaved], sessionStorage: [...tab.unsaved] }, "");
+  // An erasure cannot reach the history's earlier entries.
+  const kept = ({ unsaved }) => [...unsaved].filter(([key]) => key !== "name" && key !== "chat");
+  history.replaceState({ localStorage: kept(device), sessionStorage: kept(tab) }, "");
 }
 addEventListener("hashchange", keepUnsaved);
 
-/** What "my games" shows of a table, and its commitment as first seen. */
+/** Empties the forms that would offer a name, or a message for this table, again. */
+export function forgetTyped(id) {
+  device.set("name", null);
+  if (tab.get("chat")?.occasion.startsWith(id)) tab.set("chat", null);
+}
+
+/** A table's game, status and commitment as first seen. Names and titles can be erased, so none is kept. */
 export const recall = (id) => device.get(TABLE + id) ?? {};
 export const remember = (id, facts) => device.set(TABLE + id, { ...recall(id), ...facts });
 export const knownTables = () => device.keys(TABLE);

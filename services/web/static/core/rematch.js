@@ -1,13 +1,15 @@
 // The table that follows an ended one.
 
 import { postOnce, randomKey, readRematch } from "./api.js";
-import { remember } from "./memory.js";
+import { recall, remember } from "./memory.js";
 import {
   activeToken,
   heldSeats,
+  HOST,
   hostToken,
   identify,
   isShared,
+  keepToken,
   myTables,
   setShared,
   takeSeat,
@@ -39,8 +41,9 @@ export async function askRematch(id) {
 }
 
 /** The id of this browser's game that a rematch follows, or null. A rematch does not name it. */
-export async function findPrevious(view) {
-  const candidates = myTables().filter(({ id, game }) => game === view.game && id !== view.id);
+export async function findPrevious(view, tables = myTables()) {
+  if (recall(view.id).previous) return recall(view.id).previous;
+  const candidates = tables.filter(({ id, game }) => game === view.game && id !== view.id);
   // A game may have ended since this browser last saw it, so running ones are asked too.
   for (const table of candidates.slice(0, MOST_SEARCHED)) {
     const rematch = await rematchOf(table.id).catch((refusal) => {
@@ -49,4 +52,11 @@ export async function findPrevious(view) {
     if (rematch?.id === view.id) return table.id;
   }
   return null;
+}
+
+/** A moderated table's host is the host of its rematch too, with the same token. */
+export async function inheritHost(view) {
+  if (!view?.rematch || !view.moderated || hostToken(view.id)) return;
+  const previous = await findPrevious(view, myTables().filter(({ id }) => hostToken(id)));
+  if (previous && hostToken(previous)) keepToken(view.id, hostToken(previous), HOST);
 }

@@ -4,7 +4,7 @@
 // repeats the seat last used and the host's token, in the fields that release 0.1.0 wrote.
 
 import { readView } from "./api.js";
-import { device, forget, keepUnsaved, knownTables, recall, remember, tab } from "./memory.js";
+import { device, forget, forgetTyped, keepUnsaved, knownTables, recall, remember, tab } from "./memory.js";
 import { signal } from "./signal.js";
 
 export const HOST = "host";
@@ -81,12 +81,6 @@ export function receiveTokens(id, tokens) {
   changed();
 }
 
-/** Names and a title are kept only for "my games", which checks them against the server. */
-export function forgetWords(id) {
-  const { names, title } = recall(id);
-  if (names?.length || title) remember(id, { names: [], title: null });
-}
-
 /** Whether dropping this token would leave the device at another player's seat. */
 function leavesAnotherSeat(id, token) {
   const seats = tokensOf(id).filter(({ role }) => role !== HOST);
@@ -100,8 +94,13 @@ export function dropToken(id, token) {
   for (const field of ["token", "spare", "hostToken"]) {
     if (recall(id)[field] === token) remember(id, { [field]: null });
   }
-  if (!tokensOf(id).length) forgetWords(id);
   changed();
+}
+
+/** Drops a token that the server has ended. No erasure will be seen there now, so the typed name goes too. */
+export function loseToken(id, token) {
+  if (recall(id).game && !recall(id).seeking) forgetTyped(id);
+  dropToken(id, token);
 }
 
 /** Asks the server whose these tokens are. Returns the refusal of one that has ended, if any has. */
@@ -116,7 +115,7 @@ export async function identify(id, tokens) {
     }
   }
   // Only now is it known whether the others are seats.
-  for (const token of ended.keys()) dropToken(id, token);
+  for (const token of ended.keys()) loseToken(id, token);
   return [...ended.values()].at(-1) ?? null;
 }
 

@@ -4,11 +4,10 @@ import { wasErased } from "./erasure.js";
 import { recall } from "./memory.js";
 import { kindOf, outcome, send, unanswered } from "./outbox.js";
 import {
-  dropToken,
-  forgetWords,
   heldSeats,
   hostToken,
   identify,
+  loseToken,
   readingToken,
   takeSeat,
   tokensChanged,
@@ -16,7 +15,7 @@ import {
   unidentified,
 } from "./seats.js";
 import { signal } from "./signal.js";
-import { hasEnded, note } from "./tables.js";
+import { hasEnded, note, noteDeleted } from "./tables.js";
 
 // The only answers after which it is no use asking again.
 const FINAL = ["no_such_game", "game_unreadable", "bad_token"];
@@ -32,13 +31,26 @@ export class Session {
   #controller = null;
   #token = null;
   #mustLoad = true;
+  /** The version up to which the connection has vouched for the events. An answer may have added more. */
+  #heard = 0;
+  #feed;
   #isCovered = false;
   #closed = new AbortController();
 
   constructor(id, onRefusal) {
     this.id = id;
     this.onRefusal = onRefusal;
-    this.#connection = new Connection(gameFeed(id));
+    // From one event back: the server cannot tell if another history has reached the same version.
+    const { stream, poll } = gameFeed(id, 1);
+    this.#feed = {
+      stream,
+      poll: async (source, seconds) => {
+        const message = await poll(source, seconds);
+        message.reset ||= await wasErased(this.state.value, message.view, source.token);
+        return message;
+      },
+    };
+    this.#connection = new Connection(this.#feed);
   }
 
   open() {
@@ -77,7 +89,7 @@ export class Session {
   comeBack = () => this.#send("return");
   leave = () => this.#send("leave");
 
-  /** Reads the whole game again, when its history is no longer the one that the page has. */
+  /** Reads the whole game again, on a new connection. */
   reload() {
     this.#mustLoad = true;
     this.#disconnect();
@@ -148,35 +160,57 @@ export class Session {
     this.#run(token, this.#controller.signal);
   }
 
+  /** Takes a message of a connection that was opened when the page held this many events. */
+  async #receive({ view, events, reset }, held, token, signal) {
+    if (signal.aborted) return;
+    const differs = (event) => {
+      const known = this.state.value.events[event.version - 1];
+      return known && JSON.stringify(known) !== JSON.stringify(event);
+    };
+    if (reset || view.version < held || events.some(differs)) {
+      // The connection stays open, since a new one would be told of the same erasure again.
+      events = await readEvents(this.id, view.version, { token });
+      if (signal.aborted) return;
+      if (events.length < this.state.value.events.length || events.some(differs)) this.#replace(view, events);
+    }
+    this.#heard = view.version;
+    this.#take(view, events);
+    reconnecting.set(false);
+  }
+
+  #replace(view, events) {
+    this.#heard = events.length;
+    note(view);
+    this.#update({ view, events, since: view.version, failure: null });
+  }
+
   async #run(token, signal) {
     let failures = 0;
-    let isAfterGap = false;
-    const onMessage = ({ view, events, reset }) => {
-      if (signal.aborted) return;
-      failures = 0;
-      if (reset) return this.reload();
-      // If this fails, the next gap brings another try.
-      if (isAfterGap) this.#checkWords(view, token, signal).catch(() => null);
-      isAfterGap = false;
-      this.#take(view, events);
-      reconnecting.set(false);
-    };
     for (let isFirst = true; !signal.aborted; isFirst = false) {
-      isAfterGap = true;
+      const { view, events } = this.state.value;
+      const source = { token, after: this.#heard, signal };
+      let held = events.length;
+      let received = Promise.resolve();
+      const onMessage = (message) => {
+        failures = 0;
+        received = received.then(() => this.#receive(message, held, token, signal))
+          .catch(() => signal.aborted || this.reload()).then(() => void (held = 0));
+      };
       try {
-        const { view, events } = this.state.value;
         if (this.#mustLoad) await this.#load(token, signal);
         else if (this.#canRest()) return reconnecting.set(false);
-        else if (hasEnded(view) && events.length >= view.version) await this.#recheck(token, signal, isFirst);
-        else await this.#connection.read({ token, after: events.length, signal }, onMessage);
+        else if (hasEnded(view) && this.#heard >= view.version) {
+          await this.#recheck(source, isFirst, onMessage);
+        } else await this.#connection.read(source, onMessage);
+        await received;
       } catch (refusal) {
         if (signal.aborted) return;
         if (refusal.code === "bad_token" && token) {
           this.#lose(refusal);
-          return dropToken(this.id, token);
+          return loseToken(this.id, token);
         }
         reconnecting.set(!FINAL.includes(refusal.code));
-        if (refusal.code === "no_such_game") forgetWords(this.id);
+        if (refusal.code === "no_such_game") noteDeleted(this.id);
         if (FINAL.includes(refusal.code)) return this.#update({ failure: refusal });
         await backOff(failures++);
       }
@@ -189,17 +223,13 @@ export class Session {
     return document.hidden && (hasEnded(view) && events.length >= view.version || !heldSeats(this.id).length);
   }
 
-  async #checkWords(view, token, signal) {
-    if (await wasErased(this.state.value, view, token) && !signal.aborted) this.reload();
-  }
-
   /** Nothing waits on this, so a server that is out of reach is not worth a word. */
-  async #recheck(token, signal, isAtOnce) {
+  async #recheck(source, isAtOnce, onMessage) {
     reconnecting.set(false);
     if (!isAtOnce) await sleep(ENDED_POLL_MS);
-    if (signal.aborted) return;
+    if (source.signal.aborted) return;
     try {
-      await this.#checkWords(await readView(this.id, "", { token, signal }), token, signal);
+      onMessage(await this.#feed.poll(source, 0));
     } catch (refusal) {
       if (!refusal.isPassing) throw refusal;
     }
@@ -222,8 +252,7 @@ export class Session {
     const events = await readEvents(this.id, view.version, { token });
     if (signal.aborted) return;
     this.#mustLoad = false;
-    note(view);
-    this.#update({ view, events, since: view.version, failure: null });
+    this.#replace(view, events);
     reconnecting.set(false);
     // From now on, another tab's choice of seat does not change this one's.
     if (view.you !== null) takeSeat(this.id, token, view.you);

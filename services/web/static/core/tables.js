@@ -2,10 +2,10 @@
 
 import { randomKey } from "./api.js";
 import { create } from "./creating.js";
-import { device, knownTables, recall, remember, tab } from "./memory.js";
-import { namesOf, unnamed } from "./names.js";
+import { device, forgetTyped, knownTables, recall, remember } from "./memory.js";
+import { unnamed } from "./names.js";
 import { send } from "./outbox.js";
-import { forgetTable, forgetWords, HOST, keepToken, myTables, tokensOf } from "./seats.js";
+import { forgetTable, heldSeats, HOST, keepToken, myTables } from "./seats.js";
 
 export const DAY_SECONDS = 86_400;
 
@@ -15,30 +15,18 @@ export const hasEnded = (view) => view.status === "finished" || view.status === 
 export const isFork = (view) => Boolean(view.forked_at);
 export const isSlow = (turnSeconds) => turnSeconds >= DAY_SECONDS;
 
-/** The page's forms remember what was typed in them, which an erasure must take away too. */
-function forgetTyped(view, { title, names = [] }) {
-  const form = tab.get(`setup.${view.game}`);
-  if (title && !view.title && form?.value.title?.trim() === title) {
-    tab.set(`setup.${view.game}`, { ...form, value: { ...form.value, title: "" } });
-  }
-  const isErased = view.you !== null && view.seats[view.you].name === unnamed(view.you);
-  if (isErased && !names.includes(unnamed(view.you)) && names.includes(device.get("name")?.trim())) {
-    device.set("name", null);
-  }
-}
-
-/** Notes what "my games" shows, and the commitment as it was first seen. */
+/** Notes what orders "my games", and the commitment as it was first seen. */
 export function note(view) {
   const known = recall(view.id);
-  const isMine = tokensOf(view.id).length > 0;
-  forgetTyped(view, known);
+  const isErased = (seat) => view.seats[seat]?.name === unnamed(seat);
+  const erased = [...new Set([view.you, ...heldSeats(view.id).map(({ seat }) => seat)])].filter(isErased);
+  if (erased.length > (known.erased ?? 0)) forgetTyped(view.id);
   const facts = {
     game: view.game,
-    title: isMine ? view.title : null,
     room: view.room,
     status: view.status,
     createdAt: view.created_at,
-    names: isMine ? namesOf(view.seats).filter(Boolean) : [],
+    erased: erased.length || undefined,
     commitment: known.commitment ?? view.fairness.commitment,
     endedAt: hasEnded(view) ? known.endedAt ?? Date.now() : null,
     seeking: view.status === "waiting" || view.you === null ? known.seeking : undefined,
@@ -46,11 +34,30 @@ export function note(view) {
   if (JSON.stringify(known) !== JSON.stringify({ ...known, ...facts })) remember(view.id, facts);
 }
 
+/** A deletion erases every seat. The tokens stay, since a backup may bring the game back. */
+export function noteDeleted(id) {
+  const seats = heldSeats(id).length;
+  if (seats <= (recall(id).erased ?? 0)) return;
+  forgetTyped(id);
+  remember(id, { erased: seats });
+}
+
+/** Earlier releases kept names and titles. */
+export function forgetStoredWords() {
+  for (
+    const [start, fields] of Object.entries({ "table.": ["names", "title"], "room.": ["name", "myName"] })
+  ) {
+    for (const key of device.keys(start).map((rest) => start + rest)) {
+      const entries = Object.entries(device.get(key) ?? {});
+      const kept = entries.filter(([field]) => !fields.includes(field));
+      if (kept.length < entries.length) device.set(key, Object.fromEntries(kept));
+    }
+  }
+}
+
 /** Keeps storage bounded. A running game with a seat in it is never forgotten. */
 export function forgetOldTables() {
-  const mine = new Map(myTables().map((table) => [table.id, table]));
-  for (const id of knownTables()) if (!mine.has(id)) forgetWords(id);
-  const running = new Set([...mine.values()].filter((table) => !hasEnded(table)).map(({ id }) => id));
+  const running = new Set(myTables().filter((table) => !hasEnded(table)).map(({ id }) => id));
   const past = knownTables().filter((id) => !running.has(id)).map((id) => ({ id, ...recall(id) }))
     .filter((table) => table.createdAt)
     .sort((one, other) => other.createdAt.localeCompare(one.createdAt));

@@ -2,12 +2,12 @@
 
 import { namesOf } from "../core/names.js";
 import { links } from "../core/routes.js";
-import { forgetWords, heldSeats, readingToken } from "../core/seats.js";
+import { heldSeats, readingToken } from "../core/seats.js";
 import { BackLink } from "../table/past.js";
 import { lazy, stylesheet, useModule } from "../ui/lazy.js";
 import { LoadingPage, Page } from "../ui/page.js";
 import { isBot, Person } from "../ui/people.js";
-import { htm, range, useLayoutEffect } from "../ui/view.js";
+import { htm, range } from "../ui/view.js";
 import { inWords } from "../words/refusals.js";
 import { useReview } from "./reading.js";
 import { Walk } from "./walk.js";
@@ -62,10 +62,6 @@ function OfSeat({ seat, ...props }) {
 export function Review({ game, ended, events, route }) {
   const styles = useModule(loadStyles);
   const advice = useModule(game.loadReview);
-  // No list shows a room's past table, so nothing would drop its names after an erasure.
-  useLayoutEffect(() => {
-    if (ended.room) forgetWords(ended.id);
-  }, [ended]);
   if (!styles.module || !advice.module) return htm`<${LoadingPage} error=${styles.error ?? advice.error} />`;
   const seats = seatsToReview(ended, events);
   const seat = chosenSeat(ended, seats, route);

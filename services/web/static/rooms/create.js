@@ -44,7 +44,7 @@ export function Create() {
     try {
       const body = { name: name.trim() || C[`${kind}Name`], members, guests: isClub, standings_shown: isClub };
       const view = await create({ path: "rooms", body, field: "members" });
-      noteRoom(view.id, { name: view.name });
+      noteRoom(view.id);
       keepToken(view.id, view.host_token, HOST);
       await sendOrder(view.id, view.host_token, { type: "open" });
       location.replace(links.room(view.id));

@@ -81,7 +81,7 @@ function NameForm({ room, onRefused, onLeave }) {
   const join = async (who) => {
     choose(null);
     if (isBusy) return;
-    noteRoom(room.id, { name: room.name, myName: null });
+    noteRoom(room.id);
     tablesKept(room.id).forEach(forgetTable);
     const body = { code: room.code, ...who };
     if (await submit({ id: room.id, path: `rooms/${room.id}/join`, body, field: "members" })) tab.set("code", null);

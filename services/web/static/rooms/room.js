@@ -4,14 +4,15 @@ import { backOff, fetchBody, jsonWith } from "../core/api.js";
 import { Connection, reconnecting } from "../core/connection.js";
 import { device } from "../core/memory.js";
 import { namesOf } from "../core/names.js";
-import { dropToken, forgetTable, forgetWords } from "../core/seats.js";
-import { useHidden, useLayoutEffect, useMemo, useRef, useState } from "../ui/view.js";
+import { dropToken, forgetTable } from "../core/seats.js";
+import { useHidden, useLayoutEffect, useMemo, useRef, useReturns, useState } from "../ui/view.js";
 
 const FINAL = ["bad_token", "no_such_room", "game_unreadable"];
 const MOST_TABLES_KEPT = 10;
 
 export const recallRoom = (id) => device.get(`room.${id}`) ?? {};
-export const noteRoom = (id, facts) => device.set(`room.${id}`, { ...recallRoom(id), ...facts });
+/** "My rooms" lists the rooms that are noted. Names can be erased, so none is kept. */
+export const noteRoom = (id, facts = {}) => device.set(`room.${id}`, { ...recallRoom(id), ...facts });
 
 /** The tables that this device last played or opened, latest first. Only their tokens open their reviews. */
 export function tablesKept(id) {
@@ -22,8 +23,6 @@ export function tablesKept(id) {
 export function noteTable(id, table) {
   const earlier = tablesKept(id).filter((each) => each !== table);
   earlier.splice(MOST_TABLES_KEPT - 1).forEach(forgetTable);
-  // Nothing follows these tables any more, so an erasure would not reach their names.
-  earlier.forEach(forgetWords);
   noteRoom(id, { table, earlier });
 }
 
@@ -45,6 +44,20 @@ export function namesById(members) {
   return namesOf(seats);
 }
 
+/** What "My rooms" shows. A device whose name was freed or erased keeps nothing of that member's games. */
+export async function glimpse(id, token) {
+  try {
+    const room = await readRoom(id, { token });
+    return { name: room.name, myName: namesById(room.members)[room.you] };
+  } catch (refusal) {
+    if (refusal.code === "bad_token") {
+      tablesKept(id).forEach(forgetTable);
+      dropToken(id, token);
+    }
+    throw refusal;
+  }
+}
+
 export const alphabetical = (members) =>
   [...members].sort((one, other) => one.name.localeCompare(other.name, undefined, { numeric: true }));
 
@@ -54,12 +67,6 @@ export const alphabetical = (members) =>
  */
 export function useFeed(feed, { next, onMessage, onFailure = null }, inputs) {
   const connection = useMemo(() => new Connection(feed), []);
-  const [returns, setReturns] = useState(0);
-  useLayoutEffect(() => {
-    const count = () => setReturns((last) => last + 1);
-    addEventListener("online", count);
-    return () => removeEventListener("online", count);
-  }, []);
   useLayoutEffect(() => {
     const controller = new AbortController();
     const { signal } = controller;
@@ -86,7 +93,7 @@ export function useFeed(feed, { next, onMessage, onFailure = null }, inputs) {
       controller.abort();
       reconnecting.set(false);
     };
-  }, [useHidden(), returns, ...inputs]);
+  }, [useHidden(), useReturns(), ...inputs]);
 }
 
 const roomFeed = (id) => ({
@@ -104,9 +111,7 @@ export function useRoom(id, token) {
   const take = (view, reset = false) => {
     if (view.version < version.current && !reset) return;
     version.current = view.version;
-    const names = namesById(view.members);
-    noteRoom(id, { name: view.name, ...(view.you !== null && { myName: names[view.you] }) });
-    setState({ room: { ...view, names } });
+    setState({ room: { ...view, names: namesById(view.members) } });
   };
   useFeed(roomFeed(id), {
     next: () => ({ token, after: heard.current }),

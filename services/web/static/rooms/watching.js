@@ -44,9 +44,8 @@ function withEvent(table, { type, seat, at, version, fault, action }) {
   };
 }
 
-function withMessage(table, { view, events, reset, error }) {
+function withMessage(table, { view, events, error }) {
   if (error) return { ...table, isGone: error.status < 500 && error.status !== 429 };
-  if (reset) return { ...table, view, after: view.version };
   return { ...events.filter(({ version }) => version > table.after).reduce(withEvent, table), view };
 }
 
@@ -54,6 +53,7 @@ function withMessage(table, { view, events, reset, error }) {
 export function useTables(room, token) {
   const known = useMemo(() => new Map(), [room.round?.number]);
   const [, redraw] = useState(null);
+  const [resets, setResets] = useState(0);
   const tables = room.round?.tables ?? [];
   const stateOf = (id) => known.get(id) ?? UNREAD;
   const next = () => {
@@ -61,10 +61,14 @@ export function useTables(room, token) {
     return open.length > 0 && { token, games: open.map(({ id }) => ({ id, after: stateOf(id).after })) };
   };
   const onMessage = (message) => {
-    for (const each of message.batch ?? [message]) known.set(each.id, withMessage(stateOf(each.id), each));
+    for (const each of message.batch ?? [message]) {
+      // What the events have told is read again from the start, where a stream brings no reset.
+      known.set(each.id, each.reset ? UNREAD : withMessage(stateOf(each.id), each));
+      if (each.reset) setResets((last) => last + 1);
+    }
     redraw({});
   };
-  useFeed(tablesFeed, { next, onMessage }, [tables.map(({ id }) => id).join()]);
+  useFeed(tablesFeed, { next, onMessage }, [tables.map(({ id }) => id).join(), resets]);
   return tables.map((table, index) => ({ ...table, ...stateOf(table.id), number: index + 1 }));
 }
 

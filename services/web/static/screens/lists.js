@@ -20,7 +20,7 @@ import {
   useLayoutEffect,
   useLoaded,
   useMemo,
-  useRef,
+  useReturns,
   useSignal,
   useState,
   useTick,
@@ -30,6 +30,7 @@ import { inWords } from "../words/refusals.js";
 
 const REFRESH_MS = 5000;
 const HIDDEN_REFRESH_MS = 20_000;
+const ENDED_REFRESH_MS = 30_000;
 const REDRAW_MS = 100;
 const MOST_REMATCHES = 10;
 const SHOWN_AT_FIRST = { mine: 3, listed: 6 };
@@ -37,7 +38,7 @@ const MOST_LOBBY_PAGES = 5;
 
 const loadFollowing = () => import("../core/following.js");
 
-const TableLink = ({ id, game, title, names, createdAt, badge, isUrgent }) =>
+const TableLink = ({ id, game, title = null, names = [], createdAt, badge, isUrgent }) =>
   htm`
     <a class="table-link" href=${links.table(id)}>
       <span class="grow">
@@ -59,24 +60,30 @@ function callOf(view) {
   return isAwaited && !hasEnded(view) && (hasRivals ? "turn" : "practice");
 }
 
-/** The call of each of these tables. `listed.current` has the ids of those on the screen. */
-function useCalls(ids, listed) {
-  const calls = useMemo(() => new Map(), []);
+const wordsOf = (view) => ({ title: view.title, names: namesOf(view.seats).filter(Boolean) });
+
+/** Each table's `call`, `title` and `names`, as the server last gave them. Ended ones are read if `listed`. */
+function useNews(ids, listed) {
+  const news = useMemo(() => new Map(), []);
   const [, redraw] = useState({});
   const { module } = useModule(ids.length ? loadFollowing : null);
-  useEffect(() => {
+  const onView = useMemo(() => {
     // Hundreds of views can come together.
     let timer = null;
     const draw = () => {
       timer = null;
       redraw({});
     };
-    return module?.follow(ids, (id) => listed.current.includes(id), (id, view) => {
-      calls.set(id, view && callOf(view));
+    return (id, view) => {
+      news.set(id, view && { call: callOf(view), ...wordsOf(view) });
       timer ??= setTimeout(draw, REDRAW_MS);
-    });
-  }, [module, ids.join(), useHidden()]);
-  return calls;
+    };
+  }, []);
+  const inputs = [module, useHidden(), useReturns()];
+  useEffect(() => module?.follow(ids, onView), [...inputs, ids.join()]);
+  const tick = useTick(listed.every((id) => news.has(id)) ? ENDED_REFRESH_MS : REFRESH_MS);
+  useEffect(() => module?.readOnce(listed, onView), [...inputs, listed.join(), tick]);
+  return news;
 }
 
 async function isRematchOffered({ id }) {
@@ -96,18 +103,20 @@ async function offeredRematches(tables) {
 export function useMyGames() {
   useSignal(tokensChanged);
   const known = myTables().filter((table) => GAMES.has(table.game));
-  const listed = useRef([]);
-  const calls = useCalls(known.map(({ id }) => id), listed);
+  const [shown, onShown] = useState([]);
+  // The name last typed is most likely in the latest game, so that one is read even if it is not shown.
+  const listed = known.filter((table, index) => hasEnded(table) && (index === 0 || shown.includes(table.id)));
+  const news = useNews(known.map(({ id }) => id), listed.map(({ id }) => id));
   const tick = useTick(REFRESH_MS, HIDDEN_REFRESH_MS);
   const { value: offered } = useLoaded(() => offeredRematches(known), [tick]);
   const tables = known.filter((table) => !table.seeking)
-    .map((table) => ({ ...table, call: offered?.includes(table.id) ? "rematch" : calls.get(table.id) }));
+    .map((table) => ({ ...table, ...news.get(table.id), ...(offered?.includes(table.id) && { call: "rematch" }) }));
   const place = (table) => ({ turn: 0, rematch: 0, practice: 1 })[table.call] ?? (hasEnded(table) ? 3 : 2);
   const urgent = tables.filter((table) => place(table) === 0).length;
   useLayoutEffect(() => {
     if (urgent) chime();
   }, [urgent]);
-  return { tables: tables.sort(by(place)), urgent, listed };
+  return { tables: tables.sort(by(place)), urgent, onShown };
 }
 
 function MyGame({ call, ...table }) {
@@ -132,9 +141,10 @@ function useShowMore(tables, atFirst) {
   return [tables.slice(0, atFirst * times), more];
 }
 
-export function MyGames({ tables, urgent, listed }) {
+export function MyGames({ tables, urgent, onShown }) {
   const [shown, more] = useShowMore(tables, Math.max(SHOWN_AT_FIRST.mine, urgent));
-  listed.current = shown.map(({ id }) => id);
+  const ids = shown.map(({ id }) => id);
+  useLayoutEffect(() => onShown(ids), [ids.join()]);
   if (!tables.length) return null;
   return htm`
     <section class="stack">
@@ -177,8 +187,8 @@ export function OpenTables() {
         <ul class="panel list">
           ${shown.map((table) => htm`
             <li key=${table.id}>
-              <${TableLink} id=${table.id} game=${table.game} title=${table.title} createdAt=${table.created_at}
-                badge=${badge(table)} names=${namesOf(table.seats).filter(Boolean)} />
+              <${TableLink} id=${table.id} game=${table.game} createdAt=${table.created_at}
+                badge=${badge(table)} ...${wordsOf(table)} />
             </li>`)}
         </ul>`}
       ${more}

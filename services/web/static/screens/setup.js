@@ -4,7 +4,7 @@ import { Button, Choice, Stepper, submitting, Switch, TextField, useName } from 
 import { useOpenTable } from "../ui/navigation.js";
 import { Page } from "../ui/page.js";
 import { tellRefusal } from "../ui/toast.js";
-import { htm, range, useKept } from "../ui/view.js";
+import { htm, range, useKept, useState } from "../ui/view.js";
 import { LEVELS, T } from "../words/common.js";
 import { S } from "../words/setup.js";
 
@@ -20,12 +20,12 @@ function BotLevels({ form, levels, bind }) {
         onChange=${(chosen) => setLevel(bot, chosen)} />`)}`;
 }
 
-const Hosting = ({ game, bind }) =>
+const Hosting = ({ game, bind, title }) =>
   htm`
     <section class="panel hosting pair">
       <div class="stack loose">
         <h2>${S.forAGroup}</h2>
-        <${TextField} label=${S.tableTitle} maxlength="60" ...${bind("title")} />
+        <${TextField} label=${S.tableTitle} maxlength="60" ...${title} />
         <${TextField} label=${S.tag} maxlength="100" ...${bind("tag")} />
       </div>
       <div class="stack">
@@ -46,7 +46,6 @@ export function Setup({ game }) {
     clock: null,
     listed: false,
     plays: true,
-    title: "",
     tag: "",
     moderated: false,
     chat: true,
@@ -54,6 +53,8 @@ export function Setup({ game }) {
     options: game.usualOptions,
   };
   const [kept, setForm] = useKept(`setup.${game.name}`, "", usual);
+  // A title can be erased, so it is not kept with the rest.
+  const [title, setTitle] = useState("");
   const form = { ...usual, ...kept };
   const { people, bots } = form;
   const options = game.fitOptions(form.options, people + bots, form.clock);
@@ -78,7 +79,7 @@ export function Setup({ game }) {
       turn_seconds: form.clock,
       bot_delay_ms: game.botDelayMs,
       listed: form.listed,
-      title: form.title.trim() || null,
+      title: title.trim() || null,
       tag: form.tag.trim() || null,
       moderated: form.moderated,
       chat: form.chat,
@@ -108,7 +109,7 @@ export function Setup({ game }) {
             <h2>${S.theGame}</h2>
             <${game.Options} options=${options} seats=${people + bots} clock=${form.clock} bind=${bindOption} />
           </section>
-          <${Hosting} game=${game} bind=${bind} />
+          <${Hosting} game=${game} bind=${bind} title=${{ value: title, onChange: setTitle }} />
         </div>
         <div class="launch">
           <${Button} type="submit" class="button primary large" off=${isBusy}>${S.createTable}<//>

@@ -3,6 +3,7 @@
 import { reconnecting } from "../core/connection.js";
 import { recall } from "../core/memory.js";
 import { unanswered } from "../core/outbox.js";
+import { inheritHost } from "../core/rematch.js";
 import { forgetTable, tokensChanged, tokensOf } from "../core/seats.js";
 import { Session } from "../core/session.js";
 import { hasEnded } from "../core/tables.js";
@@ -10,7 +11,7 @@ import { GAMES } from "../games/index.js";
 import { lazy, useModule } from "../ui/lazy.js";
 import { ErrorPage, LoadingPage, Page } from "../ui/page.js";
 import { tellRefusal } from "../ui/toast.js";
-import { htm, useLayoutEffect, useMemo, useRef, useSignal } from "../ui/view.js";
+import { htm, useLayoutEffect, useLoaded, useMemo, useRef, useSignal } from "../ui/view.js";
 import { T } from "../words/common.js";
 import { P } from "../words/play.js";
 import { inWords } from "../words/refusals.js";
@@ -32,6 +33,7 @@ function useSession(id) {
     session.open();
     return () => session.close();
   }, [session]);
+  useLoaded(() => inheritHost(state.view), [state.view?.id]);
   return { session, busy: session.isBusy, ...state };
 }
 

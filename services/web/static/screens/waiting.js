@@ -1,6 +1,6 @@
+import { readView } from "../core/api.js";
 import { dateOf } from "../core/language.js";
-import { recall } from "../core/memory.js";
-import { isolated } from "../core/names.js";
+import { isolated, namesOf } from "../core/names.js";
 import { askRematch, findPrevious } from "../core/rematch.js";
 import { links } from "../core/routes.js";
 import { heldSeats, hostToken } from "../core/seats.js";
@@ -18,10 +18,12 @@ import { useOpenTable } from "../ui/navigation.js";
 import { Page } from "../ui/page.js";
 import { Avatar, Person } from "../ui/people.js";
 import { Share } from "../ui/share.js";
-import { htm, useLoaded } from "../ui/view.js";
+import { htm, useLoaded, useTick } from "../ui/view.js";
 import { LEVELS, T } from "../words/common.js";
 import { P } from "../words/play.js";
 import { W } from "../words/waiting.js";
+
+const NAMES_MS = 10_000;
 
 function SitDown({ view, busy }) {
   const [name, nameField] = useName(true);
@@ -42,10 +44,9 @@ function TakeKeptSeat({ previous }) {
     <//>`;
 }
 
-function Chair({ view, seat, previous }) {
+function Chair({ view, seat, awaited }) {
   const { name, player } = view.seats[seat];
   if (name === null && view.rematch) {
-    const awaited = previous && recall(previous).names?.[seat];
     return htm`
       <li class="muted">
         <${Avatar} view=${view} seat=${seat} />${awaited ? W.keptFor(isolated(awaited)) : W.keptSeat}
@@ -66,8 +67,10 @@ export function WaitingRoom(table) {
   const canSit = !isSeated && !heldSeats(view.id).length;
   const canStart = isHost || view.rematch && isSeated;
   const free = view.seats.filter((seat) => seat.name === null).length;
-  const search = async () => view.rematch ? recall(view.id).previous ?? await findPrevious(view) : null;
+  const search = async () => view.rematch ? await findPrevious(view) : null;
   const { value: previous } = useLoaded(search, []);
+  const readNames = async () => previous && namesOf((await readView(previous)).seats);
+  const { value: awaited } = useLoaded(readNames, [previous, useTick(previous && NAMES_MS)]);
   const isInvited = canSit && !isHost && (!view.rematch || previous && heldSeats(previous).length > 0);
   useGuard(isSeated);
   return htm`
@@ -81,7 +84,7 @@ export function WaitingRoom(table) {
           ${canSit && !view.rematch && htm`<${SitDown} ...${table} />`}
           ${canSit && view.rematch && previous !== undefined && htm`<${TakeKeptSeat} previous=${previous} />`}
           <ul class="chairs">
-            ${view.seats.map((_, seat) => htm`<${Chair} view=${view} seat=${seat} previous=${previous} />`)}
+            ${view.seats.map((_, seat) => htm`<${Chair} view=${view} seat=${seat} awaited=${awaited?.[seat]} />`)}
           </ul>
           ${isSeated && !view.rematch && htm`<${AddPlayer} ...${table} />`}
           <p class="aside">${game.title} · ${settingsOf(game, view)}</p>

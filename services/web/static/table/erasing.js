@@ -3,7 +3,7 @@
 import { postOnce } from "../core/api.js";
 import { wordsIn } from "../core/erasure.js";
 import { texts } from "../core/language.js";
-import { device, tab } from "../core/memory.js";
+import { forgetTyped } from "../core/memory.js";
 import { send } from "../core/outbox.js";
 import { heldSeats, hostToken } from "../core/seats.js";
 import { Button, Confirm, Dialog } from "../ui/controls.js";
@@ -27,9 +27,9 @@ const E = texts({
     (who) => `${who} : effacer le prénom et les messages ?`,
   ],
   means: [
-    (seat) => `In this game, for everyone, the name becomes “#${seat}” and each message “…”.`,
+    (seat) => `In this game and its rematches, for everyone, the name becomes “#${seat}” and each message “…”.`,
     (seat) =>
-      `Dans cette partie, pour tous, le prénom devient «\u00a0#${seat} » et chaque message «\u00a0… ».`,
+      `Dans cette partie et ses revanches, pour tous, le prénom devient «\u00a0#${seat} » et chaque message «\u00a0… ».`,
   ],
   andEarlier: [
     "The same goes for whoever sat there before.",
@@ -44,13 +44,7 @@ const E = texts({
 
 const ownToken = ({ id }, seat) => heldSeats(id).find((held) => held.seat === seat)?.token;
 
-async function eraseOwn(view, seat) {
-  if (!await send(view.id, "erase", { seat }, ownToken(view, seat))) return false;
-  // Or the next form would show the name again.
-  if (device.get("name")?.trim() === view.seats[seat].name) device.set("name", null);
-  if (tab.get("chat")?.occasion === `${view.id} ${seat}`) tab.set("chat", null);
-  return true;
-}
+const eraseOwn = (view, seat) => send(view.id, "erase", { seat }, ownToken(view, seat));
 
 /** It is not kept for later, as a move is: by then the seat might be someone else's. */
 function eraseAsHost({ id }, seat) {
@@ -80,6 +74,7 @@ export function EraseDialog({ view, events, session, onClose }) {
   const isOwn = Boolean(ownToken(view, picked));
   const erase = async () => {
     if (!await (isOwn ? eraseOwn : eraseAsHost)(view, picked)) return;
+    if (isOwn) forgetTyped(view.id);
     session.reload();
     tell(E.done);
   };

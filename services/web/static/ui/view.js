@@ -70,6 +70,17 @@ export function useHidden() {
   return isHidden;
 }
 
+/** A number that rises whenever the device comes back online. */
+export function useReturns() {
+  const [returns, setReturns] = useState(0);
+  useLayoutEffect(() => {
+    const count = () => setReturns((last) => last + 1);
+    addEventListener("online", count);
+    return () => removeEventListener("online", count);
+  }, []);
+  return returns;
+}
+
 /** A number that rises at each interval. While the page is hidden the interval is `whenHidden`, if any. */
 export function useTick(whenShown, whenHidden = null) {
   const [tick, setTick] = useState(0);

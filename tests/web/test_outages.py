@@ -1,0 +1,108 @@
+"""A server that is away, and one that comes back with another history."""
+
+import re
+
+import pytest
+import redis
+from playwright.sync_api import expect
+
+from tests.support import keys
+from tests.support.servers import Serve
+from tests.web.browsing import DESKTOP, Tables
+from tests.web.rooms import Room
+from tests.web.test_nambarz import ON_A_FIVE
+
+UNAVAILABLE = {
+    "status": 503,
+    "content_type": "application/problem+json",
+    "json": {"type": "about:blank", "status": 503, "code": "store_unavailable"},
+}
+
+
+@pytest.fixture(scope="module")
+def own_site(tmp_path_factory):
+    data = tmp_path_factory.mktemp("data")
+    with Serve("--data", data) as server, redis.Redis(unix_socket_path=str(data / "redis.sock")) as client:
+        server.redis = client
+        yield server
+
+
+def is_told_of_the_outage(*visitors):
+    for each in visitors:
+        each.sees("The server is away")
+        expect(each.find("[role=timer]")).to_have_count(0)
+
+
+def has_a_clock(*visitors):
+    for each in visitors:
+        expect(each.find("[role=timer]").first).to_be_visible()
+        expect(each.find(".outage")).to_have_count(0)
+
+
+def test_no_clock_counts_down_while_the_server_is_away_or_takes_no_writes(own_site, visitor):
+    table = Tables(own_site).lay("nambarz", seed=ON_A_FIVE, turn_seconds=600)
+    room = Room.opened(own_site.http, "Ada", "Bob")
+    for member in (0, 1):
+        room.join(member=member)
+    room.host("start_round", game="nambarz", size=2, minutes=15)
+    bob = visitor(own_site).sit(table, 1)
+    projector = visitor(own_site, viewport=DESKTOP).open(room.link)
+    projector.follow("Projector")
+    for each in (bob, projector):
+        each.foresee("503|ERR_")
+    has_a_clock(bob, projector)
+
+    own_site.redis.config_set("min-replicas-to-write", 1)
+    is_told_of_the_outage(bob, projector)
+    bob.audit()
+    own_site.redis.config_set("min-replicas-to-write", 0)
+    has_a_clock(bob, projector)
+
+    own_site.stop()
+    is_told_of_the_outage(bob, projector)
+    own_site.start()
+    has_a_clock(bob, projector)
+
+
+def test_a_move_that_cannot_be_stored_stops_the_clock_and_a_hidden_probe_does_not(visitor, tables):
+    table = tables.lay("nambarz", seed=ON_A_FIVE, turn_seconds=600)
+    ada = visitor().sit(table)
+    ada.foresee("503|404")
+    ada.page.route("**/readyz", lambda route: route.fulfill(status=404))
+    assert ada.run("core/api.js", "({ refusesWrites }) => refusesWrites()") is False
+    ada.page.route("**/actions", lambda route: route.fulfill(**UNAVAILABLE))
+    ada.tap("Draw")
+    is_told_of_the_outage(ada)
+    ada.page.unroute("**/actions")
+    expect(ada.find(".held")).to_have_count(8)
+    has_a_clock(ada)
+
+
+def test_a_deadline_that_nothing_acts_on_is_not_left_at_zero(visitor, tables):
+    table = tables.lay("nambarz", seed=ON_A_FIVE, turn_seconds=600)
+    ada = visitor()
+    overdue = table.view(0) | {"deadline": "2020-01-01T00:00:00.000Z"}
+    ada.page.route(f"**/v1/games/{table.id}", lambda route: route.fulfill(json=overdue))
+    is_told_of_the_outage(ada.sit(table))
+
+
+@pytest.mark.parametrize(("new_messages", "has_stream"), [(0, True), (1, True), (3, True), (1, False)])
+def test_a_history_that_was_replaced_meanwhile_is_read_again(own_site, visitor, new_messages, has_stream):
+    table = Tables(own_site).lay("nambarz", seed=ON_A_FIVE)
+    backup = own_site.redis.dump(keys.stream(table.id))
+    table.act(0, {"type": "say", "text": "Lost"})
+    bob = visitor(own_site)
+    bob.foresee("ERR_")
+    if not has_stream:
+        bob.page.route("**/stream", lambda route: route.abort())
+    bob.sit(table, 1).sees("Lost", ".chat")
+    bob.page.context.set_offline(True)
+    bob.sees("Reconnecting…")
+    own_site.redis.restore(keys.stream(table.id), 0, backup, replace=True)
+    own_site.redis.publish(keys.CHANGES, f"{table.id} ")
+    for _ in range(new_messages):
+        table.act(0, {"type": "say", "text": "New"})
+    bob.page.context.set_offline(False)
+    expect(bob.find(".chat li")).to_have_text([re.compile("New")] * new_messages)
+    table.act(0, {"type": "say", "text": "Last"})
+    expect(bob.find(".chat li")).to_have_count(new_messages + 1)

@@ -5,9 +5,12 @@ import { device } from "../core/memory.js";
 import { links } from "../core/routes.js";
 import { activeToken, hostToken, tokensChanged } from "../core/seats.js";
 import { Icon } from "../ui/icons.js";
+import { useModule } from "../ui/lazy.js";
 import { htm, useHidden, useLoaded, useReturns, useSignal, useTick } from "../ui/view.js";
 
 const REFRESH_MS = 10_000;
+
+const loadRoom = () => import("./room.js");
 
 const H = texts({
   haveCode: ["I have a code", "J’ai un code"],
@@ -26,8 +29,9 @@ function entriesOf(id) {
 
 /** The names come from the server each time, so that an erased one is never shown. */
 function MyRoom({ id, token, link }) {
-  const load = async () => (await import("./room.js")).glimpse(id, token);
-  const { value: room, error } = useLoaded(load, [useTick(REFRESH_MS), useHidden(), useReturns()]);
+  const { module } = useModule(loadRoom);
+  const load = async () => await module?.glimpse(id, token);
+  const { value: room, error } = useLoaded(load, [module, useTick(REFRESH_MS), useHidden(), useReturns()]);
   const name = room?.name ?? (error?.code === "no_such_room" ? H.deleted : "…");
   const badge = token === hostToken(id) ? H.host : room?.myName;
   return htm`

@@ -4,15 +4,16 @@ import { duration, listOf, minutesAndSeconds } from "../core/language.js";
 import { tab } from "../core/memory.js";
 import { DAY_SECONDS } from "../core/tables.js";
 import { Answer } from "../ui/controls.js";
-import { Countdown } from "../ui/countdown.js";
 import { Icon } from "../ui/icons.js";
-import { useModule } from "../ui/lazy.js";
+import { lazy, useModule } from "../ui/lazy.js";
 import { nameOf } from "../ui/people.js";
 import { classes, htm } from "../ui/view.js";
 import { T } from "../words/common.js";
 import { P } from "../words/play.js";
 import { awaitedHere } from "./sharing.js";
 import { forkIn, isOwnAction } from "./story.js";
+
+const Countdown = lazy(() => import("../ui/countdown.js"), "Countdown", () => null);
 
 const HURRY_SECONDS = 10;
 const HOUR_SECONDS = 3600;

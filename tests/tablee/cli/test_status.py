@@ -142,7 +142,7 @@ def test_it_names_unserved_queues_and_failing_games(empty_redis):
 def test_it_works_with_a_redis_that_keeps_its_settings_to_itself():
     with RedisServer("--user", "default", "on", "nopass", "~*", "&*", "+@all", "-info", "-config") as redis:
         assert status(redis.url)["redis"]["memory_bytes"] is None
-        assert list(warnings(redis.url)) == ["no_worker", "unchecked"]
+        assert list(warnings(redis.url)) == ["replicas_unknown", "no_worker", "unchecked"]
 
 
 def test_a_redis_that_is_down_is_one_line():

@@ -53,9 +53,11 @@ def test_no_clock_counts_down_while_the_server_is_away_or_takes_no_writes(own_si
     has_a_clock(bob, projector)
 
     own_site.redis.config_set("min-replicas-to-write", 1)
-    is_told_of_the_outage(bob, projector)
-    bob.audit()
-    own_site.redis.config_set("min-replicas-to-write", 0)
+    try:
+        is_told_of_the_outage(bob, projector)
+        bob.audit()
+    finally:
+        own_site.redis.config_set("min-replicas-to-write", 0)
     has_a_clock(bob, projector)
 
     own_site.stop()

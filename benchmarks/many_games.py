@@ -18,9 +18,9 @@ from benchmarks.testbed import Figures, Seated, Testbed, new_testbed, resident_m
 from domain.table import clocks
 from domain.table.due_commands import bot_action
 from domain.table.forms import JoinForm, TableForm
+from services.backend import Backend
 from services.process.logging import configure_logging, request_id
 from services.tables.caller import Caller
-from services.wiring import Backend
 from tests.support import keys
 from tests.support.seeding import work_on
 from tests.support.servers import ADMIN_KEY, TABLEE, environment

@@ -10,7 +10,7 @@ import time
 import uvloop
 
 from benchmarks.testbed import Figures, new_testbed
-from domain.counts import SIZE
+from domain.calculations import SIZE
 from domain.instants import DAY_MS
 from domain.room import codes
 from domain.room.commands import (
@@ -25,8 +25,7 @@ from domain.room.commands import (
 from domain.room.decide import create, decide
 from domain.room.evolve import evolve, new_room
 from domain.room.forms import RoomForm, RoomJoinForm, read_room_action
-from services.eventstore.entries import Entry
-from services.eventstore.retries import new_stamp
+from services.eventstore.entries import Entry, new_stamp
 from services.process.clock import now_ms
 from services.process.gc_tuning import shorten_gc_pauses
 from services.process.logging import configure_logging

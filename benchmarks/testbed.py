@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from domain.table.forms import JoinForm, TableForm
+from services.backend import Backend
 from services.eventstore.redis.connections import at_url
 from services.settings import Settings
 from services.tables.caller import Caller
-from services.wiring import Backend
 from tests.support.servers import ADMIN_KEY, Api, Process, RedisServer, Worker
 
 Figures = dict[str, float]

@@ -6,8 +6,8 @@ from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from typing_extensions import TypedDict
 
+from domain.calculations import Mark
 from domain.chance import Chance, Dice
-from domain.counts import Mark
 
 State = TypeVar("State")
 Action = TypeVar("Action")

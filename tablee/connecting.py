@@ -15,9 +15,9 @@ from tablee.failure import fail, warn, wrong_call
 from tablee.serving.data_folder import DataFolder, socket_path, socket_url, take
 
 if TYPE_CHECKING:
+    from services.backend import Backend
     from services.eventstore.redis.connections import ConnectionFactory
     from services.settings import Settings
-    from services.wiring import Backend
 
 T = TypeVar("T")
 
@@ -107,9 +107,9 @@ def find_redis(settings: "Settings") -> "ConnectionFactory":
 def with_backend(data: Path | None, work: Callable[["Backend"], Awaitable[T]]) -> T:
     import asyncio
 
+    from services.backend import Backend
     from services.eventstore.errors import StoreFull, StoreUnavailable
     from services.settings import MOST_FEED_RECORDS
-    from services.wiring import Backend
 
     settings = read_settings(data)
     if "feed_records" not in settings.model_fields_set:

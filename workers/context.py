@@ -4,7 +4,7 @@ import asyncio
 from contextvars import ContextVar
 from typing import NamedTuple
 
-from services.wiring import Backend
+from services.backend import Backend
 
 
 class WorkerContext(NamedTuple):

@@ -2,8 +2,8 @@
 
 import structlog
 
-from services.eventstore.leases import FAILING_ATTEMPTS, NothingDue
 from services.process.clock import now_ms
+from services.scheduling.leases import FAILING_ATTEMPTS, NothingDue
 from services.tables.due_sets import VOTES, WORK_SETS
 from workers.context import WorkerContext
 from workers.handlers import handler_of

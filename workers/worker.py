@@ -8,15 +8,15 @@ from contextlib import suppress
 import structlog
 import uvloop
 
+from services.backend import Backend
 from services.eventstore.errors import StoreUnavailable
 from services.monitoring.processes import this_release
+from services.sweeps.packing import Packing
+from services.sweeps.retention import Retention
 from services.tables.due_sets import WORK_SETS
-from services.wiring import Backend
 from workers.context import WorkerContext, current_worker
 from workers.dispatcher import Dispatcher
 from workers.handlers import HANDLERS
-from workers.packing import Packing
-from workers.retention import Retention
 from workers.rq_adapter import RqWorker, rq_worker
 
 log = structlog.get_logger()

@@ -30,8 +30,8 @@ from domain.table.commands import (
 from domain.table.decide import decide, goes_on
 from domain.table.evolve import evolve_all
 from domain.table.forms import JoinForm, read_action
-from domain.table.hosting import host_action_of
-from domain.table.rules import rules_of
+from domain.table.host.decide import host_action_of
+from domain.table.revisions import rules_of
 from domain.table.state import PEOPLE, Table
 from domain.wire import explain
 

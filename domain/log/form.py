@@ -17,7 +17,7 @@ from domain.registry import find_ruleset
 from domain.ruleset import AnyRuleset, Json
 from domain.table.events import LAST_EVENTS, TABLE_FACTS, Envelope, TableFact
 from domain.table.forms import LEVELS, FirstTableForm
-from domain.table.rules import rules_of
+from domain.table.revisions import rules_of
 from domain.wire import explain, members
 
 _ENVELOPE = tuple(Envelope.__annotations__)

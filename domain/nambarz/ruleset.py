@@ -2,11 +2,11 @@
 
 from domain.nambarz.actions import Action
 from domain.nambarz.bots import BOTS
+from domain.nambarz.calculations import Marker
 from domain.nambarz.decide import action_of, decide, proceed, prompt, start
 from domain.nambarz.events import Fact, PublicFact, ShownFact
 from domain.nambarz.evolve import evolve
 from domain.nambarz.legal import legal
-from domain.nambarz.marking import Marker
 from domain.nambarz.options import NambarzOptions, settle_options
 from domain.nambarz.ranks import ranks
 from domain.nambarz.reviewing import advise, correct

@@ -2,10 +2,10 @@
 
 from domain.nambarz.reviewing import correct
 from domain.nambarz_drill.bots import BOTS
+from domain.nambarz_drill.calculations import mark
 from domain.nambarz_drill.decide import Action, action_of, decide, legal, start
 from domain.nambarz_drill.events import Fact, PublicFact, ShownFact
 from domain.nambarz_drill.evolve import evolve
-from domain.nambarz_drill.marking import mark
 from domain.nambarz_drill.options import DrillOptions, settle_options
 from domain.nambarz_drill.reviewing import advise
 from domain.nambarz_drill.sampling import determinize

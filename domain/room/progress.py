@@ -8,7 +8,7 @@ from operator import add
 
 from typing_extensions import TypedDict
 
-from domain.counts import SIZE, Counts, named
+from domain.calculations import SIZE, Counts, named
 from domain.room.events import planned_in
 from domain.ruleset import Json
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from domain.ruleset import Json
 from domain.table.events import By
 from domain.table.forms import FirstTableForm, JoinForm
-from domain.table.rules import TableRules
+from domain.table.revisions import TableRules
 
 
 class Create(NamedTuple):

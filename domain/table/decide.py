@@ -27,8 +27,8 @@ from domain.table.commands import (
 from domain.table.events import By, DeadlineExtended, TableCreated
 from domain.table.evolve import new_table
 from domain.table.forking import decide_fork
-from domain.table.hosting import decide_for_host, decide_for_operator
-from domain.table.rules import added_settings, rules_for
+from domain.table.host.decide import decide_for_host, decide_for_operator
+from domain.table.revisions import added_settings, rules_for
 from domain.table.state import Table
 from domain.table.step import Step
 

@@ -9,7 +9,7 @@ from domain.registry import find_ruleset
 from domain.ruleset import Json
 from domain.table.erasure import unnamed
 from domain.table.events import TABLE_FACTS, HostFact, TableCreated, TableFact, TableForked
-from domain.table.rules import rules_of
+from domain.table.revisions import rules_of
 from domain.table.state import PEOPLE, Decision, Seat, Table
 from domain.tuples import put
 

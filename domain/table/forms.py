@@ -1,4 +1,4 @@
-"""What clients send to a table, and how it is read. These forms belong to a revision: see rules.py."""
+"""What clients send to a table, and how it is read. These forms belong to a revision: see revisions.py."""
 
 from functools import cache
 from typing import Annotated, Any, Literal

@@ -8,7 +8,7 @@ from domain.chance import Chance
 from domain.errors import invalid
 from domain.ruleset import AnyRuleset, Json
 from domain.table.events import TableCreated
-from domain.table.rules import TableRules
+from domain.table.revisions import TableRules
 from domain.tuples import quick_to_copy
 
 Status = Literal["waiting", "playing", "finished", "abandoned"]

@@ -50,6 +50,10 @@ class Entry(NamedTuple):
         return cls(events[-1]["version"], stamp, _compact_json(events), _compact_json(private))
 
 
+def new_stamp() -> str:
+    return secrets.token_urlsafe(12)
+
+
 def new_generation() -> str:
     return secrets.token_urlsafe(6)
 

@@ -11,12 +11,13 @@ import structlog
 from domain.errors import Refusal, Unreadable
 from domain.instants import DAY_MS
 from services.eventstore.aggregate import Aggregate, Command, Event, State
-from services.eventstore.entries import Entry, Private
+from services.eventstore.entries import Entry, Private, new_stamp
 from services.eventstore.errors import AlreadyClaimed, KeySpent, Mistimed, NotFound, StoreUnavailable
+from services.eventstore.idempotency import RetryKey, fingerprint
 from services.eventstore.loader import Loader
-from services.eventstore.retries import RetryKey, fingerprint, new_stamp, token_from
 from services.eventstore.store import Claim, EventStore, Guard, Projection, Timing
 from services.eventstore.stream import LoadedStream, VersionedState, replay
+from services.eventstore.tokens import token_from
 from services.process.clock import now_ms
 from services.process.logging import request_id
 

@@ -11,9 +11,9 @@ import orjson
 
 from services.eventstore import keys
 from services.eventstore.aggregate import State
+from services.eventstore.cold.packer import Packer
 from services.eventstore.entries import Entry, new_generation, with_generation
 from services.eventstore.errors import StoreUnavailable
-from services.eventstore.packing import Packer
 from services.eventstore.redis.client import Argument, PipelinedClient, Script
 from services.eventstore.repository import Repository
 from services.eventstore.store import step_arguments

@@ -12,6 +12,7 @@ from domain.instants import DAY_MS
 from services.eventstore import keys
 from services.eventstore.aggregate import IndexEntry
 from services.eventstore.clock import TRY_WRITE, StoreClock
+from services.eventstore.cold.format import PAGE_STEPS, unpack_page
 from services.eventstore.entries import Entry, with_generation
 from services.eventstore.errors import (
     AlreadyClaimed,
@@ -21,10 +22,9 @@ from services.eventstore.errors import (
     StoreUnavailable,
     Superseded,
 )
+from services.eventstore.idempotency import Receipt, RetryKey
 from services.eventstore.indexes import Indexes, scan
-from services.eventstore.packed import PAGE_STEPS, unpack_page
 from services.eventstore.redis.client import Argument, PipelinedClient, Script
-from services.eventstore.retries import Receipt, RetryKey
 
 _APPEND = Script(
     __package__, "lua/stamps.lua", "lua/clock.lua", "lua/feed.lua", "lua/steps.lua", "lua/append.lua"

@@ -11,7 +11,7 @@ import orjson
 from domain.errors import Unreadable
 from services.eventstore.aggregate import Aggregate, Event, State
 from services.eventstore.entries import Entry, Private
-from services.eventstore.retries import RetryKey
+from services.eventstore.idempotency import RetryKey
 
 _VERSION = attrgetter("version")
 # Measured overheads in bytes, beyond the JSON itself: of a state with its views, and of a step.

@@ -12,8 +12,8 @@ from starlette.types import ASGIApp
 from domain.errors import Refusal, Unreadable
 from domain.ruleset import Json
 from domain.wire import explain
+from services.backend import Backend
 from services.eventstore.errors import StoreUnavailable
-from services.http.dependencies import Dependencies
 from services.http.middleware import Middleware
 from services.http.problems import problem_for
 from services.http.routes import (
@@ -59,7 +59,7 @@ class _Api(FastAPI):
         return self.openapi_schema
 
 
-def create_app(deps: Dependencies) -> ASGIApp:
+def create_app(deps: Backend) -> ASGIApp:
     api = _Api(
         title="Tablée",
         version=version("tablee"),

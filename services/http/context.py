@@ -8,8 +8,9 @@ import orjson
 from starlette.types import Message, Receive, Scope, Send
 
 from domain.errors import Refusal, invalid
+from services.backend import Backend
 from services.http.connection import CONNECTION, Connection, Headers
-from services.http.dependencies import Dependencies
+from services.limits.addresses import client_address
 from services.monitoring.traffic import route_name
 from services.process.clock import now_ms
 from services.tables.caller import Caller
@@ -45,7 +46,7 @@ class RequestContext:
         "status",
     )
 
-    def __init__(self, scope: Scope, receive: Receive, send: Send, deps: Dependencies) -> None:
+    def __init__(self, scope: Scope, receive: Receive, send: Send, deps: Backend) -> None:
         self._began = perf_counter()
         self._deps = deps
         self.scope = scope
@@ -68,7 +69,7 @@ class RequestContext:
         return None if value is None else value.decode("latin-1").strip()
 
     def caller(self) -> Caller:
-        return Caller(self._token(), self.header(b"idempotency-key"), self._address)
+        return Caller(self._token(), self.header(b"idempotency-key"), self.address)
 
     def _token(self) -> str | None:
         if token := self.header(b"tablee-token"):
@@ -79,8 +80,8 @@ class RequestContext:
         # Basic is a proxy's own password. Any other scheme is a wrong token, not a spectator.
         return {"bearer": token.strip(), "basic": None}.get(scheme.lower(), "")
 
-    def _address(self) -> str:
-        return self._deps.address_of(self.scope)
+    def address(self) -> str:
+        return client_address(self.scope, self._deps.settings.trusted_proxies)
 
     async def read_body(self, most: int) -> None:
         too_large = int(self.headers.get(b"content-length", b"").lstrip(b"0") or 0) > most

@@ -8,7 +8,7 @@ import orjson
 from domain.ruleset import Viewer
 from domain.table.state import Table
 from domain.table.views import events_for
-from services.eventstore.subscriptions import Subscription
+from services.eventstore.live.subscriptions import Subscription
 from services.http.context import NO_STORE, RequestContext
 from services.process.pacing import time_slice
 from services.tables import tokens

@@ -5,22 +5,22 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from domain.errors import Refusal
+from services.backend import Backend
 from services.eventstore.aggregate import State
+from services.eventstore.live.subscriptions import Subscription
 from services.eventstore.stream import LoadedStream, VersionedState
-from services.eventstore.subscriptions import Subscription
 from services.http.context import RequestContext
-from services.http.dependencies import Dependencies
 from services.http.watching import watching
 from services.tables import tokens
 from services.tables.aggregate import TableStream
-from services.tables.queries import chosen_viewer
+from services.tables.permissions import chosen_viewer
 from services.tables.views import view_json
 
 MAX_WAIT_SECONDS = 30
 
 
 async def next_view(
-    deps: Dependencies,
+    deps: Backend,
     context: RequestContext,
     game_id: str,
     after: int,
@@ -68,7 +68,7 @@ async def wait_for(
     timer.cancel()
 
 
-def _cached_at(deps: Dependencies, game_id: str, version: int, token_hash: str | None) -> TableStream | None:
+def _cached_at(deps: Backend, game_id: str, version: int, token_hash: str | None) -> TableStream | None:
     """A poll that is going to wait needs no read of its own: its subscription brings whatever is newer."""
     stream = deps.repository.cached(game_id) if deps.subscriptions.is_listening else None
     if stream is not None and stream.head.version == version and not stream.head.state.has_ended:

@@ -9,11 +9,11 @@ from pydantic import ConfigDict, Field, TypeAdapter
 
 from domain.errors import Refusal, Unreadable
 from domain.wire import Count, Form, read
+from services.backend import Backend
 from services.eventstore.errors import StoreUnavailable
-from services.eventstore.retries import fingerprint
-from services.eventstore.subscriptions import KEEPALIVE_SECONDS
+from services.eventstore.idempotency import fingerprint
+from services.eventstore.live.subscriptions import KEEPALIVE_SECONDS
 from services.http.context import RequestContext
-from services.http.dependencies import Dependencies
 from services.http.event_sender import EventSender, SseResponse
 from services.http.problems import problem_for
 from services.tables import tokens
@@ -68,9 +68,9 @@ class _SharedResponse(SseResponse):
         await self._context.send_chunk(b'data: {"id":%b,"error":%b}\n\n' % (orjson.dumps(game_id), problem))
 
 
-async def send_many_games(deps: Dependencies, context: RequestContext) -> None:
+async def send_many_games(deps: Backend, context: RequestContext) -> None:
     games = read(_FORM, context.json()).games
-    response, address = _SharedResponse(context), deps.address_of(context.scope)
+    response, address = _SharedResponse(context), context.address()
     loading = asyncio.Semaphore(_LOADS_AT_ONCE)
 
     async def follow(game: FollowedGame) -> None:

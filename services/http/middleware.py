@@ -10,9 +10,9 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from domain.errors import Refusal
 from domain.table.forms import JoinForm, TableForm
 from domain.wire import read
+from services.backend import Backend
 from services.http.access import require_create_key
 from services.http.context import JSON, MAX_BODY_BYTES, MAX_LIST_BYTES, ClientGone, RequestContext
-from services.http.dependencies import Dependencies
 from services.http.long_poll import next_view
 from services.http.many_games import send_many_games
 from services.http.problems import problem_for
@@ -34,7 +34,7 @@ _TABLE_FORM, _JOIN_FORM = TypeAdapter(TableForm), TypeAdapter(JoinForm)
 
 
 class Middleware:
-    def __init__(self, deps: Dependencies, api: ASGIApp) -> None:
+    def __init__(self, deps: Backend, api: ASGIApp) -> None:
         self._deps = deps
         self._api = api
 

@@ -5,9 +5,9 @@ from contextlib import suppress
 
 from domain.errors import Refusal
 from domain.room.state import Room
-from services.eventstore.subscriptions import Subscription
+from services.backend import Backend
+from services.eventstore.live.subscriptions import Subscription
 from services.http.context import RequestContext
-from services.http.dependencies import Dependencies
 from services.http.event_sender import SseResponse
 from services.http.long_poll import has_moved_on, wait_for
 from services.http.watching import watching
@@ -18,7 +18,7 @@ from services.rooms.views import room_json
 _PAUSE_SECONDS = 0.002
 
 
-async def send_room_views(deps: Dependencies, context: RequestContext, room_id: str) -> None:
+async def send_room_views(deps: Backend, context: RequestContext, room_id: str) -> None:
     stream, token_hash = await deps.rooms.load(room_id), context.caller().token_hash
     tokens.holder(stream, token_hash)
     response = SseResponse(context)
@@ -49,7 +49,7 @@ async def send_room_views(deps: Dependencies, context: RequestContext, room_id: 
 
 
 async def next_room_view(
-    deps: Dependencies, context: RequestContext, room_id: str, after: int | None, seconds: float
+    deps: Backend, context: RequestContext, room_id: str, after: int | None, seconds: float
 ) -> bytes:
     """The view once the version has passed `after` or the history has changed, or when the time is up."""
     stream, token_hash = await deps.rooms.load(room_id), context.caller().token_hash

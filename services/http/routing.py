@@ -10,17 +10,17 @@ from fastapi import APIRouter, Depends, Path, Request, Response
 
 from domain.errors import invalid
 from domain.ruleset import Json
+from services.backend import Backend
 from services.http.access import require_create_key, require_operator
 from services.http.context import RequestContext
-from services.http.dependencies import Dependencies
 from services.http.problems import CODES, MEDIA_TYPE, STATUS_OF
 from services.tables.caller import MAX_KEY_LENGTH
 
 _Route = Callable[..., Awaitable[Response]]
 
 
-async def _deps(request: Request) -> Dependencies:
-    deps: Dependencies = request.app.state.deps
+async def _deps(request: Request) -> Backend:
+    deps: Backend = request.app.state.deps
     return deps
 
 
@@ -47,7 +47,7 @@ NO_FIELDS = [Depends(_no_fields)]
 # As dependencies, these refuse before any complaint about the input.
 NEEDS_CREATE_KEY = [Depends(_create_key)]
 NEEDS_ADMIN_KEY = [Depends(_operator)]
-Deps = Annotated[Dependencies, Depends(_deps)]
+Deps = Annotated[Backend, Depends(_deps)]
 Context = Annotated[RequestContext, Depends(_context)]
 GameId = Annotated[str, Path(description="The game's id, which is also its invitation.")]
 

@@ -18,7 +18,7 @@ from domain.room.views import OpenRoomView, RoomView
 from domain.ruleset import AnyRuleset
 from domain.table.events import Envelope, ShownTableFact
 from domain.table.forms import Say
-from domain.table.host_actions import HostAction
+from domain.table.host.actions import HostAction
 from domain.table.state import Status
 from domain.table.views import View
 from domain.wire import members
@@ -26,10 +26,10 @@ from services.http.many_games import FollowForm
 from services.http.problems import Problem
 from services.http.routes.games import Rulesets
 from services.http.routes.health import Health
-from services.tables.counts import GameCounts
-from services.tables.feed import FeedPage
-from services.tables.lobby import LobbyPage
-from services.tables.search import FoundGames
+from services.tables.calculations import GameCounts
+from services.tables.listing.feed import FeedPage
+from services.tables.listing.lobby import LobbyPage
+from services.tables.listing.search import FoundGames
 
 _alias = cast(Any, TypeAliasType)
 

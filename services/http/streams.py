@@ -3,14 +3,14 @@
 from contextlib import suppress
 
 from domain.errors import Refusal, invalid
+from services.backend import Backend
 from services.http.context import RequestContext
-from services.http.dependencies import Dependencies
 from services.http.event_sender import EventSender, SseResponse
 from services.http.watching import watching
 from services.tables import tokens
 
 
-async def send_events(deps: Dependencies, context: RequestContext, game_id: str) -> None:
+async def send_events(deps: Backend, context: RequestContext, game_id: str) -> None:
     resume_after, token_hash = _last_event_id(context), context.caller().token_hash
     stream = await deps.token_check.load(game_id, token_hash)
     viewer = tokens.viewer(stream, token_hash)

@@ -17,9 +17,9 @@ import uvicorn
 from uvicorn.protocols.http.flow_control import HIGH_WATER_LIMIT
 from uvicorn.protocols.http.httptools_impl import STATUS_LINE, HttpToolsProtocol, RequestResponseCycle
 
+from services.backend import Backend
 from services.http.app import create_app
 from services.http.connection import CONNECTION, Headers
-from services.http.dependencies import Dependencies
 from services.http.write_buffer import BufferedTransport
 from services.limits.files import open_file_limit
 from services.process.gc_tuning import shorten_gc_pauses
@@ -43,7 +43,7 @@ class ApiServer(uvicorn.Server):
     """Serves until it is signalled, then drains and returns."""
 
     def __init__(
-        self, deps: Dependencies, on_ready: Callable[[], None], on_tick: Callable[[], None] = lambda: None
+        self, deps: Backend, on_ready: Callable[[], None], on_tick: Callable[[], None] = lambda: None
     ) -> None:
         config = uvicorn.Config(
             create_app(deps),
@@ -64,7 +64,7 @@ class ApiServer(uvicorn.Server):
         self._on_tick = on_tick
 
     async def serve(self, sockets: list[socket.socket] | None = None) -> None:
-        async with self._deps.lifespan():
+        async with self._deps.serving():
             await super().serve(sockets)
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:

@@ -3,24 +3,24 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from services.backend import Backend
 from services.eventstore.aggregate import State
+from services.eventstore.live.subscriptions import Subscription, Subscriptions
 from services.eventstore.stream import LoadedStream
-from services.eventstore.subscriptions import Subscription, Subscriptions
 from services.http.context import RequestContext
-from services.http.dependencies import Dependencies
 from services.limits.watchers import Kind
 
 
 @contextmanager
 def watching(
-    deps: Dependencies,
+    deps: Backend,
     context: RequestContext,
     subscriptions: Subscriptions[State],
     stream: LoadedStream[State],
     kind: Kind,
 ) -> Iterator[Subscription[State]]:
     with (
-        deps.watchers.place(deps.address_of(context.scope), kind),
+        deps.watchers.place(context.address(), kind),
         subscriptions.subscribe(stream) as subscription,
     ):
         context.connection.call_when_lost(subscription.end)

@@ -12,8 +12,8 @@ from typing import NamedTuple
 from domain.errors import Refusal
 from domain.instants import DAY_MS
 from services.eventstore.errors import StoreUnavailable
+from services.eventstore.idempotency import fingerprint
 from services.eventstore.redis.client import PipelinedClient, Script
-from services.eventstore.retries import fingerprint
 from services.limits.memory import StoreMemory
 from services.process.clock import now_ms
 

@@ -1,8 +1,8 @@
 """Whether a new table may be made. Redis keeps the count, so it holds across API processes."""
 
 from domain.errors import Refusal
+from services.eventstore.idempotency import fingerprint
 from services.eventstore.redis.client import PipelinedClient, Script
-from services.eventstore.retries import fingerprint
 from services.limits.rates import too_many
 from services.limits.storage import Allowance
 from services.process.clock import now_ms

@@ -7,12 +7,12 @@ from domain.table.clocks import QUEUES, Queue
 from domain.table.state import STATUSES
 from services.eventstore import keys
 from services.eventstore.clock import StoreClock
-from services.eventstore.leases import FAILING_ATTEMPTS
 from services.eventstore.redis.client import PipelinedClient
 from services.eventstore.redis.info import Memory, clock_offset, configured, info, is_journal, memory_in
 from services.monitoring.processes import ApiFigures, ProcessRegistry, WorkerFigures
 from services.monitoring.work import WorkMeter, WorkTotals
 from services.process.clock import now_ms
+from services.scheduling.leases import FAILING_ATTEMPTS
 from services.tables.due_sets import WORK_SETS
 from services.tables.keys import by_status
 

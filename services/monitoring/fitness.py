@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from domain.instants import DAY_MS
 from services.eventstore import keys
-from services.eventstore.compaction import pending_removals
 from services.eventstore.errors import CommandRefused, StoreFull, StoreUnavailable
 from services.eventstore.redis.client import PipelinedClient
 from services.eventstore.redis.info import info, is_journal
 from services.eventstore.redis.replication import Replication
 from services.eventstore.store import EventStore
 from services.process.clock import now_ms
+from services.sweeps.compaction import pending_removals
 
 # Valkey began at 7.2.
 OLDEST_VERSION = (6, 2)

@@ -6,7 +6,7 @@ from domain.room.codes import as_issued, new_code
 from domain.room.errors import wrong_code
 from services.eventstore.claims import Claims
 from services.eventstore.errors import NotFound
-from services.eventstore.retries import fingerprint
+from services.eventstore.idempotency import fingerprint
 from services.process.clock import now_ms
 from services.rooms.aggregate import RoomRepository, RoomStream
 

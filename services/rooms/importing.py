@@ -17,10 +17,10 @@ from services.rooms.codes import RoomCodes
 from services.rooms.tokens import host_token_hash
 from services.rooms.transfer import ROOMS
 from services.tables.aggregate import TableRepository
-from services.tables.checking import Conflict, check_log, token_hashes
 from services.tables.erasure import erase, log_with_erased_events
-from services.tables.lineage import Lineage
-from services.tables.transfer import Imported, import_game
+from services.tables.transfer.checking import Conflict, check_log, token_hashes
+from services.tables.transfer.lineage import Lineage
+from services.tables.transfer.streams import Imported, import_game
 
 
 class _StoredRoom(NamedTuple):

@@ -12,7 +12,7 @@ from services.eventstore.store import Projection
 from services.limits.memory import StoreMemory
 from services.process.clock import now_ms
 from services.rooms.aggregate import RoomRepository, RoomStream
-from services.rooms.clearing import Clearer
+from services.rooms.removal import Remover
 from services.rooms.tables import RoomTables, all_of
 from services.tables.due_sets import ROOMS
 
@@ -24,11 +24,11 @@ _HEARTBEAT_MS = 100
 
 class Reconciler:
     def __init__(
-        self, rooms: RoomRepository, tables: RoomTables, clearer: Clearer, memory: StoreMemory
+        self, rooms: RoomRepository, tables: RoomTables, remover: Remover, memory: StoreMemory
     ) -> None:
         self._rooms = rooms
         self._tables = tables
-        self._clearer = clearer
+        self._remover = remover
         self._memory = memory
 
     async def reconcile(self, room_id: str, seconds: float) -> None:
@@ -64,7 +64,7 @@ class Reconciler:
         """The most urgent first. False if there was nothing."""
         head = stream.head
         if head.state.is_closed:
-            await self._clearer.clear_some(stream)
+            await self._remover.clear_some(stream)
             return True
         clock, round_ = self._rooms.store.clock, head.state.open_round
         if round_ is not None and round_.ends_at is not None:
@@ -79,7 +79,7 @@ class Reconciler:
         if await self.record_results(stream):
             return True
         if head.state.clearing:
-            await self._clearer.clear_some(stream)
+            await self._remover.clear_some(stream)
         return bool(head.state.clearing) or stream.head is not head
 
     async def _make_tables(self, stream: RoomStream) -> bool:

@@ -5,14 +5,15 @@ from domain.table.claiming import not_seated
 from domain.table.commands import ClaimSeat
 from domain.table.state import PEOPLE
 from services.eventstore.errors import NotFound, StoreUnavailable, Superseded
+from services.eventstore.idempotency import RetryKey
 from services.eventstore.repository import MAX_RACES
-from services.eventstore.retries import RetryKey, token_from
+from services.eventstore.tokens import token_from
 from services.process.clock import now_ms
 from services.rooms import tokens
 from services.rooms.aggregate import RoomRepository
 from services.tables.aggregate import TABLE, TableRepository, TableStream
 from services.tables.caller import Caller, checked_key
-from services.tables.commands import Answer
+from services.tables.service import Answer
 
 
 class RoomSeats:

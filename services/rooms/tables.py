@@ -26,7 +26,7 @@ from services.process.pacing import time_slice
 from services.rooms import tokens
 from services.rooms.aggregate import RoomRepository, RoomStream, VersionedRoom
 from services.tables.aggregate import TABLE, TableRepository, TableStream
-from services.tables.counts import counts_of
+from services.tables.calculations import counts_of
 from services.tables.entries import new_entries
 
 log = structlog.get_logger()

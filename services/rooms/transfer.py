@@ -13,9 +13,9 @@ from services.eventstore.store import EventStore
 from services.process.clock import now_ms
 from services.rooms.aggregate import ROOM, RoomStream
 from services.rooms.tokens import holder
-from services.tables.checking import check_private_fields
 from services.tables.erasure import log_with_erased_events
-from services.tables.transfer import GAMES, Kind, is_valid
+from services.tables.transfer.checking import check_private_fields
+from services.tables.transfer.streams import GAMES, Kind, is_valid
 
 
 def _check(log: Log) -> Room:

@@ -11,7 +11,7 @@ from domain.table.commands import Command
 from domain.table.decide import decide
 from domain.table.events import LAST_EVENTS
 from domain.table.evolve import evolve, new_table
-from domain.table.rules import FIRST
+from domain.table.revisions import FIRST
 from domain.table.state import Table
 from services.eventstore.aggregate import IndexEntry
 from services.eventstore.entries import Entry
@@ -19,8 +19,8 @@ from services.eventstore.repository import Repository
 from services.eventstore.stream import LoadedStream, VersionedState
 from services.tables import keys
 from services.tables.due_sets import DUE_SETS, REPORTS, due_with_background
-from services.tables.feed import status_record
-from services.tables.summaries import summary_of
+from services.tables.listing.feed import status_record
+from services.tables.listing.summaries import summary_of
 
 TableRepository = Repository[Table, Command]
 TableStream = LoadedStream[Table]

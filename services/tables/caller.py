@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from domain.errors import invalid
-from services.eventstore.retries import fingerprint
+from services.eventstore.idempotency import fingerprint
 
 # Where the key is all that proves who asks, it must be too long to guess.
 MIN_PROOF_LENGTH = 16

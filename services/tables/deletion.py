@@ -16,7 +16,7 @@ from services.eventstore.store import EventStore
 from services.tables import keys
 from services.tables.aggregate import TABLE, lobby_position
 from services.tables.due_sets import REVIEWS
-from services.tables.feed import removal_record
+from services.tables.listing.feed import removal_record
 
 _DAMAGE = (ValueError, LookupError, TypeError, AttributeError, Unreadable)
 _LOBBIES = [keys.lobby(*each) for each in product(RULESETS, STATUSES)]

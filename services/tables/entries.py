@@ -5,8 +5,7 @@ from itertools import groupby
 from operator import itemgetter
 
 from domain.ruleset import Json
-from services.eventstore.entries import Entry, Private
-from services.eventstore.retries import new_stamp
+from services.eventstore.entries import Entry, Private, new_stamp
 
 
 def new_entries(events: Iterable[Json], first: Private) -> list[Entry]:

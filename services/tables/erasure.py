@@ -12,7 +12,7 @@ from domain.table.state import Table
 from services.eventstore.entries import Entry
 from services.eventstore.rewriting import Rewrite, Rewriter
 from services.tables.aggregate import NEWER_FORMAT, TableRepository, TableStream
-from services.tables.feed import removal_record
+from services.tables.listing.feed import removal_record
 from services.tables.rematches import find_rematch
 
 _MARKS = tuple(map(orjson.dumps, TYPES_WITH_WORDS))

@@ -19,11 +19,12 @@ from domain.table.state import Table
 from services.eventstore.claims import Claims
 from services.eventstore.entries import Entry, Private
 from services.eventstore.errors import AlreadyClaimed, NotFound
+from services.eventstore.idempotency import RetryKey
 from services.eventstore.keys import claim
 from services.eventstore.repository import CLAIM_MS, new_entry
-from services.eventstore.retries import RetryKey, new_proof, token_from
 from services.eventstore.store import Claim
 from services.eventstore.stream import VersionedState
+from services.eventstore.tokens import new_proof, token_from
 from services.limits.memory import StoreMemory
 from services.limits.storage import StorageQuota
 from services.limits.tables import TableLimits
@@ -32,10 +33,10 @@ from services.process.pacing import time_slice
 from services.tables import tokens
 from services.tables.aggregate import NEWER_FORMAT, TABLE, TableRepository, TableStream, VersionedTable
 from services.tables.caller import MIN_PROOF_LENGTH, Caller, checked_key
-from services.tables.commands import BYTES_BESIDE_A_STREAM, Answer
 from services.tables.entries import new_entries
 from services.tables.ids import new_game_id
 from services.tables.names import with_visible_name
+from services.tables.service import BYTES_BESIDE_A_STREAM, Answer
 
 log = structlog.get_logger()
 

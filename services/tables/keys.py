@@ -1,6 +1,6 @@
 """The Redis keys of tables, beyond those that every aggregate has."""
 
-from services.eventstore.retries import fingerprint
+from services.eventstore.idempotency import fingerprint
 
 KIND = "game"
 # A stream of this kind has its game's id, and is deleted with it.

@@ -25,7 +25,7 @@ class Batch:
     @contextmanager
     def attempt(self, name: str) -> Iterator[Item]:
         """Prints the outcome that the block sets, or why it failed."""
-        from services.tables.checking import Conflict
+        from services.tables.transfer.checking import Conflict
 
         try:
             yield (item := Item())

@@ -10,7 +10,7 @@ from tablee.cli.reading import NO_SUCH_GAME
 from tablee.connecting import Data, with_backend
 
 if TYPE_CHECKING:
-    from services.wiring import Backend
+    from services.backend import Backend
 
 
 def delete(

@@ -11,7 +11,7 @@ from tablee.connecting import Data, with_backend
 from tablee.failure import fail, wrong_call
 
 if TYPE_CHECKING:
-    from services.wiring import Backend
+    from services.backend import Backend
 
 
 def erase(

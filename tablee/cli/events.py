@@ -17,8 +17,8 @@ from tablee.failure import warn, wrong_call
 
 if TYPE_CHECKING:
     from domain.log.model import Log
-    from services.tables.search import Search
-    from services.wiring import Backend
+    from services.backend import Backend
+    from services.tables.listing.search import Search
 
 
 def events(
@@ -48,7 +48,7 @@ def events(
 
 
 async def _from_store(backend: "Backend", search: "Search", failures: list[str]) -> None:
-    from services.tables.transfer import read_game
+    from services.tables.transfer.streams import read_game
 
     async for found in filters.found_games(backend, search):
         if found["ended_at"] is not None:

@@ -16,8 +16,8 @@ from tablee.connecting import Data, with_backend
 from tablee.failure import fail, warn, wrong_call
 
 if TYPE_CHECKING:
-    from services.tables.search import Search
-    from services.wiring import Backend
+    from services.backend import Backend
+    from services.tables.listing.search import Search
     from tablee.gamelogs.exports import ExportFolder
 
 
@@ -60,7 +60,7 @@ def export(
         wrong_call("--force goes with --prune. To overwrite a file, give --replace.")
 
     from services.rooms.transfer import ROOMS
-    from services.tables.transfer import read_game
+    from services.tables.transfer.streams import read_game
     from tablee.gamelogs.atomic import remove_drafts
     from tablee.gamelogs.exports import open_folder
 
@@ -140,7 +140,7 @@ async def _lock(folder: "ExportFolder") -> None:
 async def _prune(backend: "Backend", folder: "ExportFolder", force: bool) -> str | None:
     """Gives what went wrong, for when the games have been saved."""
     from services.eventstore.errors import StoreUnavailable
-    from services.tables.feed import deletions_among
+    from services.tables.listing.feed import deletions_among
     from tablee.gamelogs.pruning import plan_pruning
 
     try:

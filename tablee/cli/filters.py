@@ -8,8 +8,8 @@ import typer
 from tablee.failure import warn, wrong_call
 
 if TYPE_CHECKING:
-    from services.tables.search import FoundGame, Search
-    from services.wiring import Backend
+    from services.backend import Backend
+    from services.tables.listing.search import FoundGame, Search
 
 
 def _option(metavar: str, about: str) -> object:
@@ -40,7 +40,7 @@ def read_filters(
 
     from domain.errors import Refusal
     from domain.wire import read
-    from services.tables.search import Filters, Search
+    from services.tables.listing.search import Filters, Search
 
     given = {"status": status, "game": game, "tag": tag, "since": since, "until": until}
     try:

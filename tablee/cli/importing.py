@@ -10,7 +10,7 @@ from tablee.connecting import Data, with_backend
 from tablee.failure import fail, warn
 
 if TYPE_CHECKING:
-    from services.wiring import Backend
+    from services.backend import Backend
 
 
 def import_(
@@ -26,7 +26,7 @@ def import_(
 ) -> None:
     """Add games from exports or logs to the store. Only --replace overwrites a game."""
     from services.rooms.importing import Importer
-    from services.tables.transfer import NoSpace
+    from services.tables.transfer.streams import NoSpace
 
     files = list(dict.fromkeys(file for path in paths for file in files_at(path)))
     # Rooms last: a worker takes a room's table that is not there for deleted.

@@ -11,8 +11,8 @@ from tablee.connecting import Data, with_backend
 from tablee.failure import warn
 
 if TYPE_CHECKING:
-    from services.tables.search import FoundGame
-    from services.wiring import Backend
+    from services.backend import Backend
+    from services.tables.listing.search import FoundGame
 
 # Users' text comes last, so that no width of it can move a column.
 _ROW = "{:<24}  {:<8}  {:<9}  {:<16}  {}".format

@@ -94,7 +94,7 @@ def reading(source: str) -> Iterator[None]:
 
 
 def _read_stored(game_id: str, data: Path | None) -> "Log":
-    from services.tables.transfer import read_game
+    from services.tables.transfer.streams import read_game
 
     if not has_redis(read_settings(data)):
         raise Unreadable(

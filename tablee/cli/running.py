@@ -34,15 +34,15 @@ def api(host: Host = "127.0.0.1", port: Port = 8000, data: Data = None) -> None:
     """Run one API process."""
     import structlog
 
+    from services.backend import Backend
     from services.http.uvicorn_adapter import ApiServer
     from services.monitoring.processes import this_release
     from services.process.logging import configure_logging
-    from services.wiring import api_dependencies
     from tablee.serving.addresses import url_of
 
     _exit_on_signals()
     settings, listener = read_settings(data), listen(host, port)
-    dependencies = api_dependencies(settings, find_redis(settings))
+    dependencies = Backend(settings, find_redis(settings))
     configure_logging(settings.log_level)
 
     def say_ready() -> None:
@@ -63,9 +63,9 @@ def worker(
 ) -> None:
     """Run one worker, which fires deadlines, counts votes and plays bots."""
     from domain.table.clocks import QUEUES
+    from services.backend import Backend
     from services.process.gc_tuning import shorten_gc_pauses
     from services.process.logging import configure_logging
-    from services.wiring import Backend
     from workers.health import HealthFile
     from workers.worker import Worker
 

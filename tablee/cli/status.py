@@ -9,10 +9,10 @@ from tablee.connecting import Data, with_backend
 from tablee.failure import fail
 
 if TYPE_CHECKING:
+    from services.backend import Backend
     from services.eventstore.redis.connections import ConnectionFactory
     from services.monitoring.figures import Figures
     from services.monitoring.fitness import Concern
-    from services.wiring import Backend
 
 
 def status(

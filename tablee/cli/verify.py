@@ -46,7 +46,7 @@ def verify(
 
 
 def _verify_game(source: str, noted: str | None, data: Path | None) -> None:
-    from services.tables.checking import check_log
+    from services.tables.transfer.checking import check_log
 
     with reading(source):
         if (log := read_source(source, data, or_room=noted is None)).is_room:
@@ -70,7 +70,7 @@ def _verify_game(source: str, noted: str | None, data: Path | None) -> None:
 def _verify_folder(folder: str) -> None:
     """Fails wherever an import of the folder into an empty store would."""
     from services.rooms.transfer import kind_of
-    from services.tables.checking import first_difference
+    from services.tables.transfer.checking import first_difference
 
     first_files: dict[tuple[str, str], str] = {}
 

@@ -11,7 +11,7 @@ from domain.errors import Unreadable
 from domain.log.model import Log
 from domain.log.writing import export_text
 from services.rooms.transfer import kind_of
-from services.tables.checking import Conflict, first_difference, token_hashes
+from services.tables.transfer.checking import Conflict, first_difference, token_hashes
 from tablee.gamelogs.atomic import write_atomically
 from tablee.gamelogs.files import EMPTY_MARK, SUFFIX, logs_in, parse_log, read_header, read_log
 

@@ -53,11 +53,11 @@ def _serve_api(
     children: list[Child],
 ) -> None:
     # Imported this late so that the worker process starts up meanwhile.
+    from services.backend import Backend
     from services.http.uvicorn_adapter import ApiServer
-    from services.wiring import api_dependencies
 
     ApiServer(
-        api_dependencies(settings, connections), lambda: print(banner, flush=True), _Restarter(children).tick
+        Backend(settings, connections), lambda: print(banner, flush=True), _Restarter(children).tick
     ).run([listener])
 
 

@@ -11,10 +11,10 @@ from domain.table.commands import Act, Create, Join
 from domain.table.decide import create
 from domain.table.due_commands import bot_action
 from domain.table.forms import JoinForm, TableForm
+from services.backend import Backend
 from services.eventstore.redis.connections import at_url
 from services.process.clock import now_ms
 from services.settings import Settings
-from services.wiring import Backend
 from tests.support import keys
 from tests.support.servers import PATIENCE, RedisServer, Worker, wait_until
 

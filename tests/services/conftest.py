@@ -1,8 +1,8 @@
 import pytest
 
+from services.backend import Backend
 from services.eventstore.redis.connections import at_url, in_memory
 from services.settings import Settings
-from services.wiring import Backend
 from tests.support.servers import PATIENCE
 
 

@@ -7,7 +7,7 @@ from domain.instants import to_ms
 from domain.table import clocks
 from domain.table.commands import Act, Create, Host, Join
 from domain.table.forms import JoinForm, TableForm, read_action
-from domain.table.host_actions import read_host_action
+from domain.table.host.actions import read_host_action
 from domain.table.in_memory import InMemoryTable
 from domain.table.views import events_for, view_for
 

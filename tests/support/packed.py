@@ -2,9 +2,9 @@
 
 import asyncio
 
+from services.backend import Backend
 from services.eventstore.redis.connections import at_url
 from services.settings import Settings
-from services.wiring import Backend
 from tests.support.servers import PATIENCE
 
 

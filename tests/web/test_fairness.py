@@ -13,7 +13,7 @@ from domain.table.commands import ClaimSeat, Create, Join, Leave, ReleaseSeat, S
 from domain.table.events import TABLE_FACTS
 from domain.table.forms import JoinForm, RoomTableForm
 from domain.table.in_memory import InMemoryTable
-from services.tables.checking import check_log
+from services.tables.transfer.checking import check_log
 from tablee.gamelogs.files import read_log
 from tests.support.driver import NOON, SECRET, Driver
 from tests.support.recorded import play

@@ -3,9 +3,9 @@ from contextlib import contextmanager
 
 import pytest
 
+from services.backend import Backend
 from services.eventstore.redis.connections import at_url
 from services.settings import Settings
-from services.wiring import Backend
 from tests.support.servers import PATIENCE
 from workers.handlers import HANDLERS
 from workers.worker import Worker

@@ -4,7 +4,7 @@ from unittest.mock import AsyncMock, Mock
 
 import pytest
 
-from services.eventstore.leases import Lease, NothingDue
+from services.scheduling.leases import Lease, NothingDue
 from workers import dispatcher
 from workers.context import WorkerContext
 

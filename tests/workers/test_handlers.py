@@ -8,11 +8,11 @@ from domain.instants import DAY_MS
 from domain.table import clocks
 from domain.table.clocks import QUEUES
 from domain.table.commands import Host
-from services.eventstore.leases import Lease, NothingDue
+from services.backend import Backend
 from services.process.clock import now_ms
+from services.scheduling.leases import Lease, NothingDue
 from services.settings import Settings
 from services.tables.due_sets import DUE_SETS
-from services.wiring import Backend
 from tests.support import keys
 from tests.support.seeding import seed_game, stored_events, work_on
 

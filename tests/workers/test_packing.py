@@ -4,6 +4,7 @@ import pytest
 
 from domain.instants import DAY_MS
 from services.process.clock import now_ms
+from services.sweeps.packing import Packing
 from tests.support import keys
 from tests.support.commands import tablee
 from tests.support.houses import alter
@@ -11,7 +12,6 @@ from tests.support.packed import pack
 from tests.support.recorded import recorded_text
 from tests.support.servers import ADMIN_KEY, Api, RedisServer, Worker, wait_until
 from tests.support.tables import HttpTable, ended_table, headers, new_key
-from workers.packing import Packing
 
 
 def is_packed(redis, game_id):

@@ -4,12 +4,12 @@ import pytest
 
 from domain.instants import DAY_MS
 from services.process.clock import now_ms
+from services.sweeps.retention import Retention
 from services.tables.deletion import expire_game
 from tests.support import keys
 from tests.support.houses import alter
 from tests.support.servers import Api, RedisServer, Worker, wait_until
 from tests.support.tables import HttpTable, ended_table, ok, refusal
-from workers.retention import Retention
 
 
 def age(redis, game_id, status, days):

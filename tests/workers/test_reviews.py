@@ -7,12 +7,12 @@ import pytest
 from domain.table import clocks
 from domain.table.commands import Act, Host
 from domain.table.views import view_for
+from services.backend import Backend
 from services.process.clock import now_ms
 from services.settings import Settings
 from services.tables.deletion import delete_game
 from services.tables.due_sets import REVIEWS, WORK_SETS
-from services.tables.transfer import import_game, read_game
-from services.wiring import Backend
+from services.tables.transfer.streams import import_game, read_game
 from tests.support.seeding import seed_game, work_on
 from workers.handlers import reviews
 

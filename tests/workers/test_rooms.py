@@ -10,19 +10,19 @@ from domain.instants import DAY_MS
 from domain.room import clocks, codes
 from domain.room.forms import RoomForm, RoomJoinForm
 from domain.table.commands import Host
-from services import wiring
+from services import backend as wiring
 from services.eventstore import repository
 from services.eventstore.errors import NotFound
 from services.process import clock
-from services.rooms import commands
+from services.rooms import service as commands
 from services.settings import Settings
+from services.sweeps.retention import Retention
 from services.tables.caller import Caller
 from services.tables.due_sets import REPORTS, ROOMS
 from tests.support import keys
 from tests.support.interrupting import InterruptedClient, Killed
 from workers.handlers import handler_of
 from workers.handlers.batch import Batch
-from workers.retention import Retention
 
 pytestmark = pytest.mark.anyio
 

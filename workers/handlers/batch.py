@@ -8,13 +8,13 @@ import structlog
 
 from domain.errors import Refusal, Unreadable
 from domain.table.commands import Command
+from services.backend import Backend
 from services.eventstore.errors import NotFound, StillLoading, StoreUnavailable
 from services.monitoring.work import BACKGROUND
 from services.process.clock import now_ms
 from services.process.logging import request_id
 from services.tables.aggregate import TableRepository, TableStream
 from services.tables.due_sets import DueSet
-from services.wiring import Backend
 
 log = structlog.get_logger()
 

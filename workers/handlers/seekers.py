@@ -6,9 +6,9 @@ from contextlib import suppress
 from domain.errors import Unreadable
 from domain.table.commands import Command, Leave
 from services.eventstore.errors import NotFound
+from services.matchmaking.seekers import GONE_AFTER_MS, Seeker, waiting_seekers
 from services.process.clock import now_ms
 from services.tables.aggregate import TableStream
-from services.tables.seekers import GONE_AFTER_MS, Seeker, waiting_seekers
 from workers.handlers.batch import Batch
 
 

@@ -7,13 +7,13 @@ from typing import Annotated
 from fastapi import Query, Response
 from pydantic import Field
 
+from services.backend import Backend
 from services.http.context import RequestContext
-from services.http.dependencies import Dependencies
 from services.http.long_poll import MAX_WAIT_SECONDS
 from services.http.routes.reading import MAX_LISTED
 from services.http.routing import NEEDS_ADMIN_KEY, TOKEN, Context, Deps, documented, json_response, new_router
-from services.tables.feed import FeedPage, feed_page
-from services.tables.search import Filters, Search
+from services.tables.listing.feed import FeedPage, feed_page
+from services.tables.listing.search import Filters, Search
 
 router = new_router(prefix="/v1/admin", tags=["Operating"], dependencies=NEEDS_ADMIN_KEY)
 
@@ -42,7 +42,7 @@ async def read_feed(
     if wait and not page["records"]:
         # Its own name keeps the wait out of the latency of plain reads.
         context.route = "GET /v1/admin/feed?wait"
-        with deps.watchers.place(deps.address_of(context.scope), "long_poll"):
+        with deps.watchers.place(context.address(), "long_poll"):
             page = await _next_page(deps, context, after, limit, wait)
     return json_response(page)
 
@@ -56,7 +56,7 @@ async def search_games(deps: Deps, query: Annotated[_SearchQuery, Query()]) -> R
 
 
 async def _next_page(
-    deps: Dependencies, context: RequestContext, after: str | None, limit: int, seconds: float
+    deps: Backend, context: RequestContext, after: str | None, limit: int, seconds: float
 ) -> FeedPage:
     """Few clients follow the feed, so asking again costs less than a notice for every record would."""
     end = time.monotonic() + min(seconds, MAX_WAIT_SECONDS)

@@ -14,7 +14,7 @@ _ERRORS = (*BODY_ERRORS, "illegal_action", "not_your_turn", "stale_version", "ga
 @router.post("/dry-run", **documented("DryRun", *_ERRORS))
 async def dry_run_game(form: DryRunForm, deps: Deps, context: Context) -> Response:
     """Plays moves on a seeded deal, and gives one seat's view and events. Nothing is stored."""
-    deps.solves.require_below_limit(address := deps.address_of(context.scope))
+    deps.solves.require_below_limit(address := context.address())
     # Counted first: one that is refused at its last move costs as much as any.
     deps.solves.count(address)
     async with time_slice():

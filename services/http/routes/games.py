@@ -55,7 +55,7 @@ async def check_move(form: classroom.CheckForm) -> Response:
 @router.post("/nambarz/solve", **documented("Solutions", *BODY_ERRORS, "rate_limited"))
 async def solve_hand(form: classroom.SolveForm, deps: Deps, context: Context) -> Response:
     """Finds the faultless moves in a Nambarz hand."""
-    address = deps.address_of(context.scope)
+    address = context.address()
     deps.solves.require_below_limit(address)
     async with time_slice():
         deps.solves.require_below_limit(address)

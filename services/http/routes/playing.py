@@ -22,7 +22,7 @@ from services.http.routing import (
     retry_key_parameter,
 )
 from services.tables.caller import MIN_PROOF_LENGTH
-from services.tables.commands import Answer
+from services.tables.service import Answer
 from services.tables.views import view_json, view_json_with
 
 router = new_router(prefix="/v1/games", tags=["Playing"])

@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import Query, Response
 from fastapi.responses import StreamingResponse
 
-from domain.counts import named
+from domain.calculations import named
 from domain.errors import invalid
 from domain.table.forms import GameName
 from domain.table.state import STATUSES
@@ -26,10 +26,10 @@ from services.http.routing import (
 )
 from services.process.pacing import time_slice
 from services.tables import tokens
-from services.tables.counts import counts_of
-from services.tables.lobby import lobby_page
-from services.tables.log_download import log_pages
-from services.tables.queries import chosen_viewer, require_ended, require_whole_game
+from services.tables.calculations import counts_of
+from services.tables.listing.lobby import lobby_page
+from services.tables.permissions import chosen_viewer, require_ended, require_whole_game
+from services.tables.transfer.log_download import log_pages
 from services.tables.views import view_json
 
 router = new_router(prefix="/v1/games", tags=["Reading"])

@@ -16,7 +16,7 @@ from services.http.routing import (
     json_response,
     new_router,
 )
-from services.tables.queries import chosen_viewer, require_ended
+from services.tables.permissions import chosen_viewer, require_ended
 
 router = new_router(prefix="/v1/games", tags=["Reading"])
 

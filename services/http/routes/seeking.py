@@ -13,8 +13,8 @@ from services.http.routing import (
     new_router,
     retry_key_parameter,
 )
+from services.matchmaking.service import SeekForm
 from services.tables.caller import MIN_PROOF_LENGTH
-from services.tables.seeking import SeekForm
 from services.tables.views import view_json_with
 
 router = new_router(prefix="/v1", tags=["Playing"])

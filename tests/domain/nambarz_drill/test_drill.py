@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from domain.calculations import named
 from domain.chance import Dice
-from domain.counts import named
 from domain.log.model import BadEvent, Log
 from domain.log.verifying import verify
 from domain.nambarz.cards import MATCHING, NUMBER
@@ -15,8 +15,8 @@ from domain.nambarz.faults import judge
 from domain.nambarz.legal import calculations
 from domain.nambarz.options import NambarzOptions
 from domain.nambarz_drill import dealing
+from domain.table.calculations import GameCounter
 from domain.table.commands import Leave
-from domain.table.counting import GameCounter
 from domain.table.forms import LEVELS
 from tests.support.driver import Driver, bad_field, fact, types
 from tests.support.positions import move

@@ -7,13 +7,13 @@ from operator import itemgetter
 
 import pytest
 
+from domain.calculations import named
 from domain.chance import Dice
-from domain.counts import named
 from domain.review import finding
 from domain.review.finding import MomentFinder
 from domain.ruleset import Observation
+from domain.table.calculations import GameCounter
 from domain.table.commands import Act, Leave
-from domain.table.counting import GameCounter
 from domain.table.decide import decide
 from domain.table.due_commands import observe
 from domain.table.evolve import new_table, replay

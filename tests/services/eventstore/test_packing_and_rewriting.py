@@ -8,13 +8,13 @@ import pytest
 
 from domain.errors import Refusal, Unreadable
 from services.eventstore import rewriting, store
+from services.eventstore.cold.format import PAGE_STEPS
+from services.eventstore.cold.packer import Packer
 from services.eventstore.entries import Entry, salt_of
 from services.eventstore.errors import StoreUnavailable
-from services.eventstore.packed import PAGE_STEPS
-from services.eventstore.packing import Packer
+from services.eventstore.idempotency import RetryKey
 from services.eventstore.redis.client import PipelinedClient
 from services.eventstore.repository import Repository
-from services.eventstore.retries import RetryKey
 from services.eventstore.rewriting import Rewrite, Rewriter
 from services.eventstore.store import EventStore, Projection
 from tests.support import keys

@@ -6,9 +6,10 @@ import pytest
 
 from domain.errors import Refusal, Unreadable
 from services.eventstore.errors import NotFound, Superseded
+from services.eventstore.idempotency import RetryKey, fingerprint
+from services.eventstore.live.subscriptions import Subscriptions
 from services.eventstore.repository import Repository
-from services.eventstore.retries import RetryKey, fingerprint, token_from
-from services.eventstore.subscriptions import Subscriptions
+from services.eventstore.tokens import token_from
 from tests.support.counter import Add, Counter, opened
 from tests.support.redis_data import dump
 from tests.support.servers import PATIENCE
@@ -182,7 +183,7 @@ async def test_a_subscriber_is_woken_by_another_processs_step_and_ended_by_a_del
 
 
 async def test_the_readers_of_a_quiet_stream_are_woken_again_and_again(ours, connections, monkeypatch):
-    monkeypatch.setattr("services.eventstore.subscriptions.KEEPALIVE_SECONDS", 0.02)
+    monkeypatch.setattr("services.eventstore.live.subscriptions.KEEPALIVE_SECONDS", 0.02)
     ours.observer = subscriptions = Subscriptions(ours, connections)
     async with subscriptions.running(), asyncio.timeout(PATIENCE):
         with subscriptions.subscribe(await ours.load("c")) as subscription:

@@ -7,9 +7,9 @@ import pytest
 from services.eventstore.entries import Entry, with_generation
 from services.eventstore.errors import AlreadyClaimed
 from services.eventstore.indexes import Position
-from services.eventstore.leases import DueSets, Lease, NothingDue
-from services.eventstore.notices import listen
+from services.eventstore.live.notices import listen
 from services.eventstore.store import Claim, Projection
+from services.scheduling.leases import DueSets, Lease, NothingDue
 from tests.support import keys
 from tests.support.redis_data import dump
 from tests.support.servers import PATIENCE

@@ -6,7 +6,7 @@ import httpx
 import pytest
 
 from services.limits.keys import GUESSES_PER_MINUTE
-from services.tables.search import MOST_LOOKED_AT
+from services.tables.listing.search import MOST_LOOKED_AT
 from tests.support import keys
 from tests.support.commands import tablee
 from tests.support.metrics import Scrape

@@ -5,7 +5,7 @@ import json
 import re
 from functools import partial
 
-from services.tables.checking import check_log
+from services.tables.transfer.checking import check_log
 from tablee.gamelogs.files import parse_log, read_log
 from tests.support import keys
 from tests.support.commands import tablee

@@ -4,10 +4,10 @@ import pytest
 
 from domain.instants import DAY_MS
 from domain.table.commands import Abandon
+from services.backend import Backend
 from services.eventstore.redis.connections import at_url
 from services.process.clock import now_ms
 from services.settings import Settings
-from services.wiring import Backend
 from tests.support.servers import PATIENCE
 from tests.support.tables import HttpTable, at_once, ended_table, headers, new_key, ok, refusal
 

@@ -6,7 +6,7 @@ from functools import partial
 
 import pytest
 
-from services.rooms.commands import WRONG_CODES_PER_MINUTE
+from services.rooms.service import WRONG_CODES_PER_MINUTE
 from tests.support.commands import tablee
 from tests.support.packed import pack
 from tests.support.redis_data import dump

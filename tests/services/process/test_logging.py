@@ -13,12 +13,12 @@ from structlog.testing import CapturingLogger
 
 from domain.mazad.cards import SPICES, TRICKS
 from domain.nambarz.cards import deck
+from services.backend import Backend
 from services.eventstore.redis.connections import in_memory
 from services.http import problems
 from services.http.app import create_app
 from services.http.connection import CONNECTION
 from services.settings import Settings
-from services.wiring import api_dependencies
 from tests.support import keys
 from tests.support.servers import PATIENCE, Api, RedisServer, Worker, start_together, wait_until
 from tests.support.tables import HttpTable, headers, new_key, ok, refusal
@@ -104,7 +104,7 @@ def test_a_move_logs_nothing_by_default(cluster):
 
 @pytest.mark.anyio
 async def test_an_unexpected_error_is_answered_counted_and_logged_once(monkeypatch):
-    dependencies = api_dependencies(Settings(), in_memory(30))
+    dependencies = Backend(Settings(), in_memory(30))
     monkeypatch.setattr(dependencies.repository, "load", lambda _: 1 / 0)
     monkeypatch.setattr(problems, "log", log := CapturingLogger())
     app, state = create_app(dependencies), {CONNECTION: SimpleNamespace(respond=lambda *_: False)}

@@ -9,13 +9,13 @@ from domain.instants import DAY_MS
 from domain.log.model import Log
 from domain.table.commands import Abandon, Leave, Return
 from domain.table.forms import ForkForm
+from services.backend import Backend
 from services.process.clock import now_ms
 from services.settings import Settings
 from services.tables import forks
 from services.tables.caller import Caller
-from services.tables.checking import check_log
-from services.tables.transfer import import_game, read_game
-from services.wiring import Backend
+from services.tables.transfer.checking import check_log
+from services.tables.transfer.streams import import_game, read_game
 from tests.support.driver import Driver
 
 pytestmark = pytest.mark.anyio

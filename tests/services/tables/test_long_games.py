@@ -11,13 +11,13 @@ from domain.instants import DAY_MS
 from domain.log.writing import log_text
 from domain.table import evolve
 from domain.table.commands import Abandon, Leave, Return
+from services.backend import Backend
 from services.eventstore.errors import StillLoading, StoreUnavailable
 from services.http.event_sender import PAGE_EVENTS
 from services.process.clock import now_ms
 from services.settings import Settings
 from services.tables.aggregate import TABLE, TableAggregate
-from services.tables.log_download import log_pages
-from services.wiring import Backend
+from services.tables.transfer.log_download import log_pages
 from tests.support import keys
 from tests.support.seeding import seed_game, work_on
 

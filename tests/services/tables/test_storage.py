@@ -8,13 +8,13 @@ import pytest
 
 from domain.log.model import Log
 from domain.table.forms import TableForm
+from services.backend import Backend
 from services.process.clock import now_ms
 from services.settings import Settings
 from services.tables.caller import Caller
-from services.tables.lobby import lobby_page
-from services.tables.transfer import import_game
+from services.tables.listing.lobby import lobby_page
+from services.tables.transfer.streams import import_game
 from services.tables.views import view_json
-from services.wiring import Backend
 from tests.support import keys
 from tests.support.seeding import seed_game, stored_events, work_on
 

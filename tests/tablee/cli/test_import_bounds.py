@@ -5,7 +5,7 @@ import json
 import pytest
 
 from domain.room.events import planned_in
-from services.eventstore.retries import RetryKey
+from services.eventstore.idempotency import RetryKey
 from tests.support import keys
 from tests.support.houses import exported
 from tests.support.rooms import HttpRoom

@@ -1,0 +1,171 @@
+"""The one place that puts the parts of a process together."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from typing import Self
+
+import structlog
+
+from domain.room.clocks import INSPECTION_MS
+from domain.table.due_commands import needs_history
+from services.eventstore.claims import Claims
+from services.eventstore.clock import Heartbeat
+from services.eventstore.cold.packer import Packer
+from services.eventstore.errors import StoreUnavailable
+from services.eventstore.feed import Feed
+from services.eventstore.live.subscriptions import Subscriptions
+from services.eventstore.redis.client import PipelinedClient
+from services.eventstore.redis.connections import ConnectionFactory
+from services.eventstore.repository import Repository
+from services.eventstore.rewriting import Rewriter
+from services.eventstore.store import EventStore
+from services.limits.files import open_file_limit
+from services.limits.keys import SecretKey
+from services.limits.memory import StoreMemory
+from services.limits.rates import RateLimit
+from services.limits.storage import StorageQuota
+from services.limits.tables import TableLimits
+from services.limits.watchers import Watchers
+from services.matchmaking.seekers import GONE_AFTER_MS, SeekerTracker
+from services.matchmaking.service import Matchmaker
+from services.monitoring.figures import FigureReader
+from services.monitoring.fitness import Concern, Unfit, concerns_about_redis
+from services.monitoring.processes import ProcessRegistry
+from services.monitoring.traffic import Traffic
+from services.monitoring.work import WorkMeter
+from services.process.tasks import in_background
+from services.reviews.aggregate import REVIEW, REVIEW_CHANNEL
+from services.reviews.service import ReviewService
+from services.rooms.aggregate import CHANNEL, ROOM, RoomRepository
+from services.rooms.codes import RoomCodes
+from services.rooms.reconciler import Reconciler
+from services.rooms.removal import Remover
+from services.rooms.seats import RoomSeats
+from services.rooms.service import RoomService
+from services.rooms.tables import RoomTables
+from services.scheduling.leases import DueSets
+from services.scheduling.presence import Presence
+from services.settings import Settings
+from services.sweeps.compaction import Compactor
+from services.tables.aggregate import TABLE, TableAggregate, TableRepository, has_ended
+from services.tables.due_sets import DEADLINES, DUE_SETS, ROOMS, SEEKERS
+from services.tables.forks import ForkService
+from services.tables.service import TableService
+from services.tables.tokens import TokenCheck
+
+log = structlog.get_logger()
+
+# A review is small, and is read for a few seconds.
+_REVIEW_CACHE_BYTES = 4 * 2**20
+
+
+class Backend:
+    """What API processes, workers and commands all use, on one connection to Redis."""
+
+    def __init__(self, settings: Settings, connections: ConnectionFactory) -> None:
+        self.settings = settings
+        self.connections = connections
+        self._client = client = PipelinedClient(connections, wait_for_replica=settings.wait_for_replica)
+        self.store = store = EventStore(client, TABLE.kind, settings.feed_records)
+        self.feed = Feed(client)
+
+        cache_bytes = int(settings.cache_megabytes * 2**20)
+        self.repository: TableRepository = Repository(store, TABLE, cache_bytes)
+        self.worker_repository: TableRepository = Repository(
+            store, TableAggregate(for_worker=True), cache_bytes, needs_history
+        )
+        self.packer = Packer(client, store, has_ended)
+        self.rewriter = Rewriter(client, self.repository, self.packer)
+        self.compactor = Compactor(client, connections)
+        self.due_sets = DueSets(client, store.clock, round(settings.lease_seconds * 1000), DEADLINES.name)
+        with_clocks = dict.fromkeys([DEADLINES.name, ROOMS.name, *DUE_SETS])
+        self.heartbeat = Heartbeat(client, store.clock, list(with_clocks), INSPECTION_MS)
+
+        self.rooms: RoomRepository = Repository(
+            EventStore(client, ROOM.kind, channel=CHANNEL), ROOM, cache_bytes
+        )
+        self.room_seats = RoomSeats(self.rooms, self.repository)
+        self.token_check = check = TokenCheck(self.repository, self.room_seats.holds_name)
+
+        self.memory = StoreMemory(client, settings.store_full_percent)
+        self.quota = StorageQuota(client, self.memory)
+        limits = TableLimits(client, settings.creates_per_minute)
+        self.tables = TableService(
+            self.repository, check, self.rewriter, limits, self.quota, settings.leaves_per_seat
+        )
+        self.forks = ForkService(self.repository, check, Claims(client), limits, self.quota, self.memory)
+
+        self.presence = Presence(client, SEEKERS.name, GONE_AFTER_MS)
+        self.seekers = SeekerTracker(self.presence)
+        self.matchmaker = Matchmaker(
+            self.repository, self.tables, Claims(client), self.presence, self.seekers
+        )
+
+        self.room_codes = codes = RoomCodes(self.rooms, Claims(client))
+        room_tables = RoomTables(self.rooms, self.repository)
+        remover = Remover(self.rooms, Rewriter(client, self.rooms), codes, self.repository, self.rewriter)
+        self.reconciler = Reconciler(self.rooms, room_tables, remover, self.memory)
+        self.room_service = RoomService(
+            self.rooms, codes, room_tables, remover, self.reconciler, limits, self.quota
+        )
+
+        review_store = EventStore(client, REVIEW.kind, channel=REVIEW_CHANNEL)
+        self.reviews = ReviewService(Repository(review_store, REVIEW, _REVIEW_CACHE_BYTES), self.quota)
+
+        self.processes = ProcessRegistry(client)
+        self.work = WorkMeter(client)
+        self.figures = FigureReader(client, store.clock, self.processes, self.work)
+
+        # Only an API process uses these.
+        self.repository.observer = self.subscriptions = Subscriptions(self.repository, connections)
+        self.rooms.observer = self.room_subscriptions = Subscriptions(self.rooms, connections)
+        self.traffic = Traffic(logs_requests=settings.log_level == "debug")
+        self.watchers = Watchers(settings.streams_per_address, open_file_limit())
+        self.solves = RateLimit("solve calls", settings.solves_per_minute)
+        self.admin_key = SecretKey("admin key", settings.admin_key)
+        self.create_key = SecretKey("create key", settings.create_key)
+
+    @asynccontextmanager
+    async def serving(self) -> AsyncIterator[None]:
+        """Runs an API process's background tasks, and closes the connections to Redis at its end."""
+        async with self:
+            await self.require_fit_redis()
+            # The first move must already be dated by the store's clock.
+            with suppress(StoreUnavailable):
+                await self.heartbeat.beat()
+            tasks = (
+                self.heartbeat.keep_beating(),
+                self.processes.keep_reporting_api(),
+                self.seekers.keep_reporting(),
+                self.compactor.keep_sweeping(),
+            )
+            async with in_background(*tasks), self.subscriptions.running(), self.room_subscriptions.running():
+                yield
+
+    def drain(self) -> None:
+        """Nobody can move through this process any more, so it ends its streams and its heartbeat."""
+        self.heartbeat.stop()
+        self.subscriptions.close()
+        self.room_subscriptions.close()
+
+    async def concerns(self) -> list[Concern]:
+        return await concerns_about_redis(self._client, self.store)
+
+    async def require_fit_redis(self, *, logs: bool = True) -> None:
+        """For a process that is starting. It logs what may pass, and raises `Unfit` for what will not."""
+        # The process outlives an outage, which it will report itself.
+        with suppress(StoreUnavailable):
+            for concern in await self.concerns():
+                if concern.is_fatal:
+                    raise Unfit(f"Redis at {self.connections.name} cannot be used. {concern.detail}")
+                if logs:
+                    log.warning(concern.detail, code=concern.code)
+
+    async def close(self) -> None:
+        await self._client.close()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()

@@ -1,0 +1,1 @@
+"""Streams that will never grow again, in less memory."""

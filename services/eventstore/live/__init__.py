@@ -1,0 +1,1 @@
+"""Telling readers that a stream has changed."""

@@ -1,0 +1,169 @@
+"""Waking the readers in this process when the streams that they follow change."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import asynccontextmanager, contextmanager
+from typing import Any, Generic
+
+from domain.errors import Unreadable
+from services.eventstore.aggregate import State
+from services.eventstore.errors import NotFound, StoreUnavailable
+from services.eventstore.live.notices import listen
+from services.eventstore.redis.connections import ConnectionFactory
+from services.eventstore.repository import Observer, Repository
+from services.eventstore.stream import LoadedStream
+from services.process.tasks import cancel_all, in_background
+
+# Readers of a stream that has been quiet for this long are woken, so that they can show that they live.
+KEEPALIVE_SECONDS = 10
+_RETRY_SECONDS = 0.25
+
+
+class Subscription(Generic[State]):
+    """One reader's hold on a stream. It has the stream as last read, never a queue of what is unsent."""
+
+    __slots__ = ("_loop", "_woken", "deliver", "ended", "failure", "stream")
+
+    def __init__(self, stream: LoadedStream[State]) -> None:
+        self.stream = stream
+        # The reader has gone, the stream was deleted, or the process is stopping.
+        self.ended = False
+        # Why the stream could no longer be read.
+        self.failure: Exception | None = None
+        # Serves the latest step without waking the reader's task, and says whether it could.
+        self.deliver: Callable[[], bool] | None = None
+        self._loop = asyncio.get_running_loop()
+        self._woken: asyncio.Future[None] | None = None
+
+    def woken(self) -> asyncio.Future[None]:
+        self._woken = self._loop.create_future()
+        return self._woken
+
+    def wake(self) -> None:
+        if self._woken is not None and not self._woken.done():
+            self._woken.set_result(None)
+
+    def announce(self) -> None:
+        if self._woken is None or self._woken.done():
+            return
+        try:
+            if self.deliver is None or not self.deliver():
+                self.wake()
+        except Exception:
+            # This failure is the reader's, which meets it again, and not the writer's.
+            self.wake()
+
+    def end(self) -> None:
+        self.ended = True
+        self.wake()
+
+
+class _Readers(Generic[State]):
+    """The subscriptions to one stream. Each stream keeps its own time, so that all do not wake at once."""
+
+    __slots__ = ("_loop", "_quiet_since", "_stamp", "subscriptions", "timer")
+
+    def __init__(self) -> None:
+        self.subscriptions: set[Subscription[State]] = set()
+        # The stamp that they were last woken for.
+        self._stamp: str | None = None
+        self._loop = asyncio.get_running_loop()
+        self._quiet_since = self._loop.time()
+        self.timer = self._loop.call_later(KEEPALIVE_SECONDS, self._wake_if_quiet)
+
+    def update(self, stream: LoadedStream[State]) -> None:
+        if is_news := self._stamp != stream.head.stamp:
+            self._stamp, self._quiet_since = stream.head.stamp, self._loop.time()
+        for subscription in self.subscriptions:
+            subscription.stream = stream
+            if is_news:
+                subscription.announce()
+
+    def end(self, failure: Exception | None = None) -> None:
+        for subscription in self.subscriptions:
+            subscription.failure = failure
+            subscription.end()
+
+    def _wake_if_quiet(self) -> None:
+        left = self._quiet_since + KEEPALIVE_SECONDS - self._loop.time()
+        if left < 0.01:
+            left = KEEPALIVE_SECONDS
+            for subscription in self.subscriptions:
+                subscription.wake()
+        self.timer = self._loop.call_later(left, self._wake_if_quiet)
+
+
+class Subscriptions(Observer[State]):
+    def __init__(self, repository: Repository[State, Any], connections: ConnectionFactory) -> None:
+        self._repository = repository
+        self._connections = connections
+        self._open: dict[str, _Readers[State]] = {}
+        self._stale: set[str] = set()
+        self._refreshing: dict[str, asyncio.Task[None]] = {}
+        self.is_closed = False
+        self.is_listening = False
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        notices = listen(self._connections, self._repository.store, self.invalidate, self._on_gap)
+        async with in_background(notices):
+            try:
+                yield
+            finally:
+                self.close()
+                await cancel_all(list(self._refreshing.values()))
+
+    @contextmanager
+    def subscribe(self, stream: LoadedStream[State]) -> Iterator[Subscription[State]]:
+        subscription, stream_id = Subscription(stream), stream.id
+        subscription.ended = self.is_closed
+        if (readers := self._open.get(stream_id)) is None:
+            readers = self._open[stream_id] = _Readers()
+            # A notice may have come between the caller's load and now, when nobody was subscribed.
+            self.invalidate(stream_id)
+        readers.subscriptions.add(subscription)
+        try:
+            yield subscription
+        finally:
+            subscription.deliver = None
+            readers.subscriptions.remove(subscription)
+            if not readers.subscriptions:
+                self._open.pop(stream_id).timer.cancel()
+
+    def close(self) -> None:
+        """Ends every subscription, so that none holds up a shutdown."""
+        self.is_closed = True
+        for readers in self._open.values():
+            readers.end()
+
+    def on_loaded(self, stream: LoadedStream[State]) -> None:
+        if (readers := self._open.get(stream.id)) is not None:
+            readers.update(stream)
+
+    def invalidate(self, stream_id: str) -> None:
+        if stream_id in self._open:
+            self._stale.add(stream_id)
+            if stream_id not in self._refreshing:
+                self._refreshing[stream_id] = asyncio.create_task(self._refresh(stream_id))
+
+    def _on_gap(self, is_listening: bool) -> None:
+        """Where notices cannot be had at all, this is what keeps readers going."""
+        self.is_listening = is_listening
+        for stream_id in self._open:
+            self.invalidate(stream_id)
+
+    async def _refresh(self, stream_id: str) -> None:
+        try:
+            while stream_id in self._stale and stream_id in self._open:
+                self._stale.remove(stream_id)
+                try:
+                    await self._repository.load(stream_id)
+                except StoreUnavailable:
+                    self._stale.add(stream_id)
+                    await asyncio.sleep(_RETRY_SECONDS)
+                except (NotFound, Unreadable) as error:
+                    if (readers := self._open.get(stream_id)) is not None:
+                        readers.end(error)
+        finally:
+            self._stale.discard(stream_id)
+            del self._refreshing[stream_id]

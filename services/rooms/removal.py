@@ -1,0 +1,106 @@
+"""Erasing a member from a room and its games, and deleting a room with its games."""
+
+from contextlib import suppress
+
+import orjson
+import structlog
+
+from domain.errors import Unreadable
+from domain.room.commands import NoteCleared
+from domain.room.erasure import MemberErasure, is_about
+from domain.room.events import Planned, planned_in
+from domain.room.state import Room
+from domain.table.erasure import Erasure
+from domain.table.state import Table
+from services.eventstore.entries import Entry
+from services.eventstore.errors import NotFound
+from services.eventstore.rewriting import Rewrite, Rewriter
+from services.process.clock import now_ms
+from services.process.pacing import time_slice
+from services.rooms.aggregate import ROOM, RoomRepository, RoomStream
+from services.rooms.codes import RoomCodes
+from services.rooms.tables import all_of, is_own_game
+from services.tables.aggregate import TableRepository
+from services.tables.deletion import expire_game
+from services.tables.erasure import entry_with_erased_events, erase
+from services.tables.listing.feed import room_deletion_record
+
+log = structlog.get_logger()
+
+# One turn at this work takes about so many games, and a few tens of milliseconds.
+_GAMES_TO_ERASE, _GAMES_TO_DELETE = 10, 50
+_MOST_EVENTS = 2000
+
+
+class Remover:
+    def __init__(
+        self,
+        rooms: RoomRepository,
+        room_rewriter: Rewriter[Room],
+        codes: RoomCodes,
+        tables: TableRepository,
+        table_rewriter: Rewriter[Table],
+    ) -> None:
+        self._rooms = rooms
+        self._room_rewriter = room_rewriter
+        self._codes = codes
+        self._tables = tables
+        self._table_rewriter = table_rewriter
+        # A room's deletion is noted in the games' feed, which has one limit.
+        rooms.store.feed_records = tables.store.feed_records
+
+    async def erase_from_history(self, room_id: str, member: int) -> None:
+        stream, erasure = await self._rooms.load(room_id), MemberErasure({member})
+        for after in range(0, stream.head.version, _MOST_EVENTS):
+            async with time_slice():
+                erasure.read(stream.events(after, _MOST_EVENTS))
+        await self._room_rewriter.rewrite(room_id, Rewrite(lambda entry: _erased_entry(entry, erasure), 1))
+
+    async def clear_some(self, stream: RoomStream) -> None:
+        """One turn at the oldest erasure or at the deletion. The room notes how far it got."""
+        room = stream.head.state
+        if not room.clearing:
+            await self._delete_room(stream)
+            return
+        member, (after, until) = next(iter(room.clearing.items()))
+        if member is not None and after == 0:
+            # The request does this too, but may have been cut off.
+            await self.erase_from_history(room.id, member)
+        games: list[Planned] = []
+        for event in stream.events(after, min(until - after, _MOST_EVENTS)):
+            games += [each for each in planned_in(event) if member is None or member in each["members"]]
+            through = event["version"]
+            if member is None and event["type"] == "code_opened":
+                await self._codes.give_up(room.id, event["code"])
+            if len(games) >= (_GAMES_TO_DELETE if member is None else _GAMES_TO_ERASE):
+                break
+        await all_of(self._clear(stream, game, member) for game in games)
+        await self._rooms.commit(room.id, lambda _: NoteCleared(now_ms(), member, through), even_if_full=True)
+
+    async def _clear(self, room: RoomStream, game: Planned, member: int | None) -> None:
+        if not await is_own_game(self._tables.store, room, game["id"]):
+            return
+        if member is None:
+            await expire_game(self._tables.store, game["id"])
+            return
+        try:
+            with suppress(NotFound):
+                erasure = Erasure(frozenset({game["members"].index(member)}))
+                await erase(self._table_rewriter, await self._tables.load(game["id"]), erasure)
+        except Unreadable as error:
+            log.error("a damaged game cannot be erased: delete it", game_id=game["id"], reason=str(error))
+
+    async def _delete_room(self, stream: RoomStream) -> None:
+        claim = orjson.loads(stream.entry_at(1).private).get("key")
+        if await self._rooms.store.delete(
+            stream.id, ROOM.due_sets, (), claim, room_deletion_record(stream.id)
+        ):
+            log.info("room deleted", room_id=stream.id)
+
+
+def _erased_entry(entry: Entry, erasure: MemberErasure) -> Entry:
+    events = orjson.loads(entry.events)
+    changed = list(map(erasure.apply, events))
+    if changed == events and not is_about(events[0], erasure.members):
+        return entry
+    return entry_with_erased_events(entry, changed)

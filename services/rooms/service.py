@@ -1,0 +1,216 @@
+"""What clients can ask of a room: who may ask it, and what they get back."""
+
+import math
+import secrets
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import NamedTuple
+
+import structlog
+
+from domain.errors import Refusal, Unreadable
+from domain.room import codes
+from domain.room.commands import CloseForGood, HostRoom, JoinRoom, RoomCommand
+from domain.room.decide import create
+from domain.room.errors import no_such_room
+from domain.room.forms import (
+    EraseMember,
+    OpenRoom,
+    RoomAction,
+    RoomForm,
+    RoomJoinForm,
+    StartRound,
+    read_room_action,
+)
+from domain.room.rounds import tables_needed
+from domain.room.state import Room
+from services.eventstore.errors import NotFound, StoreFull, StoreUnavailable, Superseded
+from services.eventstore.idempotency import RetryKey
+from services.eventstore.keys import claim
+from services.eventstore.tokens import new_proof, token_from
+from services.limits.rates import RateLimit
+from services.limits.storage import Allowance, StorageQuota
+from services.limits.tables import TableLimits
+from services.process.clock import now_ms
+from services.rooms import tokens
+from services.rooms.aggregate import ROOM, RoomRepository, RoomStream, VersionedRoom
+from services.rooms.codes import RoomCodes
+from services.rooms.reconciler import Reconciler
+from services.rooms.removal import Remover
+from services.rooms.tables import RoomTables
+from services.tables.caller import MIN_PROOF_LENGTH, Caller, checked_key
+from services.tables.ids import new_game_id
+from services.tables.service import BYTES_BESIDE_A_STREAM
+
+log = structlog.get_logger()
+
+# A school of 300 behind one address can each mistype in the same minute.
+WRONG_CODES_PER_MINUTE = 400
+# The actions that a filling store refuses.
+_GROWING = ("add", "edit", "set", "start_round")
+_TABLE_BYTES = 5000
+# A request that deletes a room works at it for this long. A worker does the rest.
+_DELETING_SECONDS = 5
+
+
+class RoomAnswer(NamedTuple):
+    step: VersionedRoom
+    viewer: int | None
+    token: str | None = None
+
+
+class RoomService:
+    def __init__(
+        self,
+        rooms: RoomRepository,
+        room_codes: RoomCodes,
+        tables: RoomTables,
+        remover: Remover,
+        reconciler: Reconciler,
+        limits: TableLimits,
+        quota: StorageQuota,
+    ) -> None:
+        self._rooms = rooms
+        self._codes = room_codes
+        self._tables = tables
+        self._remover = remover
+        self._reconciler = reconciler
+        self._limits = limits
+        self._quota = quota
+        self._wrong_codes = RateLimit("wrong codes", WRONG_CODES_PER_MINUTE)
+
+    async def create(self, caller: Caller, form: RoomForm) -> RoomAnswer:
+        key, room_id, address = checked_key(caller, MIN_PROOF_LENGTH), new_game_id(), caller.address()
+        retry = RetryKey.of("room", key, "create", form.model_dump(exclude_defaults=True))
+        allowance, proof = await self._quota.of_address(address), key or new_proof()
+        made = self._rooms.store.key(room_id) if retry is None else claim(retry.key)
+        await self._limits.admit(address, made, allowance)
+        outcome = await self._rooms.create(room_id, create(form, now_ms()), retry, proof)
+        if outcome.stream.head.state.is_closed:
+            raise no_such_room()
+        if outcome.appended:
+            log.info("room created", room_id=room_id)
+            await self._quota.charge(allowance, outcome.step.entry.size + BYTES_BESIDE_A_STREAM)
+        return RoomAnswer(outcome.step, None, token_from(proof, outcome.step.stamp))
+
+    async def find(self, caller: Caller, code: str) -> Room:
+        self._wrong_codes.require_below_limit(address := caller.address())
+        with self._counting_wrong_codes(address):
+            room = (await self._codes.find(code)).head.state
+        # Again, since any number of guesses may have been under way together.
+        self._wrong_codes.require_below_limit(address)
+        return room
+
+    async def join(self, room_id: str, caller: Caller, form: RoomJoinForm) -> RoomAnswer:
+        key, address = checked_key(caller, MIN_PROOF_LENGTH), caller.address()
+        retry, proof = RetryKey.of("join", key, "join", form.model_dump()), key or new_proof()
+        allowance = await self._quota.of_address(address)
+
+        def plan(_: RoomStream) -> RoomCommand:
+            self._wrong_codes.require_below_limit(address)
+            allowance.require_share()
+            return JoinRoom(now_ms(), form, secrets.token_hex(16))
+
+        with self._counting_wrong_codes(address):
+            stream, step, appended = await self._rooms.commit(room_id, plan, retry, proof)
+        if appended:
+            await self._quota.charge(allowance, step.entry.size)
+        token = token_from(proof, step.stamp)
+        return RoomAnswer(step, tokens.holder(stream, Caller(token).token_hash), token)
+
+    async def host(self, room_id: str, caller: Caller, read_body: Callable[[], object]) -> RoomAnswer:
+        stream = await self._rooms.load(room_id)
+        tokens.require_host(stream, caller.token_hash)
+        action = read_room_action(body := read_body())
+        retry = RetryKey.of(str(caller.token_hash), checked_key(caller), "host", body)
+        if await self._rooms.was_served(stream, retry):
+            step = (await self._rooms.commit(room_id, lambda _: None, retry, loaded=stream)).step
+        else:
+            step = await self._act(stream, caller.address(), action, retry)
+        if isinstance(action, EraseMember):
+            await self._remover.erase_from_history(room_id, action.member)
+        with suppress(StoreFull):
+            await self._align_tables(room_id)
+        return RoomAnswer(step, None)
+
+    async def delete(self, room_id: str, caller: Caller) -> None:
+        def plan(stream: RoomStream) -> RoomCommand:
+            tokens.require_host(stream, caller.token_hash)
+            return CloseForGood(now_ms())
+
+        await self._rooms.commit(room_id, plan, even_if_full=True)
+        with suppress(NotFound, StoreUnavailable):
+            await self._reconciler.reconcile(room_id, _DELETING_SECONDS)
+
+    async def delete_as_operator(self, room_id: str) -> bool:
+        """False if there is no such room. Of a damaged one, the games stay: nothing says which they are."""
+        try:
+            await self._rooms.commit(
+                room_id,
+                lambda stream: None if stream.head.state.is_closed else CloseForGood(now_ms()),
+                even_if_full=True,
+            )
+        except NotFound:
+            return False
+        except Unreadable:
+            await self._rooms.store.delete(room_id, ROOM.due_sets, (), None)
+            raise Unreadable(
+                "the room is deleted, but it was damaged, so its games could not be found"
+            ) from None
+        with suppress(NotFound):
+            await self._reconciler.reconcile(room_id, math.inf)
+        return True
+
+    async def _act(
+        self, stream: RoomStream, address: str, action: RoomAction, retry: RetryKey | None
+    ) -> VersionedRoom:
+        allowance, entropy, tables = await self._quota.of_address(address), secrets.token_hex(16), 0
+        if action.type in _GROWING:
+            allowance.require_space()
+        if isinstance(action, OpenRoom):
+            allowance.require_share()
+            entropy = await self._codes.reserve(stream.id)
+        elif isinstance(action, StartRound):
+            tables = await self._admit_round(stream.head.state, action, address, allowance)
+        differ = action.type in ("pause", "resume") and await self._tables.differ_in_pause(stream.head.state)
+        outcome = await self._rooms.commit(
+            stream.id,
+            lambda _: HostRoom(now_ms(), action, entropy, differ),
+            retry,
+            even_if_full=isinstance(action, EraseMember),
+        )
+        if outcome.appended:
+            await self._quota.charge(allowance, outcome.step.entry.size + tables * _TABLE_BYTES)
+        elif isinstance(action, OpenRoom):
+            await self._codes.give_up(stream.id, codes.new_code(entropy))
+        return outcome.step
+
+    async def _admit_round(self, room: Room, form: StartRound, address: str, allowance: Allowance) -> int:
+        """Counts its tables against the address's limit, and gives their number."""
+        try:
+            tables = tables_needed(room, form)
+        except Refusal:
+            # The commit refuses it too, unless the same request has just started that round.
+            return 0
+        ticket = f"{room.id} {room.round and room.round.number}"
+        await self._limits.admit(address, self._rooms.store.key(ticket), allowance, ticket, tables)
+        return tables
+
+    async def _align_tables(self, room_id: str) -> None:
+        """A worker would tell the tables in a moment. This way a pause or a release holds by the answer."""
+        for _ in range(10):
+            with suppress(Superseded):
+                head = (await self._rooms.load(room_id)).head
+                if head.state.unaligned:
+                    await self._tables.align(head)
+                return
+
+    @contextmanager
+    def _counting_wrong_codes(self, address: str) -> Iterator[None]:
+        try:
+            yield
+        except Refusal as refusal:
+            if refusal.code == "no_such_room":
+                self._wrong_codes.require_below_limit(address)
+                self._wrong_codes.count(address)
+            raise

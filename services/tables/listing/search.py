@@ -1,0 +1,168 @@
+"""Finding any game, by its summary. The latest change of status comes first."""
+
+import asyncio
+import re
+from collections.abc import AsyncIterator, Callable
+from heapq import nlargest
+from itertools import chain
+from typing import Annotated, Self, cast
+
+import orjson
+from pydantic import AfterValidator, Field, model_validator
+from typing_extensions import TypedDict
+
+from domain.errors import invalid
+from domain.instants import to_instant, to_ms
+from domain.ruleset import Json
+from domain.search_text import searchable
+from domain.table.forms import GameName
+from domain.table.state import GAME_ID, STATUSES, Table
+from domain.wire import Form, OneOf
+from services.eventstore.indexes import Position
+from services.process.clock import now_ms
+from services.tables import keys
+from services.tables.aggregate import TableRepository
+from services.tables.listing.dates import first_ms, last_ms
+from services.tables.listing.summaries import ListedTable, summary_of
+
+# A page stops after looking at this many games, however few of them it has found.
+MOST_LOOKED_AT = 2000
+_BATCH = 200
+_CURSOR = re.compile(rf"([0-9]{{15}})\.({GAME_ID.pattern})")
+_NEVER = 10**15
+# A step is stored at most this long after the time that it carries.
+_STORING_MS = 5000
+
+
+class FoundGame(ListedTable):
+    """A game as the operator sees it. `changed_at` is when it reached its status."""
+
+    tag: str | None
+    changed_at: str
+    ended_at: str | None
+    result: Json | None
+
+
+class FoundGames(TypedDict):
+    """Games, the latest change of status first. A page may be short: go on until `next` is null."""
+
+    games: list[FoundGame]
+    next: str | None
+
+
+def _date(text: str) -> str:
+    first_ms(text)
+    return text
+
+
+_Date = Annotated[str, Field(max_length=100), AfterValidator(_date)]
+
+
+class Filters(Form):
+    status: Annotated[str, OneOf(STATUSES)] | None = None
+    game: GameName | None = None
+    tag: str | None = Field(None, max_length=100, description="The whole tag, exactly.")
+    since: _Date | None = Field(None, description="The earliest change of status. With no zone, UTC.")
+    until: _Date | None = Field(None, description="The latest. A bare date is that whole day.")
+
+    @model_validator(mode="after")
+    def _in_order(self) -> Self:
+        if self.since and self.until and first_ms(self.since) > last_ms(self.until):
+            raise invalid("since", "it is later than until, so no game could match.")
+        return self
+
+
+class Search:
+    def __init__(self, filters: Filters, name: str | None = None) -> None:
+        """`name` is any part of a seat's present name, whatever its case and accents."""
+        self._filters = filters
+        self._name = None if name is None else searchable(name)
+        if self._name == "":
+            raise invalid("name", "give some letters of a player's name.")
+        self.is_narrowed = name is not None or any(value is not None for _, value in filters)
+        self._start = Position(0 if filters.since is None else first_ms(filters.since))
+        self._stop = Position(_NEVER if filters.until is None else last_ms(filters.until) + 1)
+
+    async def page(self, repository: TableRepository, cursor: str | None, limit: int) -> FoundGames:
+        stop: Position | None = self._stop if cursor is None else min(self._stop, _position(cursor))
+        found: list[tuple[Position, FoundGame]] = []
+        looked_at = 0
+        while stop is not None and len(found) < limit and looked_at < MOST_LOOKED_AT:
+            count = min(_BATCH, MOST_LOOKED_AT - looked_at) if looked_at else limit
+            more, stop = await self._batch(repository, self._start, stop, count)
+            found += more
+            looked_at += count
+        if len(found) > limit:
+            stop = found[limit - 1][0]
+        # A game that is changing its status can be met in two indexes.
+        games = {game["id"]: game for _, game in found[:limit]}
+        return {"games": list(games.values()), "next": stop and f"{stop.score:015}.{stop.member}"}
+
+    async def every_game(
+        self, repository: TableRepository, on_unreadable: Callable[[str], None]
+    ) -> AsyncIterator[FoundGame]:
+        """Each once. A game whose status changes meanwhile moves to the front, which is read again."""
+        seen: set[str] = set()
+        for start in (self._start, max(self._start, Position(now_ms() - _STORING_MS))):
+            stop: Position | None = self._stop
+            while stop is not None:
+                found, stop = await self._batch(repository, start, stop, _BATCH, on_unreadable)
+                for _, game in found:
+                    if game["id"] not in seen:
+                        seen.add(game["id"])
+                        yield game
+
+    def admits(self, ended: Table) -> bool:
+        """For a game that is not in the store."""
+        position = Position(to_ms(ended.at), ended.id)
+        return self._start <= position < self._stop and self._fits(orjson.loads(summary_of(ended)))
+
+    async def _batch(
+        self,
+        repository: TableRepository,
+        start: Position,
+        stop: Position,
+        count: int,
+        on_unreadable: Callable[[str], None] = lambda _: None,
+    ) -> tuple[list[tuple[Position, FoundGame]], Position | None]:
+        """Those that fit among the last `count` before `stop`, and where to go on, if any is left."""
+        pages = await asyncio.gather(
+            *(
+                repository.store.indexes.members_between(key, start, stop, count + 1, last=True)
+                for key in self._indexes()
+            )
+        )
+        positions = nlargest(count + 1, chain(*pages))
+        summaries = map(orjson.loads, await repository.summaries([each.member for each in positions[:count]]))
+        by_id, found = {summary["id"]: summary for summary in summaries}, []
+        for position in positions[:count]:
+            if (summary := by_id.get(position.member)) is None:
+                on_unreadable(position.member)
+            elif self._fits(summary):
+                found.append((position, _as_found(summary, position.score)))
+        return found, positions[count - 1] if len(positions) > count else None
+
+    def _indexes(self) -> list[str]:
+        if self._filters.tag is not None:
+            return [keys.by_tag(self._filters.tag)]
+        return [keys.by_status(each) for each in STATUSES if self._filters.status in (None, each)]
+
+    def _fits(self, summary: Json) -> bool:
+        filters, name = self._filters, self._name
+        return (
+            filters.status in (None, summary["status"])
+            and filters.game in (None, summary["game"])
+            and filters.tag in (None, summary.get("tag"))
+            and (name is None or any(name in searchable(seat["name"] or "") for seat in summary["seats"]))
+        )
+
+
+def _as_found(summary: Json, changed_at: int) -> FoundGame:
+    more = {name: summary.get(name) for name in ("tag", "ended_at", "result")}
+    return cast(FoundGame, {**summary, **more, "changed_at": to_instant(changed_at)})
+
+
+def _position(cursor: str) -> Position:
+    if (found := _CURSOR.fullmatch(cursor)) is None:
+        raise invalid("cursor", "send the `next` of the page before, unchanged.")
+    return Position(int(found[1]), found[2])

@@ -1,0 +1,1 @@
+"""Whole games out of the store and into it."""

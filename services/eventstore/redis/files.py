@@ -14,6 +14,8 @@ from services.eventstore.redis.pipeline import Pipeline
 _ANSWER_SECONDS = 60
 _CATCH_UP_SECONDS = 10
 _POLL_SECONDS = 0.1
+# Redis 6.2 has only the first of these.
+_WITH_NO_SNAPSHOT = {"rdb_last_bgsave_time_sec": "-1", "rdb_saves": "0", "rdb_last_load_keys_loaded": "0"}
 _BUSY = ("aof_rewrite_in_progress", "aof_rewrite_scheduled", "rdb_bgsave_in_progress")
 
 
@@ -55,7 +57,7 @@ async def _may_have_snapshot(server: Pipeline, figures: dict[str, str]) -> bool:
     """Redis does not say whether the file exists, only whether it writes, wrote or loaded one."""
     if is_journal(figures):
         return False
-    has_used_one = any(figures.get(name, "0") != "0" for name in ("rdb_saves", "rdb_last_load_keys_loaded"))
+    has_used_one = any(figures.get(name, never) != never for name, never in _WITH_NO_SNAPSHOT.items())
     return has_used_one or figures.get("role") == "slave" or await configured(server, "save") != ""
 
 

@@ -104,7 +104,7 @@ async def loading(rounds: int) -> Figures:
     year, loads, reports = _Year(rounds), [], []
     with new_testbed(durable=False) as testbed:
         async with testbed.backend() as backend:
-            await backend.rooms.store.append("year", "", year.entries, backend.rooms.projection(year.room))
+            await backend.rooms.create_from("year", year.entries, backend.rooms.projection(year.room))
         events, megabytes = (
             year.room.version,
             testbed.redis.client.memory_usage("tablee:room:year", samples=0) / 1e6,

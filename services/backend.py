@@ -6,10 +6,8 @@ from typing import Self
 
 import structlog
 
-from domain.room.clocks import INSPECTION_MS
 from domain.table.due_commands import needs_history
 from services.eventstore.claims import Claims
-from services.eventstore.clock import Heartbeat
 from services.eventstore.cold.packer import Packer
 from services.eventstore.errors import StoreUnavailable
 from services.eventstore.feed import Feed
@@ -17,7 +15,6 @@ from services.eventstore.live.subscriptions import Subscriptions
 from services.eventstore.redis.client import PipelinedClient
 from services.eventstore.redis.connections import ConnectionFactory
 from services.eventstore.repository import Repository
-from services.eventstore.rewriting import Rewriter
 from services.eventstore.store import EventStore
 from services.limits.files import open_file_limit
 from services.limits.keys import SecretKey
@@ -43,12 +40,17 @@ from services.rooms.removal import Remover
 from services.rooms.seats import RoomSeats
 from services.rooms.service import RoomService
 from services.rooms.tables import RoomTables
-from services.scheduling.leases import DueSets
+from services.scheduling.heartbeat import Heartbeat
+from services.scheduling.leases import Leases
 from services.scheduling.presence import Presence
+from services.scheduling.relay import Relay
+from services.scheduling.work import SEEKERS
 from services.settings import Settings
 from services.sweeps.compaction import Compactor
-from services.tables.aggregate import TABLE, TableAggregate, TableRepository, has_ended
-from services.tables.due_sets import DEADLINES, DUE_SETS, ROOMS, SEEKERS
+from services.sweeps.loop import keep_sweeping
+from services.sweeps.packing import Packing
+from services.sweeps.retention import Retention
+from services.tables.aggregate import TABLE, TableRepository, has_ended
 from services.tables.forks import ForkService
 from services.tables.service import TableService
 from services.tables.tokens import TokenCheck
@@ -70,32 +72,24 @@ class Backend:
         self.feed = Feed(client)
 
         cache_bytes = int(settings.cache_megabytes * 2**20)
-        self.repository: TableRepository = Repository(store, TABLE, cache_bytes)
-        self.worker_repository: TableRepository = Repository(
-            store, TableAggregate(for_worker=True), cache_bytes, needs_history
-        )
         self.packer = Packer(client, store, has_ended)
-        self.rewriter = Rewriter(client, self.repository, self.packer)
-        self.compactor = Compactor(client, connections)
-        self.due_sets = DueSets(client, store.clock, round(settings.lease_seconds * 1000), DEADLINES.name)
-        with_clocks = dict.fromkeys([DEADLINES.name, ROOMS.name, *DUE_SETS])
-        self.heartbeat = Heartbeat(client, store.clock, list(with_clocks), INSPECTION_MS)
+        self.repository: TableRepository = Repository(store, TABLE, cache_bytes, packer=self.packer)
+        # It caches most games without their earlier steps.
+        self.worker_repository: TableRepository = Repository(store, TABLE, cache_bytes, needs_history)
+        self.leases = Leases(client, store.clock, round(settings.lease_seconds * 1000))
 
-        self.rooms: RoomRepository = Repository(
-            EventStore(client, ROOM.kind, channel=CHANNEL), ROOM, cache_bytes
-        )
+        room_store = EventStore(client, ROOM.kind, settings.feed_records, CHANNEL)
+        self.rooms: RoomRepository = Repository(room_store, ROOM, cache_bytes)
         self.room_seats = RoomSeats(self.rooms, self.repository)
         self.token_check = check = TokenCheck(self.repository, self.room_seats.holds_name)
 
         self.memory = StoreMemory(client, settings.store_full_percent)
         self.quota = StorageQuota(client, self.memory)
         limits = TableLimits(client, settings.creates_per_minute)
-        self.tables = TableService(
-            self.repository, check, self.rewriter, limits, self.quota, settings.leaves_per_seat
-        )
+        self.tables = TableService(self.repository, check, limits, self.quota, settings.leaves_per_seat)
         self.forks = ForkService(self.repository, check, Claims(client), limits, self.quota, self.memory)
 
-        self.presence = Presence(client, SEEKERS.name, GONE_AFTER_MS)
+        self.presence = Presence(client, SEEKERS.due_set, GONE_AFTER_MS)
         self.seekers = SeekerTracker(self.presence)
         self.matchmaker = Matchmaker(
             self.repository, self.tables, Claims(client), self.presence, self.seekers
@@ -103,7 +97,7 @@ class Backend:
 
         self.room_codes = codes = RoomCodes(self.rooms, Claims(client))
         room_tables = RoomTables(self.rooms, self.repository)
-        remover = Remover(self.rooms, Rewriter(client, self.rooms), codes, self.repository, self.rewriter)
+        remover = Remover(self.rooms, codes, self.repository)
         self.reconciler = Reconciler(self.rooms, room_tables, remover, self.memory)
         self.room_service = RoomService(
             self.rooms, codes, room_tables, remover, self.reconciler, limits, self.quota
@@ -114,9 +108,12 @@ class Backend:
 
         self.processes = ProcessRegistry(client)
         self.work = WorkMeter(client)
-        self.figures = FigureReader(client, store.clock, self.processes, self.work)
+        self.figures = FigureReader(client, store.clock, self.processes, self.work, self.leases)
 
         # Only an API process uses these.
+        self.compactor = Compactor(client, connections)
+        self.heartbeat = Heartbeat(store)
+        self.relay = Relay(connections, self.heartbeat, self.leases)
         self.repository.observer = self.subscriptions = Subscriptions(self.repository, connections)
         self.rooms.observer = self.room_subscriptions = Subscriptions(self.rooms, connections)
         self.traffic = Traffic(logs_requests=settings.log_level == "debug")
@@ -134,17 +131,19 @@ class Backend:
             with suppress(StoreUnavailable):
                 await self.heartbeat.beat()
             tasks = (
-                self.heartbeat.keep_beating(),
+                self.relay.run(),
                 self.processes.keep_reporting_api(),
                 self.seekers.keep_reporting(),
-                self.compactor.keep_sweeping(),
+                keep_sweeping(self.compactor.sweep, 1),
+                keep_sweeping(Packing(self.store, self.packer, self.settings.pack_seconds).sweep, 1),
+                keep_sweeping(Retention(self.repository, self.settings.retention_days).sweep, 2),
             )
             async with in_background(*tasks), self.subscriptions.running(), self.room_subscriptions.running():
                 yield
 
     def drain(self) -> None:
         """Nobody can move through this process any more, so it ends its streams and its heartbeat."""
-        self.heartbeat.stop()
+        self.relay.stop()
         self.subscriptions.close()
         self.room_subscriptions.close()
 

@@ -56,23 +56,12 @@ def read_settings(data: Path | None = None) -> "Settings":
 
 def configured_redis(settings: "Settings") -> "ConnectionFactory | None":
     """The Redis that the settings name, if they name one."""
-    from services.eventstore.redis.connections import at_url, through_sentinels
+    from services.eventstore.redis import connections
 
-    url, password, sentinel_password = (
-        None if secret is None else secret.get_secret_value()
-        for secret in (settings.redis_url, settings.redis_password, settings.sentinel_password)
-    )
-    timeout = settings.redis_timeout_seconds
-    if settings.sentinels:
-        if url is not None:
-            wrong_call("Set TABLEE_REDIS_URL or TABLEE_SENTINELS, not both.")
-        return through_sentinels(
-            settings.sentinels, settings.sentinel_master, timeout, password, sentinel_password
-        )
     try:
-        return None if url is None else at_url(url, timeout, password)
+        return connections.configured_redis(settings)
     except ValueError as error:
-        wrong_call(f"TABLEE_REDIS_URL: {error}.")
+        wrong_call(str(error))
 
 
 def has_redis(settings: "Settings") -> bool:

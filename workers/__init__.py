@@ -1,1 +1,1 @@
-"""The dispatcher, the RQ adapter, and a handler for each kind of due work. Internal."""
+"""The RQ job, a handler for each kind of due work, and the worker that runs them. Internal."""

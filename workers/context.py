@@ -1,17 +1,40 @@
-"""What a worker lends to the jobs that it runs."""
+"""What a process keeps from one job to the next: an event loop, and a backend with its caches."""
 
 import asyncio
 from contextvars import ContextVar
 from typing import NamedTuple
 
+import uvloop
+
 from services.backend import Backend
+from services.eventstore.redis.connections import configured_redis
+from services.process.gc_tuning import shorten_gc_pauses
+from services.process.logging import configure_logging
+from services.settings import Settings
 
 
-class WorkerContext(NamedTuple):
+class JobContext(NamedTuple):
     loop: asyncio.AbstractEventLoop
     backend: Backend
-    # The names of those that it serves, most urgent first.
-    due_sets: tuple[str, ...]
 
 
-current_worker: ContextVar[WorkerContext] = ContextVar("current_worker")
+_current: ContextVar[JobContext] = ContextVar("job_context")
+
+
+def use_backend(backend: Backend) -> JobContext:
+    _current.set(context := JobContext(uvloop.new_event_loop(), backend))
+    return context
+
+
+def job_context() -> JobContext:
+    """Under RQ's own command, the first job builds it from the settings."""
+    if (context := _current.get(None)) is not None:
+        return context
+    settings = Settings()
+    if (connections := configured_redis(settings)) is None:
+        raise LookupError(
+            "Tablée's jobs need TABLEE_REDIS_URL, or TABLEE_SENTINELS, in the worker's environment."
+        )
+    configure_logging(settings.log_level, quiet_rq=False)
+    shorten_gc_pauses()
+    return use_backend(Backend(settings, connections))

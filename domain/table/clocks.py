@@ -9,8 +9,6 @@ from domain.ruleset import Counting, Poll, Prompt, Turn
 from domain.table.state import Table
 
 Queue = Literal["timers", "votes", "bots"]
-# Most urgent first.
-QUEUES: tuple[Queue, ...] = ("timers", "votes", "bots")
 
 # A bot aims this far ahead of a deadline, which leaves a worker time to play it.
 _BOT_MARGIN_MS = 150

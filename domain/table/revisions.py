@@ -17,8 +17,6 @@ from domain.wire import Form
 @dataclass(frozen=True, kw_only=True, eq=False)
 class TableRules:
     revision: int
-    # Otherwise only old tables are played by it.
-    is_offered: bool = True
 
     # The checks on input, and the type of the first event.
     table_form: type[FirstTableForm]
@@ -53,14 +51,8 @@ SECOND = replace(FIRST, revision=2, table_form=TableForm, created=SecondTableCre
 # Adds `room`.
 THIRD = replace(FIRST, revision=3, table_form=RoomTableForm, created=TableCreated)
 
-# Oldest first.
+# Oldest first. New tables get the last.
 REVISIONS = [FIRST, SECOND, THIRD]
-
-
-def rules_for(form: FirstTableForm) -> TableRules:
-    """The oldest revision on offer that knows every field in use: older releases may then read the table."""
-    used = form.model_dump(exclude_defaults=True).keys()
-    return next(each for each in REVISIONS if each.is_offered and used <= each.table_form.model_fields.keys())
 
 
 def rules_of(created: Json) -> TableRules:

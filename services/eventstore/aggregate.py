@@ -26,6 +26,8 @@ class Aggregate(Protocol[State, Command]):
     # The due sets that it can be in, and the stream formats that this release reads.
     due_sets: Collection[str]
     formats: Collection[int]
+    # Its streams are marked with this. A release refuses a stream whose format it does not know.
+    format: int
 
     def initial(self, stream_id: str, first: Event, /) -> State:
         """The state after a stream's first event."""
@@ -34,9 +36,6 @@ class Aggregate(Protocol[State, Command]):
         """The events of one step, none if nothing changes, or a `Refusal`."""
 
     def evolve(self, state: State, event: Event, /) -> State: ...
-
-    def format(self, state: State, /) -> int:
-        """What a new stream is marked with. A release refuses a stream whose format it does not know."""
 
     # The projection: the append that stores a step also stores these.
 

@@ -1,6 +1,7 @@
 """A step as its stream holds it."""
 
 import secrets
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import orjson
@@ -50,6 +51,14 @@ class Entry(NamedTuple):
         return cls(events[-1]["version"], stamp, _compact_json(events), _compact_json(private))
 
 
+def step_arguments(entries: Iterable[Entry]) -> list[str | bytes]:
+    """The steps as lua/steps.lua takes them."""
+    arguments: list[str | bytes] = []
+    for version, stamp, events, private in entries:
+        arguments += (f"{version}-0", stamp, events, private)
+    return arguments
+
+
 def new_stamp() -> str:
     return secrets.token_urlsafe(12)
 
@@ -61,8 +70,7 @@ def new_generation() -> str:
 def with_generation(stamp: str, generation: str) -> str:
     """The stamp of a step that is stored again, perhaps changed, as by an import or an erasure.
 
-    Caches see a new stamp, while tokens and ids still follow from the old one. An append stores the two
-    apart, so that release 0.1.0 finds the old one where it always was.
+    Caches see a new stamp, while tokens and ids still follow from the old one.
     """
     return f"{salt_of(stamp)}.{generation}"
 

@@ -47,3 +47,7 @@ class StillLoading(Exception):
 
 class KeySpent(Exception):
     """A request with this idempotency key has been served with no step, so none was stored now."""
+
+
+class DraftLost(Exception):
+    """A history was not stored, because its draft ran out or another process has one."""

@@ -1,23 +1,29 @@
-"""The commit loop: the one path by which any process loads an aggregate, decides and appends."""
+"""The one path by which a process loads an aggregate, and creates, extends, rewrites or deletes it."""
 
 import asyncio
 import random
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import Generic, NamedTuple
 
 import structlog
 
 from domain.errors import Refusal, Unreadable
 from domain.instants import DAY_MS
-from services.eventstore.aggregate import Aggregate, Command, Event, State
+from services.eventstore.aggregate import Aggregate, Command, Event, IndexEntry, State
+from services.eventstore.cold.packer import Packer
+from services.eventstore.drafts import with_draft
 from services.eventstore.entries import Entry, Private, new_stamp
 from services.eventstore.errors import AlreadyClaimed, KeySpent, Mistimed, NotFound, StoreUnavailable
 from services.eventstore.idempotency import RetryKey, fingerprint
 from services.eventstore.loader import Loader
-from services.eventstore.store import Claim, EventStore, Guard, Projection, Timing
+from services.eventstore.rewriting import Edit, rewrite
+from services.eventstore.store import EventStore
 from services.eventstore.stream import LoadedStream, VersionedState, replay
 from services.eventstore.tokens import token_from
+from services.eventstore.writer import StreamWriter
+from services.eventstore.writes import Claim, Guard, Projection, Timing
 from services.process.clock import now_ms
 from services.process.logging import request_id
 
@@ -53,6 +59,7 @@ class Repository(Generic[State, Command]):
         aggregate: Aggregate[State, Command],
         cache_bytes: int,
         needs_past: Callable[[State], bool] = lambda _: True,
+        packer: Packer | None = None,
     ) -> None:
         """Where `needs_past` says no, a stream is cached without its earlier steps."""
         self.store = store
@@ -60,6 +67,8 @@ class Repository(Generic[State, Command]):
         # Steps that this process has stored, and steps that it had to decide again.
         self.appends = self.conflicts = 0
         self._aggregate = aggregate
+        self._writer = StreamWriter(store)
+        self._packer = packer
         self._loader = Loader(store, aggregate, cache_bytes, needs_past)
         # For each stream with an append on its way: the error that it ends with, if any.
         self._appending: dict[str, asyncio.Future[StoreUnavailable | None]] = {}
@@ -89,20 +98,73 @@ class Repository(Generic[State, Command]):
         `token_hash` is of an existing token, which the step gives out in place of one from `proof`.
         """
         state = replay(self._aggregate, stream_id, events)
-        private: Private = {"format": self._aggregate.format(state)}
+        private: Private = {"format": self._aggregate.format}
         if token_hash is not None:
             private["token"] = token_hash
         entry, _ = new_entry(events, private, retry, proof)
         claim = None if retry is None else Claim(retry.key, CLAIM_MS)
         try:
-            if await self.store.append(stream_id, "", [entry], self.projection(state), claim, guard=guard):
-                self.appends += 1
+            if await self.create_from(stream_id, [entry], self.projection(state), claim=claim, guard=guard):
                 self._keep(stream := LoadedStream(self._aggregate, stream_id, [entry]))
                 return Outcome(stream, stream.head, appended=True)
         except AlreadyClaimed as claimed:
             stream_id = claimed.stream_id
         stream = await self.confirm(stream_id)
         return Outcome(stream, stream.earlier_answer(retry) or stream.state_at(1), appended=False)
+
+    async def create_from(
+        self,
+        stream_id: str,
+        history: Sequence[Entry],
+        projection: Projection,
+        *,
+        replacing: Entry | None = None,
+        claim: Claim | None = None,
+        guard: Guard | None = None,
+    ) -> bool:
+        """Stores a whole history at once: as a new stream, or over the one that ends with `replacing`.
+
+        False if the stream is not as expected.
+        """
+        is_stored = await with_draft(
+            lambda: self._writer.new_draft(stream_id),
+            lambda draft: self._writer.install(
+                stream_id, draft, history, projection, replacing, claim, guard
+            ),
+        )
+        self.appends += is_stored
+        return is_stored
+
+    async def rewrite(self, stream_id: str, edit: Edit, feed_record: bytes | None = None) -> bool:
+        """Edits every step, even on a full Redis. False if that changes nothing."""
+        was_packed = self._packer is not None and not await self._packer.unpacked([stream_id])
+        has_changed = await with_draft(
+            lambda: self._writer.new_draft(stream_id, even_if_full=True),
+            lambda draft: rewrite(
+                self._writer, draft, partial(self.load, stream_id), edit, self._aggregate.format, feed_record
+            ),
+        )
+        if not has_changed:
+            await self.confirm(stream_id)
+        elif self._packer is not None and was_packed:
+            await self._packer.pack(stream_id)
+        return has_changed
+
+    async def delete(
+        self,
+        stream_id: str,
+        indexes: Iterable[IndexEntry] = (),
+        claim_hash: str | None = None,
+        feed_record: bytes = b"",
+        derived: Mapping[str, str] | None = None,
+    ) -> bool:
+        """Removes a stream and all that points to it. False if there was no stream.
+
+        `derived` names other kinds of stream that go with it under the same id, each with its due set.
+        """
+        derived = derived or {}
+        due_sets = (*self._aggregate.due_sets, *derived.values())
+        return await self._writer.delete(stream_id, due_sets, indexes, claim_hash, feed_record, derived)
 
     async def confirm(self, stream_id: str, retry: RetryKey | None = None) -> LoadedStream[State]:
         """Loads a stream for a request that is answered as done with no new step, and spends its key."""
@@ -169,11 +231,6 @@ class Repository(Generic[State, Command]):
             retry.require_same_request(receipt.body)
         return receipt is not None
 
-    async def release(self, stream_id: str, head: VersionedState[State] | None) -> None:
-        """Ends a lease that appended nothing, unless a newer step has already set what is due."""
-        due, stamp = ({}, "") if head is None else (self.due(head), head.stamp)
-        await self.store.append(stream_id, stamp, [], Projection(self._in_every_set(due)))
-
     async def summaries(self, stream_ids: list[str]) -> list[bytes]:
         """Rebuilds those that are missing or stale. A deleted or damaged stream is left out."""
         stored = await self.store.summaries(stream_ids)
@@ -181,7 +238,7 @@ class Repository(Generic[State, Command]):
         return [each for each in found if each is not None]
 
     def guard(self, stream_id: str, step: VersionedState[State]) -> Guard:
-        """For a write to another stream that was decided on this state."""
+        """A write to another stream that was decided on this state needs this guard."""
         return Guard(self.store.key(stream_id), step.stamp)
 
     def due(self, step: VersionedState[State]) -> Mapping[str, int]:
@@ -192,13 +249,10 @@ class Repository(Generic[State, Command]):
     def projection(self, state: State) -> Projection:
         """All that a new stream stores beside its steps."""
         aggregate = self._aggregate
-        due = self._in_every_set(aggregate.due(state))
+        due = {**dict.fromkeys(aggregate.due_sets), **aggregate.due(state)}
         return Projection(
             due, aggregate.indexes(state), aggregate.summary(state), aggregate.feed_record(state)
         )
-
-    def _in_every_set(self, due: Mapping[str, int]) -> dict[str, int | None]:
-        return {name: due.get(name) for name in self._aggregate.due_sets}
 
     async def _summarize(self, stream_id: str) -> bytes | None:
         try:
@@ -232,7 +286,7 @@ class Repository(Generic[State, Command]):
         """The state at which this request first changed nothing, or None if the stream has moved on."""
         head = stream.head
         if (
-            receipt := await self.store.settle(stream.id, head.entry, retry, even_if_full=even_if_full)
+            receipt := await self._writer.settle(stream.id, head.entry, retry, even_if_full=even_if_full)
         ) is None:
             return None
         if retry is not None:
@@ -256,10 +310,10 @@ class Repository(Generic[State, Command]):
         appending = self._appending[stream.id] = asyncio.get_running_loop().create_future()
         failure = None
         try:
-            if not await self.store.append(
+            if not await self._writer.append(
                 stream.id,
                 before.stamp,
-                [entry],
+                entry,
                 projection,
                 timing=timing,
                 guard=guard,

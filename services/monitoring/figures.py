@@ -3,7 +3,8 @@
 import asyncio
 from typing import NamedTuple
 
-from domain.table.clocks import QUEUES, Queue
+from rq.suspension import WORKERS_SUSPENDED
+
 from domain.table.state import STATUSES
 from services.eventstore import keys
 from services.eventstore.clock import StoreClock
@@ -12,12 +13,9 @@ from services.eventstore.redis.info import Memory, clock_offset, configured, inf
 from services.monitoring.processes import ApiFigures, ProcessRegistry, WorkerFigures
 from services.monitoring.work import WorkMeter, WorkTotals
 from services.process.clock import now_ms
-from services.scheduling.leases import FAILING_ATTEMPTS
-from services.tables.due_sets import WORK_SETS
+from services.scheduling.leases import FAILING_ATTEMPTS, Leases
+from services.scheduling.work import BACKGROUND, QUEUES, WORK
 from services.tables.keys import by_status
-
-# Set by `rq suspend`.
-_RQ_SUSPENDED = "rq:suspended"
 
 
 class QueueFigures(NamedTuple):
@@ -49,7 +47,7 @@ class RedisFigures(NamedTuple):
 
 class Figures(NamedTuple):
     games: dict[str, int]
-    queues: dict[Queue, QueueFigures]
+    queues: dict[str, QueueFigures]
     # Games of bots alone that are due, and games with a review to make.
     background_backlog: int
     work: dict[str, WorkTotals]
@@ -65,8 +63,14 @@ class Figures(NamedTuple):
 
 class FigureReader:
     def __init__(
-        self, client: PipelinedClient, clock: StoreClock, processes: ProcessRegistry, work: WorkMeter
+        self,
+        client: PipelinedClient,
+        clock: StoreClock,
+        processes: ProcessRegistry,
+        work: WorkMeter,
+        leases: Leases,
     ) -> None:
+        self._leases = leases
         self._client = client
         self._clock = clock
         self._processes = processes
@@ -76,16 +80,16 @@ class FigureReader:
         call, clock = self._client.call, self._clock
         await clock.read()
         counts = await asyncio.gather(*(call("ZCARD", by_status(status)) for status in STATUSES))
-        background = [name for name, each in WORK_SETS.items() if each.is_background]
+        background = [await self._leases.backlog(each) for each in WORK.values() if each.queue == BACKGROUND]
         workers, attempts = await self._processes.workers(), await call("HGETALL", keys.ATTEMPTS)
         return Figures(
             games=dict(zip(STATUSES, counts, strict=True)),
-            queues={queue: await self._queue(queue, workers) for queue in QUEUES},
-            background_backlog=sum([(await self._queue(name, [])).backlog for name in background]),
+            queues={queue: await self._queue(queue, workers) for queue in QUEUES if queue != BACKGROUND},
+            background_backlog=sum(each.size for each in background),
             work=await self._work.totals(),
             apis=await self._processes.apis(),
             workers=workers,
-            is_suspended=bool(await call("EXISTS", _RQ_SUSPENDED)),
+            is_suspended=bool(await call("EXISTS", WORKERS_SUSPENDED)),
             failing_games=sorted(
                 game_id.decode(errors="replace")
                 for game_id, count in zip(attempts[::2], attempts[1::2], strict=True)
@@ -97,12 +101,7 @@ class FigureReader:
         )
 
     async def _queue(self, name: str, workers: list[WorkerFigures]) -> QueueFigures:
-        now = now_ms()
-        backlog, oldest = await asyncio.gather(
-            self._client.call("ZCOUNT", keys.due(name), "-inf", now),
-            self._client.call("ZRANGE", keys.due(name), 0, 0, "WITHSCORES"),
-        )
-        late_ms = max(0.0, now - float(oldest[1])) if oldest else 0.0
+        backlog, late_ms = await self._leases.backlog(WORK[name])
         return QueueFigures(backlog, late_ms / 1000, sum(name in worker.queues for worker in workers))
 
     async def _redis(self) -> RedisFigures:

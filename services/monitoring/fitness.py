@@ -18,11 +18,13 @@ from services.sweeps.compaction import pending_removals
 OLDEST_VERSION = (6, 2)
 _SUPPORTED = "Redis 6.2 or later, or Valkey"
 _GRANT = (
-    "ACL SETUSER <user> ~tablee:* ~rq:* &tablee:* +@all -@dangerous +info +config|get +bgrewriteaof +bgsave"
+    "ACL SETUSER <user> ~tablee:* ~rq:* &tablee:* &rq:* "
+    "+@all -@dangerous +info +config|get +bgrewriteaof +bgsave"
 )
 
 # One call of each command that the store or RQ sends, with K for a key. They are queued, and never run.
 _COMMANDS = (
+    "BLMOVE K K LEFT RIGHT 1, BLPOP K 1, HSCAN K 0, LPOS K v, ZMSCORE K v, "
     "DEL K, EVAL return 0, EVALSHA 0 0, EXISTS K, EXPIRE K 1, GET K, GETRANGE K 0 0, HDEL K f, HEXISTS K f, "
     "HGET K f, HGETALL K, HINCRBY K f 1, HINCRBYFLOAT K f 1, HLEN K, HMGET K f, HSET K f v, HSETNX K f v, "
     "LLEN K, LPOP K, PERSIST K, PEXPIRE K 1, RENAME K K, RPUSH K v, SADD K v, SCAN 0, SET K v, SMEMBERS K, "

@@ -90,7 +90,7 @@ def _of_work(figures: Figures) -> Iterator[Metric]:
         buckets = list(zip(totals.buckets, accumulate(totals.buckets.values()), strict=True))
         late.add_metric([label], buckets, totals.late_seconds)
     yield from (busy, late)
-    releases = Counter(worker.release for worker in figures.workers)
+    releases = Counter(worker.release for worker in figures.workers if worker.release)
     yield _gauges("worker_releases", "Live workers of each release.", "version", releases)
     yield _gauge("workers_suspended", "1 while `rq suspend` holds the workers.", figures.is_suspended)
     yield _gauge("background_backlog", "Games of bots alone that are due.", figures.background_backlog)

@@ -3,27 +3,28 @@
 import asyncio
 import os
 import socket
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from importlib.metadata import version
-from typing import NamedTuple, NoReturn
+from operator import itemgetter
+from typing import Any, NamedTuple, NoReturn
 
 import orjson
 
 from services.eventstore.errors import StoreUnavailable
 from services.eventstore.redis.client import PipelinedClient
-from services.eventstore.redis.info import clock_offset
-from services.process.clock import now_ms
+from services.eventstore.redis.info import offset_from
+from services.process.clock import local_ms, now_ms
 
 # Sorted set: each API process as JSON, by when it was last heard from.
 _API_PROCESSES = "tablee:processes"
 # RQ's set of its workers' hashes, and the fields that we add to each of those.
 _RQ_WORKERS = "rq:workers"
 _CLOCK_OFFSET, _RELEASE = "tablee_clock_offset", "tablee_release"
-# Its workers do not say which release they are, and its API processes say nothing.
-_FIRST_RELEASE = b"0.1.0"
 _REPORT_SECONDS = 3
-_PRESENCE_MS = 10_000
+PRESENCE_SECONDS = 10
+_PRESENCE_MS = PRESENCE_SECONDS * 1000
 
 
 class ApiFigures(NamedTuple):
@@ -36,13 +37,20 @@ class WorkerFigures(NamedTuple):
     host: str
     pid: int
     queues: list[str]
-    clock_offset_seconds: float
-    release: str
+    # RQ's own worker says neither of these.
+    clock_offset_seconds: float = 0
+    release: str | None = None
 
 
 @cache
 def this_release() -> str:
     return version("tablee")
+
+
+def worker_fields(redis_time: Callable[[], Any]) -> dict[Any, str | float]:
+    """What `tablee worker` adds to its hash in RQ."""
+    asked = local_ms()
+    return {_CLOCK_OFFSET: offset_from(redis_time(), asked), _RELEASE: this_release()}
 
 
 class ProcessRegistry:
@@ -64,10 +72,6 @@ class ProcessRegistry:
             with suppress(StoreUnavailable):
                 await call("ZREM", _API_PROCESSES, member)
 
-    async def worker_fields(self) -> dict[str, str | float]:
-        """What a worker adds to its hash in RQ."""
-        return {_CLOCK_OFFSET: await clock_offset(self._client), _RELEASE: this_release()}
-
     async def apis(self) -> list[ApiFigures]:
         members = await self._client.call("ZRANGEBYSCORE", _API_PROCESSES, now_ms() - _PRESENCE_MS, "+inf")
         return sorted(ApiFigures(*orjson.loads(member)) for member in members)
@@ -80,14 +84,15 @@ class ProcessRegistry:
                 for key in await self._client.call("SMEMBERS", _RQ_WORKERS)
             )
         )
-        return sorted(
+        workers = (
             WorkerFigures(
                 host.decode(),
                 int(pid),
                 queues.decode().split(","),
-                float(offset),
-                (release or _FIRST_RELEASE).decode(),
+                float(offset or 0),
+                release and release.decode(),
             )
             for host, pid, queues, offset, release, death in rows
-            if offset is not None and death is None
+            if host is not None and death is None
         )
+        return sorted(workers, key=itemgetter(0, 1))

@@ -29,9 +29,8 @@ def _about_work(figures: Figures) -> Iterator[Concern]:
     if figures.outage_seconds:
         yield Concern(
             "no_api",
-            f"No API process has made a write for {figures.outage_seconds:,.0f} s, so deadlines wait. "
-            "Start `tablee api` or `tablee serve`. If the API has gone back to release 0.1.0, which has no "
-            "heartbeat, run `redis-cli del tablee:heartbeat`.",
+            f"No API process has made a write for {figures.outage_seconds:,.0f} s, so all due work waits. "
+            "Start `tablee api` or `tablee serve`.",
         )
     for name, queue in figures.queues.items():
         if not queue.workers:

@@ -5,12 +5,9 @@ from bisect import bisect_left
 from collections import Counter
 from typing import NamedTuple
 
-from domain.table.clocks import QUEUES
 from services.eventstore.redis.client import PipelinedClient
+from services.scheduling.work import QUEUES
 
-# What nobody waits for is counted apart, whichever queue runs it.
-BACKGROUND = "background"
-LABELS = (*QUEUES, BACKGROUND)
 # The upper ends of the lateness buckets, in seconds. One more bucket holds the rest.
 LATE_BOUNDS = (0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1.0, 2.5, 5.0, 10.0, 30.0, 60.0)
 
@@ -52,5 +49,5 @@ class WorkMeter:
                 stored[f"{label}:late_ms"] / 1000,
                 {bucket: stored[f"{label}:{bucket}"] for bucket in _BUCKETS},
             )
-            for label in LABELS
+            for label in QUEUES
         }

@@ -22,7 +22,8 @@ def game_in(path: str) -> dict[str, str]:
     return {"game_id": found[1]} if found else {}
 
 
-def configure_logging(level: str) -> None:
+def configure_logging(level: str, *, quiet_rq: bool = True) -> None:
+    """Under RQ's own command, its flags say what RQ logs."""
     context: list[Processor] = [
         _add_request_id,
         structlog.stdlib.add_log_level,
@@ -46,7 +47,7 @@ def configure_logging(level: str) -> None:
     logging.captureWarnings(True)
     # Their own debug lines could quote anything, so the most that they get is info.
     others_level = logging.INFO if level == "debug" else max(logging.WARNING, logging.getLogger().level)
-    for chatty in ("rq", "rq.worker", "uvicorn", "asyncio", "redis", "fakeredis"):
+    for chatty in ("uvicorn", "asyncio", "redis", "fakeredis", *(("rq", "rq.worker") if quiet_rq else ())):
         logging.getLogger(chatty).setLevel(others_level)
     structlog.configure(
         processors=[*context, structlog.stdlib.ProcessorFormatter.wrap_for_formatter],

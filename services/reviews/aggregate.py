@@ -6,8 +6,8 @@ from domain.review.progress import ReviewCommand, Reviews, decide, evolve, new_r
 from services.eventstore.aggregate import Unlisted
 from services.eventstore.repository import Repository
 from services.eventstore.stream import LoadedStream
+from services.scheduling.work import REVIEWS
 from services.tables import keys
-from services.tables.due_sets import REVIEWS
 
 ReviewRepository = Repository[Reviews, ReviewCommand]
 ReviewStream = LoadedStream[Reviews]
@@ -18,8 +18,9 @@ REVIEW_CHANNEL = "tablee:changes:review"
 
 class ReviewAggregate(Unlisted):
     kind = keys.REVIEW_KIND
-    due_sets: Collection[str] = (REVIEWS.name,)
+    due_sets: Collection[str] = (REVIEWS.due_set,)
     formats: Collection[int] = (1,)
+    format = 1
 
     initial = staticmethod(new_reviews)
     decide = staticmethod(decide)
@@ -27,10 +28,7 @@ class ReviewAggregate(Unlisted):
 
     def due(self, reviews: Reviews, /) -> Mapping[str, int]:
         """Work on a review sends it to the back, so a long one holds up no other."""
-        return {REVIEWS.name: reviews.seats[waiting[0]].at} if (waiting := reviews.unfinished) else {}
-
-    def format(self, reviews: Reviews, /) -> int:
-        return 1
+        return {REVIEWS.due_set: reviews.seats[waiting[0]].at} if (waiting := reviews.unfinished) else {}
 
     def status(self, reviews: Reviews, /) -> str:
         return "open"

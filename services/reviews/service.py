@@ -13,7 +13,7 @@ from services.eventstore.errors import NotFound
 from services.limits.storage import StorageQuota
 from services.process.clock import now_ms
 from services.process.pacing import time_slice
-from services.reviews.aggregate import REVIEW, ReviewRepository, ReviewStream
+from services.reviews.aggregate import ReviewRepository, ReviewStream
 from services.tables.aggregate import TableStream
 
 # What a usual review takes in Redis. Whoever asks pays this much of their share, since a worker stores it.
@@ -42,19 +42,18 @@ class ReviewService:
         return review
 
     async def advance(self, game: TableStream, until: int) -> int | None:
-        """Reviews at least a turn. Gives when that was due, unless there was nothing new to store."""
+        """Reviews at least a turn. Gives when that was due, or None if no review is waiting."""
         if (stream := await self._load(game)) is None or not stream.head.state.unfinished:
-            await self._reviews.release(game.id, None if stream is None else stream.head)
             return None
         seat = stream.head.state.unfinished[0]
         progress = stream.head.state.seats[seat]
         findings = _find(game, seat, progress, until)
         record = Record(now_ms(), seat, progress.through, findings)
-        outcome = await self._reviews.commit(game.id, lambda _: record)
-        return progress.at if outcome.appended else None
+        await self._reviews.commit(game.id, lambda _: record)
+        return progress.at
 
     async def discard(self, game_id: str) -> None:
-        await self._reviews.store.delete(game_id, REVIEW.due_sets, (), None)
+        await self._reviews.delete(game_id)
 
     async def _load(self, game: TableStream) -> ReviewStream | None:
         """Reviews that are damaged, or of a history that an import has replaced, are made again."""

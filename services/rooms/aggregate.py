@@ -10,7 +10,7 @@ from domain.room.state import Room
 from services.eventstore.aggregate import Unlisted
 from services.eventstore.repository import Repository
 from services.eventstore.stream import LoadedStream, VersionedState
-from services.tables.due_sets import ROOMS
+from services.scheduling.work import ROOMS
 
 RoomRepository = Repository[Room, RoomCommand]
 RoomStream = LoadedStream[Room]
@@ -22,18 +22,16 @@ CHANNEL = "tablee:changes:room"
 
 class RoomAggregate(Unlisted):
     kind = "room"
-    due_sets: Collection[str] = (ROOMS.name,)
+    due_sets: Collection[str] = (ROOMS.due_set,)
     formats: Collection[int] = (1,)
+    format = 1
 
     initial = staticmethod(new_room)
     decide = staticmethod(decide)
     evolve = staticmethod(evolve)
 
     def due(self, room: Room, /) -> Mapping[str, int]:
-        return {ROOMS.name: clocks.due(room)}
-
-    def format(self, room: Room, /) -> int:
-        return 1
+        return {ROOMS.due_set: clocks.due(room)}
 
     def status(self, room: Room, /) -> str:
         return "closed" if room.is_closed else "open"

@@ -8,9 +8,7 @@ from domain.errors import Unreadable
 from domain.log.model import Log
 from domain.room.erasure import erased_seats
 from domain.table.erasure import Erasure, has_erased_words
-from domain.table.state import Table
 from services.eventstore.errors import NotFound
-from services.eventstore.rewriting import Rewriter
 from services.process.clock import now_ms
 from services.rooms.aggregate import RoomRepository
 from services.rooms.codes import RoomCodes
@@ -37,15 +35,13 @@ class Importer:
         rooms: RoomRepository,
         codes: RoomCodes,
         tables: TableRepository,
-        rewriter: Rewriter[Table],
         has_space: Callable[[int], Awaitable[bool]] | None,
     ) -> None:
         self._rooms = rooms
         self._codes = codes
         self._tables = tables
-        self._rewriter = rewriter
         self._has_space = has_space
-        self._lineage = Lineage(tables, rewriter)
+        self._lineage = Lineage(tables)
         self._known: dict[str, _StoredRoom] = {}
 
     async def store(self, log: Log, *, replace: bool) -> Imported:
@@ -101,7 +97,7 @@ class Importer:
         if seats := room.erased.get(game_id):
             with suppress(NotFound, Unreadable):
                 if (game := await self._tables.load(game_id)).head.state.room == room.id:
-                    await erase(self._rewriter, game, Erasure(seats))
+                    await erase(self._tables, game, Erasure(seats))
 
 
 def _require_kinship(room: _StoredRoom, log: Log) -> None:

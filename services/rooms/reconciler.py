@@ -8,13 +8,11 @@ from contextlib import suppress
 from domain.room import clocks
 from domain.room.commands import NoteAligned, NoteTables, RecordResults, RoomCommand, Tick
 from services.eventstore.errors import Superseded
-from services.eventstore.store import Projection
 from services.limits.memory import StoreMemory
 from services.process.clock import now_ms
 from services.rooms.aggregate import RoomRepository, RoomStream
 from services.rooms.removal import Remover
 from services.rooms.tables import RoomTables, all_of
-from services.tables.due_sets import ROOMS
 
 # While the store is too full for a next deal, a room looks again this often.
 _FULL_MS = 5000
@@ -31,8 +29,8 @@ class Reconciler:
         self._remover = remover
         self._memory = memory
 
-    async def reconcile(self, room_id: str, seconds: float) -> None:
-        """Leaves the room due if this long is not enough. Raises `NotFound` once the room has gone."""
+    async def reconcile(self, room_id: str, seconds: float) -> int:
+        """Works for about this long, and gives when the room is next due. Raises `NotFound` if it is gone."""
         give_up = time.monotonic() + seconds
         while True:
             stream = await self._rooms.load(room_id)
@@ -43,19 +41,20 @@ class Reconciler:
                     due = clocks.due(head.state, inspected_at=now)
                     if due <= now:
                         due = now + (_HEARTBEAT_MS if await self._memory.has_space() else _FULL_MS)
-                    # Ends the lease, unless a newer step has set what is due.
-                    await self._rooms.store.append(room_id, head.stamp, [], Projection({ROOMS.name: due}))
-                    return
+                    return due
             if time.monotonic() > give_up:
-                await self._rooms.release(room_id, (await self._rooms.load(room_id)).head)
-                return
+                return now_ms()
 
     async def record_results(self, stream: RoomStream, game_ids: Collection[str] | None = None) -> bool:
         """Of those among the round's running tables that have ended: all, or these."""
         round_ = stream.head.state.open_round
         running = [] if round_ is None or stream.head.state.is_closed else round_.running
         wanted = (each.id for each in running if game_ids is None or each.id in game_ids)
-        results = [each for each in await all_of(map(self._tables.result_of, wanted)) if each is not None]
+        results = [
+            each
+            for each in await all_of(self._tables.result_of(each, stream.id) for each in wanted)
+            if each is not None
+        ]
         return bool(results) and await self._commit(
             stream, RecordResults(now_ms(), results, secrets.token_hex(16))
         )

@@ -9,15 +9,12 @@ from domain.errors import Unreadable
 from domain.room.commands import NoteCleared
 from domain.room.erasure import MemberErasure, is_about
 from domain.room.events import Planned, planned_in
-from domain.room.state import Room
 from domain.table.erasure import Erasure
-from domain.table.state import Table
 from services.eventstore.entries import Entry
 from services.eventstore.errors import NotFound
-from services.eventstore.rewriting import Rewrite, Rewriter
 from services.process.clock import now_ms
 from services.process.pacing import time_slice
-from services.rooms.aggregate import ROOM, RoomRepository, RoomStream
+from services.rooms.aggregate import RoomRepository, RoomStream
 from services.rooms.codes import RoomCodes
 from services.rooms.tables import all_of, is_own_game
 from services.tables.aggregate import TableRepository
@@ -33,28 +30,17 @@ _MOST_EVENTS = 2000
 
 
 class Remover:
-    def __init__(
-        self,
-        rooms: RoomRepository,
-        room_rewriter: Rewriter[Room],
-        codes: RoomCodes,
-        tables: TableRepository,
-        table_rewriter: Rewriter[Table],
-    ) -> None:
+    def __init__(self, rooms: RoomRepository, codes: RoomCodes, tables: TableRepository) -> None:
         self._rooms = rooms
-        self._room_rewriter = room_rewriter
         self._codes = codes
         self._tables = tables
-        self._table_rewriter = table_rewriter
-        # A room's deletion is noted in the games' feed, which has one limit.
-        rooms.store.feed_records = tables.store.feed_records
 
     async def erase_from_history(self, room_id: str, member: int) -> None:
         stream, erasure = await self._rooms.load(room_id), MemberErasure({member})
         for after in range(0, stream.head.version, _MOST_EVENTS):
             async with time_slice():
                 erasure.read(stream.events(after, _MOST_EVENTS))
-        await self._room_rewriter.rewrite(room_id, Rewrite(lambda entry: _erased_entry(entry, erasure), 1))
+        await self._rooms.rewrite(room_id, lambda entry: _erased_entry(entry, erasure))
 
     async def clear_some(self, stream: RoomStream) -> None:
         """One turn at the oldest erasure or at the deletion. The room notes how far it got."""
@@ -81,20 +67,18 @@ class Remover:
         if not await is_own_game(self._tables.store, room, game["id"]):
             return
         if member is None:
-            await expire_game(self._tables.store, game["id"])
+            await expire_game(self._tables, game["id"])
             return
         try:
             with suppress(NotFound):
                 erasure = Erasure(frozenset({game["members"].index(member)}))
-                await erase(self._table_rewriter, await self._tables.load(game["id"]), erasure)
+                await erase(self._tables, await self._tables.load(game["id"]), erasure)
         except Unreadable as error:
             log.error("a damaged game cannot be erased: delete it", game_id=game["id"], reason=str(error))
 
     async def _delete_room(self, stream: RoomStream) -> None:
         claim = orjson.loads(stream.entry_at(1).private).get("key")
-        if await self._rooms.store.delete(
-            stream.id, ROOM.due_sets, (), claim, room_deletion_record(stream.id)
-        ):
+        if await self._rooms.delete(stream.id, (), claim, room_deletion_record(stream.id)):
             log.info("room deleted", room_id=stream.id)
 
 

@@ -33,7 +33,7 @@ from services.limits.storage import Allowance, StorageQuota
 from services.limits.tables import TableLimits
 from services.process.clock import now_ms
 from services.rooms import tokens
-from services.rooms.aggregate import ROOM, RoomRepository, RoomStream, VersionedRoom
+from services.rooms.aggregate import RoomRepository, RoomStream, VersionedRoom
 from services.rooms.codes import RoomCodes
 from services.rooms.reconciler import Reconciler
 from services.rooms.removal import Remover
@@ -153,7 +153,7 @@ class RoomService:
         except NotFound:
             return False
         except Unreadable:
-            await self._rooms.store.delete(room_id, ROOM.due_sets, (), None)
+            await self._rooms.delete(room_id)
             raise Unreadable(
                 "the room is deleted, but it was damaged, so its games could not be found"
             ) from None

@@ -50,10 +50,12 @@ class RoomTables:
             return bool(await store.read(planned.id, count=1))
         async with time_slice():
             game = started_table(room, round_, planned, now_ms(), secrets.token_hex(32))
-            first: Private = {"format": TABLE.format(game.table), "token": tokens.host_token_hash(stream)}
+            first: Private = {"format": TABLE.format, "token": tokens.host_token_hash(stream)}
             entries = new_entries(game.events, first)
         guard = self._rooms.guard(room.id, head)
-        if await store.append(planned.id, "", entries, self._tables.projection(game.table), guard=guard):
+        if await self._tables.create_from(
+            planned.id, entries, self._tables.projection(game.table), guard=guard
+        ):
             log.info("table created", game_id=planned.id, game=game.table.ruleset.name, room_id=room.id)
         return True
 
@@ -74,12 +76,12 @@ class RoomTables:
             for each in tables
         )
 
-    async def result_of(self, game_id: str, room_id: str | None = None) -> GameResult | None:
+    async def result_of(self, game_id: str, room_id: str) -> GameResult | None:
         """None while it runs. A game that is not this room's counts as deleted."""
         stream = None
         with suppress(NotFound, Unreadable):
             stream = await self._tables.load(game_id)
-        if stream is None or (owner := stream.head.state.room) is None or room_id not in (None, owner):
+        if stream is None or stream.head.state.room != room_id:
             # Otherwise its round could never end.
             return GameResult(game_id, "abandoned", [], [])
         table = stream.head.state

@@ -1,62 +1,110 @@
-"""Taking due streams for a while. A lease ends with the next append, or runs out and is taken again."""
+"""Holding a due id while its job waits and runs. A lease that runs out makes the id due again."""
 
 import asyncio
-from collections.abc import Iterable, Mapping
+import secrets
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
+
+from rq import Queue
 
 from services.eventstore import keys
 from services.eventstore.clock import StoreClock
-from services.eventstore.redis.client import PipelinedClient, Script
+from services.eventstore.redis.client import Argument, PipelinedClient, Script
 from services.process.clock import now_ms
+from services.scheduling.work import DEADLINES, WORK, Work
 
-_LEASE = Script(__package__, "../eventstore/lua/clock.lua", "lua/lease.lua")
+_RELAY = Script(__package__, "lua/leases.lua", "lua/relay.lua")
+_TAKE = Script(__package__, "../eventstore/lua/clock.lua", "lua/leases.lua", "lua/take.lua")
+_END = Script(__package__, "lua/end_leases.lua")
 _LONGEST_LEASE_MS = 60_000
-# Leases without an append. A killed worker explains two, but seldom more.
+# This many jobs took an id with nothing coming of it. A killed worker explains two, but seldom more.
 FAILING_ATTEMPTS = 3
+
+# For each id, when it is next due, or None if never.
+NextDue = Mapping[str, int | None]
+
+
+class DueBatch(NamedTuple):
+    work: Work
+    job_id: str
+    ids: list[str]
 
 
 class Lease(NamedTuple):
-    due_set: str
-    stream_ids: list[str]
-    # Above 1, the one stream here was leased before and nothing came of it.
+    score: bytes
     attempt: int
 
 
-class NothingDue(NamedTuple):
-    next_due: int | None
+class Backlog(NamedTuple):
+    """The ids that are due and that no worker has taken, whether or not a queued job names them."""
+
+    size: int
+    late_ms: float
 
 
-class DueSets:
-    """The set named `deadlines` waits for the API's heartbeat."""
+def queued_key(work: Work) -> str:
+    """Hash: for each id that a queued job names, that job, when the id fell due, and its lease."""
+    return f"tablee:queued:{work.due_set}"
 
-    def __init__(self, client: PipelinedClient, clock: StoreClock, lease_ms: int, deadlines: str) -> None:
-        self._clock = clock
-        self._deadlines = keys.due(deadlines)
+
+class Leases:
+    def __init__(self, client: PipelinedClient, clock: StoreClock, lease_ms: int) -> None:
         self._client = client
+        self._clock = clock
         self._lease_ms = lease_ms
+        self._relay_keys = [keys.ATTEMPTS]
+        for work in WORK.values():
+            queue = Queue.redis_queue_namespace_prefix + work.queue
+            self._relay_keys += (keys.due(work.due_set), queued_key(work), queue)
 
-    async def lease(self, batch_sizes: Mapping[str, int], now: int) -> Lease | NothingDue:
-        """Leases the oldest streams of the first of these sets in which any is due."""
+    async def for_new_jobs(
+        self, now: int, lingering: Collection[Work] = ()
+    ) -> tuple[list[DueBatch], int | None]:
+        """Leases the due ids that no queued job names. Also gives when an id is next due."""
+        arguments: list[Argument] = [now, self._lease_ms, secrets.token_hex(8)]
+        for work in (kinds := list(WORK.values())):
+            # A deadline falls only once an API process is known to have lived to see it.
+            horizon = min(now, self._clock.last_beat or 0) if work is DEADLINES else now
+            arguments += (horizon, work.batch_size, "" if work in lingering else "yes")
+        next_due, found = await self._client.run(_RELAY, self._relay_keys, arguments)
+        batches = [
+            DueBatch(kinds[kind - 1], job.decode(), [each.decode() for each in ids])
+            for kind, job, ids in found
+        ]
+        return batches, None if next_due < 0 else next_due
+
+    async def take(self, work: Work, job_id: str, ids: Sequence[str]) -> dict[str, Lease]:
+        """Leases those of a starting job's ids that are still due."""
         asked, longest = now_ms(), max(self._lease_ms, _LONGEST_LEASE_MS)
-        clock, *reply = await self._client.run(
-            _LEASE,
-            [keys.HEARTBEAT, keys.ATTEMPTS, *map(keys.due, batch_sizes)],
-            [now, self._lease_ms, longest, self._deadlines, *batch_sizes.values()],
+        clock, taken = await self._client.run(
+            _TAKE,
+            [keys.HEARTBEAT, keys.ATTEMPTS, keys.due(work.due_set), queued_key(work)],
+            [job_id, self._lease_ms, longest, *ids],
         )
         self._clock.take(clock, asked)
-        if reply[0] == 0:
-            return NothingDue(None if reply[1] < 0 else reply[1])
-        return Lease(list(batch_sizes)[reply[0] - 1], [each.decode() for each in reply[2]], reply[1])
+        return {each.decode(): Lease(score, attempt) for each, score, attempt in taken}
 
-    async def hand_back(self, name: str, stream_id: str, until: int) -> None:
-        """Ends a lease without reading the stream. At worst, a worker then looks at it for nothing."""
-        await asyncio.gather(
-            self._client.call("ZADD", keys.due(name), "XX", until, stream_id),
-            self._client.call("HDEL", keys.ATTEMPTS, stream_id),
-        )
+    async def end(self, work: Work, leases: Mapping[str, Lease], next_due: NextDue) -> None:
+        """The lease of an id that `next_due` leaves out runs on, and the id is then tried again."""
+        arguments: list[Argument] = []
+        for each, due in next_due.items():
+            arguments += (each, leases[each].score, "" if due is None else due)
+        await self._client.run(_END, [keys.ATTEMPTS, keys.due(work.due_set)], arguments)
 
-    async def earliest(self, names: Iterable[str]) -> int | None:
-        firsts = await asyncio.gather(
-            *(self._client.call("ZRANGE", keys.due(name), 0, 0, "WITHSCORES") for name in names)
+    async def backlog(self, work: Work) -> Backlog:
+        call, due_set, now = self._client.call, keys.due(work.due_set), now_ms()
+        size, first = await asyncio.gather(
+            call("ZCOUNT", due_set, "-inf", now), call("ZRANGE", due_set, 0, 0, "WITHSCORES")
         )
-        return min((int(float(first[1])) for first in firsts if first), default=None)
+        queued: dict[bytes, float] = {}
+        cursor = None
+        while cursor != b"0":
+            cursor, found = await call("HSCAN", queued_key(work), cursor or 0, "COUNT", 1000)
+            scores = await call("ZMSCORE", due_set, *found[::2]) if found else []
+            for each, record, score in zip(found[::2], found[1::2], scores, strict=True):
+                _, due, lease = record.split()
+                # Otherwise it is counted above, or a move has been made since and it is not due at all.
+                if score is not None and now < float(score) == float(lease):
+                    queued[each] = float(due)
+        oldest = min(now, *queued.values(), float(first[1]) if first else now)
+        return Backlog(size + len(queued), now - oldest)

@@ -4,10 +4,8 @@ import asyncio
 from collections.abc import Iterable
 
 from services.eventstore import keys
-from services.eventstore.redis.client import PipelinedClient, Script
+from services.eventstore.redis.client import PipelinedClient
 from services.process.clock import now_ms
-
-_FORGET = Script(__package__, "lua/forget_presence.lua")
 
 
 class Presence:
@@ -20,18 +18,13 @@ class Presence:
         now, call = now_ms(), self._client.call
         replies = []
         for member in members:
-            # In this order, a `forget` that comes between the two changes nothing.
             replies.append(call("SET", _last_seen(member), now, "PX", 2 * self._lasts_ms))
-            replies.append(call("ZADD", self._due, "NX", now + self._lasts_ms, member))
+            replies.append(call("ZADD", self._due, now + self._lasts_ms, member))
         await asyncio.gather(*replies)
 
     async def last_seen(self, member: str) -> int:
         """0 if that was long ago."""
         return int(await self._client.call("GET", _last_seen(member)) or 0)
-
-    async def forget(self, member: str, last_seen: int) -> None:
-        """Does nothing if it has been seen since."""
-        await self._client.run(_FORGET, [_last_seen(member), self._due, keys.ATTEMPTS], [member, last_seen])
 
 
 def _last_seen(member: str) -> str:

@@ -35,7 +35,7 @@ def _unquoted(text: str) -> str:
 
 
 def _folder(path: Path) -> Path:
-    # Release 0.1.0 took the name as it was typed, and may have kept games there.
+    # Games may be kept under the name as it was typed.
     if os.path.lexists(path):
         return path
     try:

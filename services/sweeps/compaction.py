@@ -23,7 +23,6 @@ _BEGIN, _HOLD, _END = (
     Script(__package__, "lua/compaction.lua", f"lua/{verb}_compaction.lua")
     for verb in ("begin", "hold", "end")
 )
-_LOOK_SECONDS = 1
 _LEASE_MS = 10_000
 # Removals wait for one another, so that rewriting takes a small share of the time however many there are.
 _WAIT_MS_A_MEGABYTE = 1000
@@ -53,12 +52,6 @@ class Compactor:
         self._connections = connections
         is_own = connections.delete_old_copies is not None
         self._longest_wait_ms = _LONGEST_WAIT_IN_DATA_FOLDER_MS if is_own else _LONGEST_WAIT_MS
-
-    async def keep_sweeping(self) -> NoReturn:
-        while True:
-            await asyncio.sleep(_LOOK_SECONDS)
-            with suppress(StoreUnavailable):
-                await self.sweep()
 
     async def sweep(self) -> None:
         if await pending_removals(self._client) is None:

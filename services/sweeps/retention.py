@@ -1,43 +1,37 @@
-"""Deletes games some time after they have ended. Any number of workers may do so at once."""
+"""Deletes games some time after they have ended. Any number of processes may do so at once."""
 
 import asyncio
-import time
 
 import structlog
 
 from domain.instants import DAY_MS
-from services.eventstore.store import EventStore
 from services.process.clock import now_ms
+from services.scheduling.work import REPORTS
+from services.tables.aggregate import TableRepository
 from services.tables.deletion import ended_before, expire_game
-from services.tables.due_sets import REPORTS
 
 log = structlog.get_logger()
 
-# Few enough that a deadline never waits long behind them.
-_BATCH = 50
-_SWEEP_SECONDS = 2
+# More at once would hold moves up.
+_BATCH = 20
 
 
 class Retention:
-    def __init__(self, store: EventStore, days: float) -> None:
-        self._store = store
+    def __init__(self, repository: TableRepository, days: float) -> None:
+        self._repository = repository
+        self._store = repository.store
         self._kept_ms = days * DAY_MS
-        self._next_sweep = 0.0
-
-    @property
-    def is_due(self) -> bool:
-        return self._kept_ms > 0 and time.monotonic() >= self._next_sweep
 
     async def sweep(self) -> None:
-        self._next_sweep = time.monotonic() + _SWEEP_SECONDS
-        expired = await ended_before(self._store, int(max(0, now_ms() - self._kept_ms)), _BATCH)
-        if any(await asyncio.gather(*map(self._delete, expired))) and len(expired) >= _BATCH:
-            self._next_sweep = 0
+        while self._kept_ms > 0:
+            expired = await ended_before(self._store, int(max(0, now_ms() - self._kept_ms)), _BATCH)
+            if not any(await asyncio.gather(*map(self._delete, expired))):
+                return
 
     async def _delete(self, game_id: str) -> bool:
         """False if it must wait, until its room has its result."""
-        if await self._store.indexes.is_due(REPORTS.name, game_id):
+        if await self._store.indexes.is_due(REPORTS.due_set, game_id):
             return False
-        if await expire_game(self._store, game_id):
+        if await expire_game(self._repository, game_id):
             log.info("game deleted after its retention", game_id=game_id)
         return True

@@ -1,6 +1,6 @@
 """A table as the event store sees it."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 import orjson
@@ -11,14 +11,13 @@ from domain.table.commands import Command
 from domain.table.decide import decide
 from domain.table.events import LAST_EVENTS
 from domain.table.evolve import evolve, new_table
-from domain.table.revisions import FIRST
 from domain.table.state import Table
 from services.eventstore.aggregate import IndexEntry
 from services.eventstore.entries import Entry
 from services.eventstore.repository import Repository
 from services.eventstore.stream import LoadedStream, VersionedState
+from services.scheduling.work import BACKGROUND_BOTS, BACKGROUND_VOTES, BOTS, DEADLINES, REPORTS, VOTES
 from services.tables import keys
-from services.tables.due_sets import DUE_SETS, REPORTS, due_with_background
 from services.tables.listing.feed import status_record
 from services.tables.listing.summaries import summary_of
 
@@ -26,14 +25,16 @@ TableRepository = Repository[Table, Command]
 TableStream = LoadedStream[Table]
 VersionedTable = VersionedState[Table]
 
-# A stream that is marked with it is refused by release 0.1.0.
-NEWER_FORMAT = 2
+_IN_BACKGROUND = {"votes": BACKGROUND_VOTES, "bots": BACKGROUND_BOTS}
 
 
 class TableAggregate:
     kind = keys.KIND
-    due_sets: Collection[str] = (*DUE_SETS, REPORTS.name)
-    formats: Collection[int] = (1, NEWER_FORMAT)
+    due_sets: Collection[str] = tuple(
+        each.due_set for each in (DEADLINES, VOTES, BOTS, REPORTS, *_IN_BACKGROUND.values())
+    )
+    formats: Collection[int] = (1, 2)
+    format = 2
 
     initial = staticmethod(new_table)
     decide = staticmethod(decide)
@@ -41,18 +42,16 @@ class TableAggregate:
     summary = staticmethod(summary_of)
     feed_record = staticmethod(status_record)
 
-    def __init__(self, *, for_worker: bool = False) -> None:
-        # Only a worker moves a game to the background: workers of release 0.1.0 would not find it there.
-        self._due: Callable[[Table], Mapping[Any, int]] = due_with_background if for_worker else clocks.due
-
     def due(self, table: Table, /) -> Mapping[Any, int]:
-        due = self._due(table)
-        # No event can follow the end, so this one is removed by the worker that has done it.
-        return due if due or table.room is None or not table.has_ended else {REPORTS.name: to_ms(table.at)}
-
-    def format(self, table: Table, /) -> int:
-        """Release 0.1.0 skips settings that it does not know, and would take a fork for its old table."""
-        return 1 if table.rules.revision == FIRST.revision and table.forked_at is None else NEWER_FORMAT
+        due = clocks.due(table)
+        if table.has_ended:
+            # No event can follow the end, so this one is removed by the worker that has done it.
+            return due if table.room is None else {REPORTS.due_set: to_ms(table.at)}
+        # A paused game waits only to be abandoned.
+        if table.has_people or table.paused:
+            return due
+        # Bots miss no deadline, so a game of bots alone needs no timer.
+        return {_IN_BACKGROUND[kind].due_set: time for kind, time in due.items() if kind != "timers"}
 
     def status(self, table: Table, /) -> str:
         return table.status

@@ -13,9 +13,9 @@ from domain.table.state import GAME_ID, STATUSES
 from services.eventstore.aggregate import IndexEntry
 from services.eventstore.indexes import Position
 from services.eventstore.store import EventStore
+from services.scheduling.work import REVIEWS
 from services.tables import keys
-from services.tables.aggregate import TABLE, lobby_position
-from services.tables.due_sets import REVIEWS
+from services.tables.aggregate import TableRepository, lobby_position
 from services.tables.listing.feed import removal_record
 
 _DAMAGE = (ValueError, LookupError, TypeError, AttributeError, Unreadable)
@@ -42,21 +42,20 @@ class _Listing(NamedTuple):
         return cls(position, str(fields.get("game")), tag if isinstance(tag, str) else None)
 
 
-async def delete_game(store: EventStore, game_id: str) -> bool:
+async def delete_game(repository: TableRepository, game_id: str) -> bool:
     """Removes a game and every trace of it, even a damaged one. False if there was no such game."""
     if not GAME_ID.fullmatch(game_id):
         return False
-    return await _delete(store, game_id, await traces_of(store, game_id))
+    return await _delete(repository, game_id, await traces_of(repository.store, game_id))
 
 
-async def expire_game(store: EventStore, game_id: str) -> bool:
+async def expire_game(repository: TableRepository, game_id: str) -> bool:
     """As `delete_game`, but a game that another worker has just removed costs no search for its traces."""
-    return await _delete(store, game_id, await traces_of(store, game_id, even_if_gone=False))
+    return await _delete(repository, game_id, await traces_of(repository.store, game_id, even_if_gone=False))
 
 
-async def _delete(store: EventStore, game_id: str, traces: Traces) -> bool:
-    due_sets = (*TABLE.due_sets, REVIEWS.name)
-    return await store.delete(game_id, due_sets, *traces, derived_kinds=[keys.REVIEW_KIND])
+async def _delete(repository: TableRepository, game_id: str, traces: Traces) -> bool:
+    return await repository.delete(game_id, *traces, derived={keys.REVIEW_KIND: REVIEWS.due_set})
 
 
 async def ended_before(store: EventStore, time: int, limit: int) -> list[str]:

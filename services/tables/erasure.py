@@ -10,14 +10,11 @@ from domain.ruleset import Json
 from domain.table.erasure import TYPES_WITH_WORDS, Erasure, erasure_between
 from domain.table.state import Table
 from services.eventstore.entries import Entry
-from services.eventstore.rewriting import Rewrite, Rewriter
-from services.tables.aggregate import NEWER_FORMAT, TableRepository, TableStream
+from services.tables.aggregate import TableRepository, TableStream
 from services.tables.listing.feed import removal_record
 from services.tables.rematches import find_rematch
 
 _MARKS = tuple(map(orjson.dumps, TYPES_WITH_WORDS))
-# Release 0.1.0 would take an erased game's new stamps for its salts, and give out wrong tokens.
-_FORMAT = NEWER_FORMAT
 
 
 def erasure_of(table: Table, seat: int, *, title: bool) -> Erasure:
@@ -35,22 +32,18 @@ def erasure_by(table: Table, holder: int | None, seat: int) -> Erasure:
     return erasure
 
 
-async def erase(rewriter: Rewriter[Table], stream: TableStream, erasure: Erasure) -> bool:
+async def erase(repository: TableRepository, stream: TableStream, erasure: Erasure) -> bool:
     """False if nothing was left to erase."""
     table = stream.head.state
     record = removal_record("erased", table.id, table.ruleset.name, table.settings.get("tag"))
-    return await rewriter.rewrite(
-        table.id, Rewrite(lambda entry: _erased_entry(entry, erasure), _FORMAT, record)
-    )
+    return await repository.rewrite(table.id, lambda entry: _erased_entry(entry, erasure), record)
 
 
-async def erase_with_rematches(
-    repository: TableRepository, rewriter: Rewriter[Table], stream: TableStream, erasure: Erasure
-) -> bool:
+async def erase_with_rematches(repository: TableRepository, stream: TableStream, erasure: Erasure) -> bool:
     """A rematch copies its game's names and title, and keeps each player's seat number."""
     has_changed, left = False, [stream]
     while left:
-        has_changed |= await erase(rewriter, game := left.pop(), erasure)
+        has_changed |= await erase(repository, game := left.pop(), erasure)
         # After the erasure, so that a rematch which is not found here can only copy the erased game.
         _, present, lapsed = await find_rematch(repository, game)
         left += [*lapsed, present] if present else lapsed

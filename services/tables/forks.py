@@ -22,16 +22,16 @@ from services.eventstore.errors import AlreadyClaimed, NotFound
 from services.eventstore.idempotency import RetryKey
 from services.eventstore.keys import claim
 from services.eventstore.repository import CLAIM_MS, new_entry
-from services.eventstore.store import Claim
 from services.eventstore.stream import VersionedState
 from services.eventstore.tokens import new_proof, token_from
+from services.eventstore.writes import Claim
 from services.limits.memory import StoreMemory
 from services.limits.storage import StorageQuota
 from services.limits.tables import TableLimits
 from services.process.clock import now_ms
 from services.process.pacing import time_slice
 from services.tables import tokens
-from services.tables.aggregate import NEWER_FORMAT, TABLE, TableRepository, TableStream, VersionedTable
+from services.tables.aggregate import TABLE, TableRepository, TableStream, VersionedTable
 from services.tables.caller import MIN_PROOF_LENGTH, Caller, checked_key
 from services.tables.entries import new_entries
 from services.tables.ids import new_game_id
@@ -119,13 +119,14 @@ class ForkService:
                 )
             try:
                 taken = None if retry is None else Claim(retry.key, CLAIM_MS)
-                await store.append(game_id, "", entries, self._repository.projection(step.state), taken)
+                await self._repository.create_from(
+                    game_id, entries, self._repository.projection(step.state), claim=taken
+                )
             except AlreadyClaimed:
                 if earlier := await self._earlier_answer(retry):
                     return earlier
                 raise NotFound(TABLE.kind) from None
             await self._quota.charge(allowance, size)
-        self._repository.appends += 1
         log.info("table forked", game_id=game_id, game=table.ruleset.name)
         return step
 
@@ -145,7 +146,7 @@ async def _command(old: TableStream, form: ForkForm) -> Fork:
 
 async def _copy(old: TableStream, last: int, game_id: str, retry: RetryKey | None) -> _Copy:
     """The steps up to version `last`, with fresh stamps and nothing of the old game's that is private."""
-    private: Private = {"format": NEWER_FORMAT}
+    private: Private = {"format": TABLE.format}
     if retry is not None:
         # Deletion and import find a stream's claim in its first step. A retry finds the later one.
         private["key"] = retry.key

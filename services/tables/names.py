@@ -1,4 +1,4 @@
-"""A name that shows as nothing is replaced, not refused: release 0.1.0 accepted it."""
+"""A name that shows as nothing is replaced, not refused, since clients may rely on it being taken."""
 
 from domain.table.erasure import unnamed
 from domain.table.forms import JoinForm

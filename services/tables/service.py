@@ -21,7 +21,6 @@ from services.eventstore.errors import StoreUnavailable, Superseded
 from services.eventstore.idempotency import RetryKey, fingerprint
 from services.eventstore.keys import claim
 from services.eventstore.repository import MAX_RACES, Outcome
-from services.eventstore.rewriting import Rewriter
 from services.eventstore.tokens import new_proof, token_from
 from services.limits.leaves import require_leave_left
 from services.limits.storage import Allowance, StorageQuota
@@ -53,14 +52,12 @@ class TableService:
         self,
         repository: TableRepository,
         token_check: tokens.TokenCheck,
-        rewriter: Rewriter[Table],
         table_limits: TableLimits,
         quota: StorageQuota,
         leaves_per_seat: int,
     ) -> None:
         self._repository = repository
         self._token_check = token_check
-        self._rewriter = rewriter
         self._table_limits = table_limits
         self._quota = quota
         self._leaves_per_seat = leaves_per_seat
@@ -158,7 +155,7 @@ class TableService:
             erasure = erasure_by(stream.head.state, tokens.holder(stream, caller.token_hash), seat)
         retry = _retry(caller, "erase", seat)
         if not await self._repository.was_served(stream, retry) and await erase_with_rematches(
-            self._repository, self._rewriter, stream, erasure
+            self._repository, stream, erasure
         ):
             log.info("seat erased", game_id=game_id, seat=seat)
         # The key is spent last, so that the retry of a request that was cut off finishes its work.

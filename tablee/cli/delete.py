@@ -26,7 +26,7 @@ def delete(
         with batch("Deleting", len(set(ids))) as items:
             for game_id in dict.fromkeys(ids):
                 with items.attempt(game_id) as item:
-                    if await delete_game(backend.store, game_id):
+                    if await delete_game(backend.repository, game_id):
                         item.outcome = "deleted"
                     elif await backend.room_service.delete_as_operator(game_id):
                         item.outcome = "room deleted, with its games"

@@ -28,7 +28,7 @@ def erase(
     async def erase_seat(backend: "Backend") -> bool:
         stream = await backend.repository.load(game_id)
         wanted = erasure.erasure_of(stream.head.state, seat, title=True)
-        return await erasure.erase_with_rematches(backend.repository, backend.rewriter, stream, wanted)
+        return await erasure.erase_with_rematches(backend.repository, stream, wanted)
 
     try:
         with reading(game_id):

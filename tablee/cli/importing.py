@@ -37,9 +37,7 @@ def import_(
 
     async def import_all(backend: "Backend") -> None:
         has_space = None if force else backend.memory.has_space
-        importer = Importer(
-            backend.rooms, backend.room_codes, backend.repository, backend.rewriter, has_space
-        )
+        importer = Importer(backend.rooms, backend.room_codes, backend.repository, has_space)
         with batch("Importing", len(files)) as items:
             for file in files:
                 try:

@@ -54,7 +54,7 @@ def api(host: Host = "127.0.0.1", port: Port = 8000, data: Data = None) -> None:
 
 def worker(
     queues: Annotated[
-        str, typer.Option(help="The queues to serve, with commas between.")
+        str, typer.Option(help="The queues to serve, with commas between. `bots` brings `background`.")
     ] = "timers,votes,bots",
     health_file: Annotated[
         Path | None, typer.Option(metavar="PATH", help="Touches this file every second, for a probe.")
@@ -62,12 +62,12 @@ def worker(
     data: Data = None,
 ) -> None:
     """Run one worker, which fires deadlines, counts votes and plays bots."""
-    from domain.table.clocks import QUEUES
     from services.backend import Backend
     from services.process.gc_tuning import shorten_gc_pauses
     from services.process.logging import configure_logging
+    from services.scheduling.work import BACKGROUND, QUEUES
     from workers.health import HealthFile
-    from workers.worker import Worker
+    from workers.worker import work
 
     _exit_on_signals()
     names = set(re.split(r"[\s,;]+", queues.lower())) - {""}
@@ -78,13 +78,12 @@ def worker(
         on_turn = (lambda: None) if health_file is None else HealthFile(health_file.expanduser()).note_turn
     except OSError as error:
         fail(f"--health-file {health_file} cannot be written: {error.strerror}.")
-    running = Worker(Backend(settings, find_redis(settings)), names, on_turn)
+    backend = Backend(settings, find_redis(settings))
     configure_logging(settings.log_level)
-    for stop_signal in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(stop_signal, lambda *_: running.stop())
     shorten_gc_pauses()
+    served = [each for each in QUEUES if each in names or (each == BACKGROUND and "bots" in names)]
     with _needing_a_fit_redis():
-        running.run()
+        work(backend, served, on_turn)
 
 
 @contextmanager

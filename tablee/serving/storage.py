@@ -69,10 +69,7 @@ def _lock(folder: DataFolder, timeout: float, stack: ExitStack) -> IO[str]:
 def _holder(folder: DataFolder, timeout: float) -> str:
     if (pid := at_url(socket_url(folder.socket), timeout).process_id()) is None:
         return "another process, such as `tablee import`. Try again when that has ended"
-    return (
-        f"a store, process {pid}, that an earlier run left behind. End it with `kill {pid}`. "
-        "If release 0.1.0 is serving this folder, stop that instead"
-    )
+    return f"a store, process {pid}, that an earlier run left behind. End it with `kill {pid}`"
 
 
 def _require_reader(folder: DataFolder, program: RedisProgram | None) -> None:

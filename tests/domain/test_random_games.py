@@ -20,7 +20,7 @@ from domain.table.evolve import evolve_all, replay
 from domain.table.forms import read_action
 from domain.table.views import View, events_for, view_for
 from domain.wire import members
-from services.tables.due_sets import due_with_background
+from services.scheduling.work import due_with_background
 from tests.support.driver import ENVELOPE, types
 from tests.support.positions import deed
 from tests.support.random_games import MAZAD_SAMPLES, NAMBARZ_SAMPLES, SAMPLES, random_game, random_table

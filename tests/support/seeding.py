@@ -4,10 +4,10 @@ from domain.table.commands import Create, Join
 from domain.table.decide import create
 from domain.table.forms import JoinForm, TableForm
 from services.process.clock import now_ms
-from services.tables.due_sets import DUE_SETS, WORK_SETS
+from services.scheduling.work import DUE_SETS, WORK_SETS
 from services.tables.ids import new_game_id
+from workers.batch import Batch
 from workers.handlers import handler_of
-from workers.handlers.batch import Batch
 
 
 async def seed_game(backend, game="nambarz", seats=("human", "human"), *, at=None, join=True, **settings):

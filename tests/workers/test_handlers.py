@@ -11,8 +11,8 @@ from domain.table.commands import Host
 from services.backend import Backend
 from services.process.clock import now_ms
 from services.scheduling.leases import Lease, NothingDue
+from services.scheduling.work import DUE_SETS
 from services.settings import Settings
-from services.tables.due_sets import DUE_SETS
 from tests.support import keys
 from tests.support.seeding import seed_game, stored_events, work_on
 

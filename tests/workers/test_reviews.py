@@ -9,9 +9,9 @@ from domain.table.commands import Act, Host
 from domain.table.views import view_for
 from services.backend import Backend
 from services.process.clock import now_ms
+from services.scheduling.work import REVIEWS, WORK_SETS
 from services.settings import Settings
 from services.tables.deletion import delete_game
-from services.tables.due_sets import REVIEWS, WORK_SETS
 from services.tables.transfer.streams import import_game, read_game
 from tests.support.seeding import seed_game, work_on
 from workers.handlers import reviews
@@ -39,7 +39,7 @@ async def made(game_id, *workers):
     """Gives the review, and how many times the workers were set to it."""
     jobs = 0
     while (review := await ask(workers[0], game_id)) is None:
-        await asyncio.gather(*(work_on(each, [game_id], [REVIEWS.name]) for each in workers))
+        await asyncio.gather(*(work_on(each, [game_id], [REVIEWS.due_set]) for each in workers))
         jobs += 1
         assert jobs < 30
     return review, jobs
@@ -84,15 +84,15 @@ async def test_reviews_go_with_their_game(backend, empty_redis):
     await made(game_id := await drawing_game(backend), backend)
     await ask(backend, game_id, seat=1)
     assert len(review_keys(empty_redis)) == 3
-    await delete_game(backend.store, game_id)
+    await delete_game(backend.repository, game_id)
     assert review_keys(empty_redis) == []
 
 
 async def test_a_request_that_comes_just_after_a_deletion_leaves_nothing(backend, empty_redis):
     game = await backend.repository.load(await drawing_game(backend))
-    await delete_game(backend.store, game.id)
+    await delete_game(backend.repository, game.id)
     await backend.reviews.ask(game, 0, "address")
-    await work_on(backend, [game.id], [REVIEWS.name])
+    await work_on(backend, [game.id], [REVIEWS.due_set])
     assert review_keys(empty_redis) == []
 
 

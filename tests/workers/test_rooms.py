@@ -15,14 +15,14 @@ from services.eventstore import repository
 from services.eventstore.errors import NotFound
 from services.process import clock
 from services.rooms import service as commands
+from services.scheduling.work import REPORTS, ROOMS
 from services.settings import Settings
 from services.sweeps.retention import Retention
 from services.tables.caller import Caller
-from services.tables.due_sets import REPORTS, ROOMS
 from tests.support import keys
 from tests.support.interrupting import InterruptedClient, Killed
+from workers.batch import Batch
 from workers.handlers import handler_of
-from workers.handlers.batch import Batch
 
 pytestmark = pytest.mark.anyio
 
@@ -144,7 +144,7 @@ async def test_an_end_that_is_cut_off_counts_each_result_once(at_each_call, back
         state = await room.state()
         assert state.round.is_over and [member.games for member in state.members.values()] == [1] * 4
         assert [game.has_ended for game in await room.games()] == [True, True]
-        assert not client.exists(keys.due(REPORTS.name))
+        assert not client.exists(keys.due(REPORTS.due_set))
 
 
 async def test_a_stalled_worker_pauses_nothing_after_the_resume(at_each_call, backend, client):

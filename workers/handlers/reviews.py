@@ -1,29 +1,24 @@
 """Makes reviews, a slice at a time, so that whatever people wait for at a table goes first."""
 
-from services.eventstore.errors import NotFound, StillLoading
+from services.eventstore.errors import NotFound
 from services.process.clock import now_ms
-from workers.handlers.batch import STEPS_A_JOB, Batch
-
-# Other work waits this long, and for the turn that is being judged.
-_SLICE_MS = 20
+from services.scheduling.leases import NextDue
+from workers.batch import SLICE_MS, Batch
 
 
-async def handle(batch: Batch) -> None:
-    for game_id in batch.game_ids:
-        with batch.contained(game_id):
-            await _advance(batch, game_id)
-
-
-async def _advance(batch: Batch, game_id: str) -> None:
+async def advance(batch: Batch) -> NextDue:
     backend = batch.backend
-    try:
-        # The workers' own repository drops the past steps.
-        game = await backend.repository.load(game_id, STEPS_A_JOB)
-    except NotFound:
-        await backend.reviews.discard(game_id)
-    except StillLoading:
-        await batch.postpone(game_id, 0)
-    else:
-        due = await backend.reviews.advance(game, now_ms() + _SLICE_MS)
-        if due is not None:
-            backend.work.count_step(batch.label, max(0, now_ms() - due))
+
+    async def advance_one(game_id: str) -> int | None:
+        try:
+            # The workers' own repository drops the past steps.
+            game = await backend.repository.load(game_id, batch.most_steps)
+        except NotFound:
+            await backend.reviews.discard(game_id)
+            raise
+        # If this stores anything, its append sets when the review is next due.
+        if (due := await backend.reviews.advance(game, now_ms() + SLICE_MS)) is not None:
+            batch.count_step(due)
+        return due
+
+    return await batch.each(advance_one)

@@ -1,22 +1,18 @@
 """Deadlines: ends a turn or a poll whose time has run out, and gives back the time that an outage took."""
 
-import asyncio
-from itertools import starmap
-
 from domain.outages import time_lost
 from domain.table import clocks
 from domain.table.commands import Command, Extend
 from domain.table.due_commands import due_command
 from services.eventstore.clock import StoreClock
 from services.process.clock import now_ms
+from services.scheduling.leases import NextDue
 from services.tables.aggregate import TableStream
-from workers.handlers.batch import Batch
-
-# Bots that still owe their answers to a poll give them one after another, and the poll then closes.
-_FOLLOW_UP_MS = 100
+from workers.batch import Batch
+from workers.handlers.games import commit_due, load
 
 
-async def handle(batch: Batch) -> None:
+async def time_out(batch: Batch) -> NextDue:
     clock = batch.backend.store.clock
 
     def choose(stream: TableStream, now: int) -> Command | None:
@@ -31,17 +27,13 @@ async def handle(batch: Batch) -> None:
             return None
         return due_command(table, "timers", now, stream.events)
 
-    streams, _ = await asyncio.gather(batch.load(), clock.read())
-    spared = {each.id: left for each in streams if (left := _time_to_abandonment(each, clock)) > 0}
-    await asyncio.gather(
-        batch.commit(
-            [each for each in streams if each.id not in spared],
-            choose,
-            until=now_ms() + _FOLLOW_UP_MS,
-            is_deadline=True,
-        ),
-        *starmap(batch.postpone, spared.items()),
-    )
+    async def time_out_one(game_id: str) -> int | None:
+        stream = await load(batch, game_id)
+        if (left := _time_to_abandonment(stream, clock)) > 0:
+            return now_ms() + left
+        return await commit_due(batch, stream, "timers", choose)
+
+    return await batch.each(time_out_one)
 
 
 def _time_to_abandonment(stream: TableStream, clock: StoreClock) -> int:

@@ -1,7 +1,7 @@
 """Compressing streams that will never grow again. `EventStore.read` gives the same steps afterwards."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import Callable, Sequence
 
 from services.eventstore.cold.format import PAGE_STEPS, Page, pack_page, packed_form
 from services.eventstore.entries import Entry
@@ -29,11 +29,7 @@ class Packer:
         return [each for each, type_ in zip(stream_ids, types, strict=True) if type_ == b"stream"]
 
     async def pack(self, stream_id: str) -> None:
-        async for _ in self.in_pages(stream_id):
-            pass
-
-    async def in_pages(self, stream_id: str) -> AsyncIterator[None]:
-        """Packs a stream, with a pause after each full page. One that changes meanwhile is left as it is."""
+        """A stream that changes meanwhile is left as it is."""
         key = self._store.key(stream_id)
         # Read first: if it still stands at the end, every page is of the same history.
         stamp = (await self._client.run(_LAST_STAMP, [key], [])).decode()
@@ -48,7 +44,6 @@ class Packer:
                 break
             if len(entries) < PAGE_STEPS:
                 return
-            yield
             if not (entries := await self._store.read(stream_id, entries[-1].version + 1, PAGE_STEPS)):
                 return
         if self._is_closed(first, entries[-1]):

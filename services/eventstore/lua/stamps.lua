@@ -1,4 +1,4 @@
--- entries.py says what a generation is.
+-- entries.py says what a generation is. Some stored steps have theirs in a field of its own.
 local function stamp_of(entry)
   local fields = entry[2]
   return fields[8] and fields[2] .. '.' .. fields[8] or fields[2]

@@ -15,6 +15,7 @@ from redis.retry import Retry
 from services.eventstore.errors import StoreUnavailable
 from services.eventstore.redis.adapter import MasterConnection
 from services.eventstore.redis.urls import read_url
+from services.settings import Settings
 
 
 @dataclass(frozen=True)
@@ -109,6 +110,25 @@ def through_sentinels(
         sentinels=Sentinels(master, lambda: [_pool_at(asking, *each) for each in set(sentinels)], patience),
         new_pool_at=partial(_pool_at, common),
     )
+
+
+def configured_redis(settings: Settings) -> ConnectionFactory | None:
+    """The Redis that the settings name, if they name one. Raises ValueError, with words for people."""
+    url, password, sentinel_password = (
+        None if secret is None else secret.get_secret_value()
+        for secret in (settings.redis_url, settings.redis_password, settings.sentinel_password)
+    )
+    timeout = settings.redis_timeout_seconds
+    if settings.sentinels:
+        if url is not None:
+            raise ValueError("Set TABLEE_REDIS_URL or TABLEE_SENTINELS, not both.")
+        return through_sentinels(
+            settings.sentinels, settings.sentinel_master, timeout, password, sentinel_password
+        )
+    try:
+        return None if url is None else at_url(url, timeout, password)
+    except ValueError as error:
+        raise ValueError(f"TABLEE_REDIS_URL: {error}.") from None
 
 
 def in_memory(timeout: float) -> ConnectionFactory:

@@ -1,6 +1,7 @@
 """What Redis says about itself. The in-memory one will not say, and an access list may forbid it."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from services.eventstore.errors import CommandRefused
@@ -64,6 +65,10 @@ def replicas_in(section: dict[str, str]) -> list[Replica]:
 async def clock_offset(client: Pipeline) -> float:
     """Seconds by which this computer's clock is ahead of Redis's."""
     asked = local_ms()
-    seconds, microseconds = await client.call("TIME")
+    return offset_from(await client.call("TIME"), asked)
+
+
+def offset_from(time_reply: Sequence[bytes | int], asked: int) -> float:
+    seconds, microseconds = time_reply
     theirs = int(seconds) * 1000 + int(microseconds) // 1000
     return error_against(theirs, asked, local_ms()) / 1000

@@ -13,7 +13,6 @@ from domain.table.state import Table
 from services.eventstore.entries import salt_of
 from services.eventstore.errors import NotFound
 from services.eventstore.idempotency import fingerprint
-from services.eventstore.rewriting import Rewriter
 from services.eventstore.stream import LoadedStream
 from services.tables.aggregate import TABLE, TableRepository
 from services.tables.erasure import erase_with_rematches, log_with_erased_events
@@ -27,9 +26,8 @@ _READS_AT_ONCE = 200
 class Lineage:
     """No index leads from a rematch to its game, so this reads each stored game's first step, once."""
 
-    def __init__(self, repository: TableRepository, rewriter: Rewriter[Table]) -> None:
+    def __init__(self, repository: TableRepository) -> None:
         self._repository = repository
-        self._rewriter = rewriter
         self._stored: set[str] | None = None
         # The games that have each first stamp, and the game whose rematch each id is or would be.
         self._stamped: dict[str, list[str]] = defaultdict(list)
@@ -58,7 +56,7 @@ class Lineage:
                 _, present, lapsed = await find_rematch(self._repository, game)
                 for each in [*lapsed, present] if present else lapsed:
                     if (erasure := erasure_since(game.head.state, each.events())) != Erasure(frozenset()):
-                        await erase_with_rematches(self._repository, self._rewriter, each, erasure)
+                        await erase_with_rematches(self._repository, each, erasure)
 
     async def _note(self, game_id: str) -> None:
         with suppress(Unreadable):

@@ -34,8 +34,9 @@ from services.eventstore.entries import (
 from services.eventstore.errors import AlreadyClaimed
 from services.eventstore.idempotency import RetryKey
 from services.eventstore.repository import CLAIM_MS, Repository
-from services.eventstore.store import Claim, EventStore
+from services.eventstore.store import EventStore
 from services.eventstore.stream import LoadedStream, require_known_format
+from services.eventstore.writes import Claim
 from services.tables.aggregate import TABLE, TableStream
 from services.tables.deletion import traces_of
 from services.tables.erasure import erased_like
@@ -149,7 +150,7 @@ async def import_game(
             if not replace:
                 raise _damaged(log, error) from None
             # With no stamp to expect, it takes a write of its own.
-            await store.delete(log.id, kind.aggregate.due_sets, await kind.stale_entries(store, log.id), None)
+            await repository.delete(log.id, await kind.stale_entries(store, log.id))
             is_replacing = True
             continue
         if stored:
@@ -162,7 +163,7 @@ async def import_game(
         marks: Private = {"imported": now}
         if is_replacing or stored or kind.has_erasure(whole.events):
             marks["rewritten"] = True
-        entries = _as_entries(whole, kind.aggregate.format(last), marks)
+        entries = _as_entries(whole, kind.aggregate.format, marks)
         growth = _size(entries) - _size(stored)
         if has_space and growth > 0 and not await has_space(growth):
             raise NoSpace
@@ -176,8 +177,8 @@ async def import_game(
             feed_record=kind.feed_record(last),
         )
         try:
-            stamp = stored[-1].stamp if stored else ""
-            if await store.append(log.id, stamp, entries, changes, claim, replaces=bool(stored)):
+            replacing = stored[-1] if stored else None
+            if await repository.create_from(log.id, entries, changes, replacing=replacing, claim=claim):
                 break
         except AlreadyClaimed:
             # The same key has made a table here too, and its retries must go on finding that one.

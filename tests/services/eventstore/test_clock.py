@@ -2,13 +2,13 @@
 
 import pytest
 
-from services.eventstore.clock import Heartbeat
 from services.eventstore.entries import Entry
 from services.eventstore.errors import Mistimed
 from services.eventstore.repository import Repository
-from services.eventstore.store import Projection, Timing
+from services.eventstore.writes import Projection, Timing
 from services.process import clock
 from services.process.clock import local_ms, now_ms
+from services.scheduling.heartbeat import Heartbeat
 from services.scheduling.leases import DueSets, Lease, NothingDue
 from tests.support import keys
 from tests.support.counter import Add, Counter, opened

@@ -15,8 +15,8 @@ from services.eventstore.errors import StoreUnavailable
 from services.eventstore.idempotency import RetryKey
 from services.eventstore.redis.client import PipelinedClient
 from services.eventstore.repository import Repository
-from services.eventstore.rewriting import Rewrite, Rewriter
-from services.eventstore.store import EventStore, Projection
+from services.eventstore.store import EventStore
+from services.eventstore.writes import Projection
 from tests.support import keys
 from tests.support.counter import Add, Counter
 from tests.support.interrupting import InterruptedClient, Killed, kill

@@ -8,7 +8,7 @@ from services.eventstore.entries import Entry, with_generation
 from services.eventstore.errors import AlreadyClaimed
 from services.eventstore.indexes import Position
 from services.eventstore.live.notices import listen
-from services.eventstore.store import Claim, Projection
+from services.eventstore.writes import Claim, Projection
 from services.scheduling.leases import DueSets, Lease, NothingDue
 from tests.support import keys
 from tests.support.redis_data import dump

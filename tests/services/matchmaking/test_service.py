@@ -14,13 +14,13 @@ from services.matchmaking import service as seeking
 from services.matchmaking.service import SeekForm
 from services.process.clock import now_ms
 from services.process.tasks import in_background
+from services.scheduling.work import SEEKERS as SEEKERS_SET
 from services.tables.caller import Caller
-from services.tables.due_sets import SEEKERS as SEEKERS_SET
 from tests.support import keys
 from tests.support.seeking import SEEKERS, age, last_seen
 from tests.support.tables import new_key
+from workers.batch import Batch
 from workers.handlers import handler_of
-from workers.handlers.batch import Batch
 
 pytestmark = pytest.mark.anyio
 

@@ -1,7 +1,7 @@
 """All that Tablée does inside fakeredis: seeing what a command changed, and reading and building values.
 
 The version is capped, and tests/services/eventstore/redis/journal/test_fakeredis_adapter.py holds what this
-assumes. Blocking commands, consumer groups and the expiry of single fields are not supported.
+assumes. Blocking reads of streams, consumer groups and the expiry of single fields are not supported.
 """
 
 import os
@@ -53,6 +53,13 @@ _NAMED_PARTS = {
 }
 # And for these, the command that lists those parts:
 _RANGES = {"zremrangebyscore": "zrangebyscore", "zremrangebylex": "zrangebylex", "zremrangebyrank": "zrange"}
+
+
+class WouldBlock(Exception):
+    """A command has found nothing to pop, and is to be run again after a push."""
+
+    def __init__(self, seconds: float | None) -> None:
+        self.seconds = seconds
 
 
 class JournaledDatabase(Database):
@@ -205,8 +212,13 @@ class Session(FakeSocket):
             raise SimpleError(f"ERR {error}") from error
         return SimpleString(b"OK")
 
-    def _blocking(self, *_: Any, **__: Any) -> Any:
-        raise SimpleError("ERR the journal has no blocking commands")
+    def _blocking(
+        self, timeout: float | None, func: Callable[[bool], Any], shape: Callable[[Any], Any] | None = None
+    ) -> Any:
+        """fakeredis would stop the thread, and with it every other client."""
+        if (result := func(True)) is None and self._depth == 1:
+            raise WouldBlock(timeout or None)
+        return result if shape is None else shape(result)
 
 
 def _parts_of(value: Any, names: Collection[bytes] | None) -> dict[bytes, bytes | None]:

@@ -1,10 +1,15 @@
 -- Records that an API process can write, if that is news, and notes the end of an outage.
 -- KEYS: the heartbeat, a key for the probe, the due sets of deadlines and of rounds, then the other due sets.
--- ARGV: the longest time between two writes, and how soon a clock must run out for any outage to matter, in ms.
+-- ARGV: the longest time between two writes, and how soon a clock must run out for any outage to matter, in ms;
+--       then 1 if this process has just started.
 -- Returns the clock, and when the next deadline falls or -1.
 local heartbeat, deadlines = KEYS[1], KEYS[3]
 local clock = read_clock(heartbeat)
 local last = clock.last or clock.now
+-- Nobody has served the games of a store that has no heartbeat, for nobody knows how long.
+if not clock.last and ARGV[3] == '1' and redis.call('EXISTS', deadlines, KEYS[4]) > 0 then
+  last, clock.is_outage = 0, true
+end
 local went_back = clock.redis + clock.lead < last
 
 if not clock.last or went_back or clock.now - last >= tonumber(ARGV[1])

@@ -1,0 +1,57 @@
+"""What the handlers of running games share: loading one, and committing what is due."""
+
+from collections.abc import Callable
+
+import structlog
+
+from domain.table import clocks
+from domain.table.commands import Command
+from services.process.clock import now_ms
+from services.process.logging import request_id
+from services.tables.aggregate import TableStream
+from workers.batch import Batch
+
+log = structlog.get_logger()
+
+# It is given a game and the time.
+Choose = Callable[[TableStream, int], Command | None]
+
+
+async def load(batch: Batch, game_id: str) -> TableStream:
+    """The game may come without its earlier steps."""
+    return await batch.backend.worker_repository.load(game_id, batch.most_steps)
+
+
+async def commit_due(
+    batch: Batch, stream: TableStream, kind: clocks.Queue, choose: Choose, sizes: list[int] | None = None
+) -> int | None:
+    """Gives when the game is next due. One that is due again at once goes on, which saves a job.
+
+    The size of each step that is stored is added to `sizes`.
+    """
+    repository, due = batch.backend.worker_repository, 0
+
+    def plan(stream: TableStream) -> Command | None:
+        nonlocal due
+        request_id.set(stream.request)
+        if (time := clocks.due(stream.head.state).get(kind)) is None or (
+            command := choose(stream, now_ms())
+        ) is None:
+            return None
+        due = time
+        log.debug("due command", game_id=stream.id, queue=batch.work.queue, command=type(command).__name__)
+        return command
+
+    while True:
+        stream, step, appended = await repository.commit(
+            stream.id, plan, loaded=stream, is_deadline=kind == "timers"
+        )
+        if not appended:
+            # A stored game of bots alone may wait outside the background, and only an append moves it there.
+            return clocks.due(step.state).get(kind)
+        batch.count_step(due)
+        if sizes is not None:
+            sizes.append(step.entry.size)
+        next_due = repository.due(step).get(batch.work.due_set)
+        if next_due is None or next_due > now_ms() or not batch.has_time():
+            return next_due

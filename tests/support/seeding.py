@@ -4,10 +4,9 @@ from domain.table.commands import Create, Join
 from domain.table.decide import create
 from domain.table.forms import JoinForm, TableForm
 from services.process.clock import now_ms
-from services.scheduling.work import DUE_SETS, WORK_SETS
+from services.scheduling.work import WORK
 from services.tables.ids import new_game_id
-from workers.batch import Batch
-from workers.handlers import handler_of
+from workers import jobs
 
 
 async def seed_game(backend, game="nambarz", seats=("human", "human"), *, at=None, join=True, **settings):
@@ -24,7 +23,7 @@ async def stored_events(backend, game_id):
     return (await backend.repository.load(game_id)).events()
 
 
-async def work_on(backend, game_ids, due_sets=DUE_SETS, more_urgent=()):
-    """One job for these games from each of these due sets."""
-    for due_set in map(WORK_SETS.get, due_sets):
-        await handler_of(due_set).handle(Batch(backend, due_set, game_ids, more_urgent))
+async def work_on(backend, ids, due_sets=WORK):
+    """Runs one job for these ids from each of these due sets. A job takes only the ids that are due."""
+    for due_set in due_sets:
+        assert await jobs.work_on(backend, WORK[due_set], "test", ids) == []

@@ -21,6 +21,7 @@ _SET_UP_SECONDS = 35
 async def lateness(workers: int) -> Figures:
     """From each deadline until its step is stored and announced. The workers have never seen these games."""
     with new_testbed() as testbed:
+        testbed.add_api()
         deadlines, first = {}, time.time() + _SET_UP_SECONDS
         async with testbed.backend() as backend:
             for start in range(0, _CLOCKS, 200):
@@ -61,6 +62,7 @@ async def bot_throughput(workers: int) -> Figures:
 
 async def _throughput(forms: list[TableForm], workers: int, seconds: float) -> Figures:
     with new_testbed() as testbed:
+        testbed.add_api()
         # The workers start first and find the tables all at once, so that none has a head start.
         running = [testbed.add_worker() for _ in range(workers)]
         with testbed.frozen(running):
@@ -77,7 +79,8 @@ async def _throughput(forms: list[TableForm], workers: int, seconds: float) -> F
 
 
 def _steps(testbed: Testbed) -> int:
-    return testbed.redis.client.info("commandstats")["cmdstat_xadd"]["calls"]
+    """Each step is announced once."""
+    return testbed.redis.client.info("commandstats")["cmdstat_publish"]["calls"]
 
 
 def _with_clock(seconds: float) -> TableForm:

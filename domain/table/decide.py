@@ -5,7 +5,7 @@ from domain.errors import Refusal, game_over, illegal, invalid, not_started
 from domain.instants import to_instant, to_ms
 from domain.registry import RULESETS, find_ruleset
 from domain.ruleset import Counting, Json, Poll, Turn
-from domain.table import clocks
+from domain.table import clocks, revisions
 from domain.table.claiming import decide_claim, require_no_room
 from domain.table.commands import (
     Abandon,
@@ -28,7 +28,6 @@ from domain.table.events import By, DeadlineExtended, TableCreated
 from domain.table.evolve import new_table
 from domain.table.forking import decide_fork
 from domain.table.host.decide import decide_for_host, decide_for_operator
-from domain.table.revisions import REVISIONS, added_settings
 from domain.table.state import Table
 from domain.table.step import Step
 
@@ -54,7 +53,7 @@ def create(command: Create) -> list[Json]:
         "secret": secret,
     }
     event = {"version": 1, "step": 1, "at": to_instant(command.at), "by": "player", **created}
-    event |= added_settings(command.table_rules or REVISIONS[-1], form)
+    event |= revisions.added_settings(command.table_rules or revisions.REVISIONS[-1], form)
     step = Step(new_table("", event), command.at, [event])
     _start_if_full(step)
     return step.close()

@@ -20,7 +20,7 @@ from domain.table.evolve import evolve_all, replay
 from domain.table.forms import read_action
 from domain.table.views import View, events_for, view_for
 from domain.wire import members
-from services.scheduling.work import due_with_background
+from services.tables.aggregate import TABLE
 from tests.support.driver import ENVELOPE, types
 from tests.support.positions import deed
 from tests.support.random_games import MAZAD_SAMPLES, NAMBARZ_SAMPLES, SAMPLES, random_game, random_table
@@ -148,7 +148,7 @@ def test_versions_have_no_gap_steps_are_whole_and_time_runs_forwards(game):
 def test_something_is_due_until_the_end_and_bots_are_due_by_the_deadline(game):
     for table in game.tables[:-1]:
         due, deadline = clocks.due(table), clocks.deadline(table)
-        assert due and due_with_background(table)
+        assert due and TABLE.due(table)
         assert deadline is None or max(due.values()) <= deadline
     missed = {event["seat"] for event in game.events if event["type"] == "deadline_missed"}
     assert all(game.tables[0].seats[seat].player == "human" for seat in missed)

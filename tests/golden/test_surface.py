@@ -1,4 +1,4 @@
-"""A program written against any release keeps working: the public surface only ever grows."""
+"""A program written against the last release keeps working: the public surface only ever grows."""
 
 from tests.support.golden import GOLDEN
 from tests.support.surface import public_surface

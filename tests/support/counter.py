@@ -23,6 +23,7 @@ class Counter:
     kind = "counter"
     due_sets = ("alarms",)
     formats = (1,)
+    format = 1
 
     def initial(self, stream_id, first):
         return Count(stream_id, 1, first["total"])
@@ -34,9 +35,6 @@ class Counter:
 
     def evolve(self, count, event):
         return Count(count.id, event["version"], count.total + event["amount"], event["alarm"])
-
-    def format(self, count):
-        return 1
 
     def due(self, count):
         return {} if count.alarm is None else {"alarms": count.alarm}

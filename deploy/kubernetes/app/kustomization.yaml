@@ -6,7 +6,7 @@ resources: [namespace.yaml, api.yaml, worker.yaml, ingress.yaml, backup.yaml]
 images:
   # Build deploy/Dockerfile, push it, and give its name here as newName.
   - name: tablee
-    newTag: 0.2.0
+    newTag: 0.3.0
 configMapGenerator:
   - name: tablee
     literals:

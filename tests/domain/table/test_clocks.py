@@ -1,6 +1,5 @@
 import pytest
 
-from domain.table.clocks import QUEUES
 from domain.table.commands import Abandon, Act, CountVotes, Leave, Return, Start, TimeOut
 from domain.table.due_commands import due_command
 from tests.support.driver import NOON, SECRET, Driver, fact, refusal_of, types
@@ -35,7 +34,9 @@ def test_the_clock_restarts_at_each_action_of_the_seat_to_move(setting, action):
 def test_nothing_is_done_before_it_is_due():
     game = stuck()
     game.now = game.deadline - 1
-    assert [due_command(game.table, queue, game.now, list) for queue in QUEUES] == [None] * 3
+    assert [due_command(game.table, queue, game.now, list) for queue in ("timers", "votes", "bots")] == [
+        None
+    ] * 3
     assert [refusal_of(game.send, command) for command in (TimeOut, CountVotes, Abandon)] == ["not_due"] * 3
 
 

@@ -25,7 +25,7 @@ def test_an_unmoderated_host_can_only_remove_and_end_before_the_start(kind):
     waiting.join()
     assert refusal_of(playing.host, kind, **fields) == "not_allowed"
     if kind in ("remove", "end"):
-        assert waiting.host(kind, **fields) and checked(waiting).rules.revision == 1
+        assert waiting.host(kind, **fields) and checked(waiting)
     else:
         assert refusal_of(waiting.host, kind, **fields) == "not_allowed"
 

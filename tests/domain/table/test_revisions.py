@@ -9,11 +9,9 @@ from pydantic import Field
 from domain.errors import Unreadable
 from domain.log.model import Log
 from domain.log.verifying import verify
-from domain.table import revisions as rules
-from domain.table.commands import Create
+from domain.table import revisions
 from domain.table.forms import FirstTableForm, JoinForm, TableForm
-from domain.table.in_memory import InMemoryTable
-from tests.support.driver import NOON, SECRET, Driver, types
+from tests.support.driver import Driver, types
 
 TWO = {"game": "nambarz", "seats": ["human", "human"]}
 
@@ -33,7 +31,7 @@ def after_a_miss():
 
 
 def test_the_first_revision_is_as_it_was_released():
-    first = rules.FIRST
+    first = revisions.FIRST
     assert (first.misses_until_away, first.max_messages, first.max_events_before_start) == (2, 200, 3000)
     assert (first.waiting_ms, first.idle_ms) == (86_400_000, 30 * 86_400_000)
     assert [*first.table_form.model_fields, *first.join_form.model_fields] == [
@@ -43,9 +41,10 @@ def test_the_first_revision_is_as_it_was_released():
 
 
 def test_an_old_log_keeps_its_rules_and_its_input_checks(monkeypatch):
+    monkeypatch.setattr(revisions, "REVISIONS", (known := revisions.REVISIONS)[:1])
     old = after_a_miss()
-    stricter = replace(rules.SECOND, misses_until_away=1, join_form=ShortNameForm)
-    monkeypatch.setattr(rules, "REVISIONS", [replace(rules.FIRST, is_offered=False), stricter])
+    stricter = replace(revisions.SECOND, misses_until_away=1, join_form=ShortNameForm)
+    monkeypatch.setattr(revisions, "REVISIONS", [known[0], stricter])
     new = after_a_miss()
 
     assert ["seat_away" in types(each.events) for each in (old, new)] == [False, True]
@@ -54,11 +53,8 @@ def test_an_old_log_keeps_its_rules_and_its_input_checks(monkeypatch):
         checked(new)
 
 
-@pytest.mark.parametrize(("title", "revision"), [(None, 1), ("CE2", 2)])
-def test_only_a_table_that_uses_a_new_field_gets_the_new_revision(title, revision):
-    game = InMemoryTable(Create(NOON, TableForm(**TWO, title=title), SECRET))
-
-    assert (checked(game).rules.revision, game.events[0].get("title")) == (revision, title)
+def test_a_new_table_gets_the_newest_revision():
+    assert checked(Driver(**TWO)).rules is revisions.REVISIONS[-1]
 
 
 def test_a_revision_that_this_release_lacks_is_named():
@@ -70,5 +66,5 @@ def test_a_revision_that_this_release_lacks_is_named():
 
 def test_a_new_field_counts_in_a_retrys_hash_only_once_it_is_used():
     released = FirstTableForm(**TWO).model_dump()
-    assert rules.as_hashed(TableForm(**TWO)) == released
-    assert rules.as_hashed(TableForm(**TWO, title="CE2")) == released | {"title": "CE2"}
+    assert revisions.as_hashed(TableForm(**TWO)) == released
+    assert revisions.as_hashed(TableForm(**TWO, title="CE2")) == released | {"title": "CE2"}

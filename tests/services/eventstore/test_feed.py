@@ -54,7 +54,7 @@ async def test_only_a_change_of_status_adds_a_record_and_each_comes_once(feed, c
 async def test_a_deletion_is_told_once(feed, counters):
     await counters.create("a", opened())
     for _ in range(2):
-        await counters.store.delete("a", (), (), None, b"gone")
+        await counters.delete("a", feed_record=b"gone")
     assert (await read(feed))[0] == "g"
 
 

@@ -7,7 +7,7 @@ import orjson
 import pytest
 
 from domain.errors import Refusal, Unreadable
-from services.eventstore import rewriting, store
+from services.eventstore import drafts
 from services.eventstore.cold.format import PAGE_STEPS
 from services.eventstore.cold.packer import Packer
 from services.eventstore.entries import Entry, salt_of
@@ -30,9 +30,8 @@ LONG = 2 * PAGE_STEPS + 10
 class Process:
     def __init__(self, client, is_closed=True):
         self.store = EventStore(client, "counter")
-        self.repository = Repository(self.store, Counter(), 2**24)
         self.packer = Packer(client, self.store, lambda *_: is_closed)
-        self.rewriter = Rewriter(client, self.repository, self.packer)
+        self.repository = Repository(self.store, Counter(), 2**24, packer=self.packer)
 
     async def fill(self, steps):
         """Every step holds the words "left" and "right"."""
@@ -44,8 +43,8 @@ class Process:
             )
             for version in range(1, steps + 1)
         ]
-        await self.store.delete("c", (), (), None)
-        assert await self.store.append("c", "", entries, Projection())
+        await self.repository.delete("c")
+        assert await self.repository.create_from("c", entries, Projection())
         return entries
 
     async def pack(self):
@@ -55,7 +54,7 @@ class Process:
         def edit(entry):
             return entry._replace(events=entry.events.replace(word, b""))
 
-        return await self.rewriter.rewrite("c", Rewrite(edit, 1, word))
+        return await self.repository.rewrite("c", edit, word)
 
     async def words(self):
         """Those of every step that was filled in, once the stream is seen to be whole."""
@@ -75,7 +74,7 @@ def ours(pipelined):
 @pytest.fixture
 def at_each_call(connections, monkeypatch):
     """Runs `work` in another process again and again, with `meanwhile` before each of its calls in turn."""
-    monkeypatch.setattr(rewriting, "_PAGE_STEPS", 2)
+    monkeypatch.setattr(drafts, "PAGE_STEPS", 2)
 
     async def run(prepare, work, meanwhile):
         for before in count():
@@ -108,9 +107,9 @@ async def test_a_packed_stream_keeps_its_stamp_its_summary_and_its_id(ours):
     summaries = await ours.repository.summaries(["c"])
     await ours.pack()
     assert await ours.store.summaries(["c"]) == summaries
-    assert not await ours.store.append("c", "", await ours.store.read("c"), Projection())
+    assert not await ours.repository.create_from("c", await ours.store.read("c"), Projection())
     assert await ours.store.stream_ids() == ["c"]
-    assert await ours.store.delete("c", (), (), None)
+    assert await ours.repository.delete("c")
 
 
 async def test_a_stream_that_may_still_grow_is_not_packed(ours, pipelined, client):
@@ -161,7 +160,7 @@ async def test_a_packer_that_is_killed_changes_nothing(ours, at_each_call):
 
 
 async def test_a_packer_never_brings_back_what_a_rewrite_removed(ours, at_each_call, monkeypatch):
-    monkeypatch.setattr(rewriting, "_PAGE_STEPS", 200)
+    monkeypatch.setattr(drafts, "PAGE_STEPS", 200)
     async for _ in at_each_call(lambda: ours.fill(PAGE_STEPS + 1), Process.pack, ours.remove):
         assert await ours.words() == ("right", PAGE_STEPS + 1)
 
@@ -172,9 +171,7 @@ async def test_neither_brings_back_a_deleted_stream(ours, at_each_call, client, 
         with suppress(Refusal):
             await work(process)
 
-    async for _ in at_each_call(
-        lambda: ours.fill(5), work_unless_gone, lambda: ours.store.delete("c", (), (), None)
-    ):
+    async for _ in at_each_call(lambda: ours.fill(5), work_unless_gone, lambda: ours.repository.delete("c")):
         assert not client.exists(STREAM, DRAFT)
 
 
@@ -220,9 +217,7 @@ async def test_two_rewrites_both_hold(ours, at_each_call, client):
         assert await ours.words() == ("", 5)
 
 
-async def test_a_long_new_stream_appears_whole_or_not_at_all(ours, at_each_call, client, monkeypatch):
-    monkeypatch.setattr(store, "_STEPS_A_WRITE", 2)
-
+async def test_a_long_new_stream_appears_whole_or_not_at_all(ours, at_each_call, client):
     async def lose_drafts():
         for key in client.keys(f"{DRAFT}*"):
             assert client.pttl(key) > 0
@@ -233,6 +228,30 @@ async def test_a_long_new_stream_appears_whole_or_not_at_all(ours, at_each_call,
             await process.fill(7)
 
     for meanwhile in (kill, lose_drafts):
-        async for _ in at_each_call(lambda: ours.store.delete("c", (), (), None), fill, meanwhile):
+        async for _ in at_each_call(lambda: ours.repository.delete("c"), fill, meanwhile):
             assert not client.exists(STREAM) or await ours.words() == ("left right", 7)
         assert (await ours.words(), client.ttl(STREAM)) == (("left right", 7), -1)
+
+
+async def test_a_history_that_is_not_stored_leaves_no_draft(ours, client, monkeypatch):
+    monkeypatch.setattr(drafts, "PAGE_STEPS", 2)
+    entries = await ours.fill(7)
+    assert not await ours.repository.create_from("c", entries, Projection())
+    assert not client.exists(DRAFT)
+
+
+async def test_a_rewrite_ends_although_a_move_comes_before_most_of_its_calls(ours, connections, client):
+    class Overtaken(PipelinedClient):
+        moves = 20
+
+        async def write(self, *arguments):
+            if self.moves:
+                self.moves -= 1
+                await ours.repository.commit("c", lambda stream: Add(1 - 2 * stream.head.state.total))
+            return await super().write(*arguments)
+
+    await ours.fill(LONG)
+    overtaken = Overtaken(connections)
+    assert await Process(overtaken).remove()
+    await overtaken.close()
+    assert await ours.words() == ("right", LONG + 20)

@@ -120,7 +120,7 @@ async def test_a_stream_that_redis_no_longer_holds_is_gone_and_no_command_brings
 
 async def test_a_stream_of_a_later_format_is_refused(store, theirs):
     later = Counter()
-    later.formats, later.format = (1, 2), lambda _: 2
+    later.formats, later.format = (1, 2), 2
     await Repository(store, later, 0).create("c", opened())
     with pytest.raises(Unreadable, match="unknown format 2"):
         await theirs.load("c")
@@ -163,7 +163,7 @@ async def test_a_list_leaves_out_what_is_deleted_or_damaged(ours, client):
 
 async def test_a_rebuilt_summary_does_not_outlive_its_stream(ours, client):
     head = (await ours.load("c")).head
-    await ours.store.delete("c", Counter.due_sets, Counter().indexes(head.state), None)
+    await ours.delete("c", Counter().indexes(head.state))
     await ours.store.save_summary("c", head.stamp, b"late")
     assert client.keys() == [b"tablee:removals"]
 
@@ -177,7 +177,7 @@ async def test_a_subscriber_is_woken_by_another_processs_step_and_ended_by_a_del
             await add(theirs, 7)
             while subscription.stream.head.state.total != 7:
                 await subscription.woken()
-            await theirs.store.delete("c", (), (), None)
+            await theirs.delete("c")
             while not subscription.ended:
                 await subscription.woken()
 
@@ -218,12 +218,12 @@ async def test_a_request_that_changed_nothing_never_acts_later(ours, theirs, cli
             await fill(repository, RetryKey.of("me", "key", "other"))
     assert await amounts(ours) == [4]
     assert 0 < client.ttl("tablee:receipts:counter:c") <= 86_400
-    await ours.store.delete("c", (), (), None)
+    await ours.delete("c")
     assert not client.exists("tablee:receipts:counter:c")
 
 
 async def test_requests_that_change_nothing_have_a_limit_that_spares_moves_and_retries(ours, monkeypatch):
-    monkeypatch.setattr("services.eventstore.store.MAX_RECEIPTS", 1)
+    monkeypatch.setattr("services.eventstore.writer.MAX_RECEIPTS", 1)
     first, second = (RetryKey.of("me", key, "add") for key in "ab")
     await add(ours, 0, retry=first)
     with pytest.raises(Refusal, match="requests that changed nothing"):

@@ -1,4 +1,4 @@
-"""Streams, claims, due sets, leases and notices."""
+"""Writing and reading streams, with their claims, due sets and notices."""
 
 import asyncio
 
@@ -8,17 +8,15 @@ from services.eventstore.entries import Entry, with_generation
 from services.eventstore.errors import AlreadyClaimed
 from services.eventstore.indexes import Position
 from services.eventstore.live.notices import listen
+from services.eventstore.writer import StreamWriter
 from services.eventstore.writes import Claim, Projection
-from services.scheduling.leases import DueSets, Lease, NothingDue
 from tests.support import keys
 from tests.support.redis_data import dump
 from tests.support.servers import PATIENCE
 
 pytestmark = pytest.mark.anyio
 
-ALL = ("first", "second", "third")
 NOW = 1_767_607_200_123
-LEASE_MS = 3000
 NOTHING = Projection()
 
 
@@ -30,22 +28,21 @@ def due(**times):
     return Projection(times)
 
 
-async def add_due(store, stream_id, due_set, at):
-    assert await store.append(stream_id, "", [step(1, "start")], Projection({due_set: at}))
+async def install(store, stream_id, steps, projection=NOTHING, replaced=None, claim=None):
+    writer = StreamWriter(store)
+    return await writer.install(stream_id, writer.new_draft(stream_id), steps, projection, replaced, claim)
 
 
-async def take(store, now, due_sets=ALL):
-    return await DueSets(store._client, store.clock, LEASE_MS, "first").lease(
-        dict.fromkeys(due_sets, 32), now
-    )
+async def append(store, stream_id, stamp, entry, projection=NOTHING):
+    return await StreamWriter(store).append(stream_id, stamp, entry, projection)
 
 
 async def test_steps_are_read_back_byte_for_byte_from_any_version(store):
     events = '[{"empty":[],"long":9007199254740993,"name":"Zoé 🎲"}]'.encode()
     steps = [step(1, "a", events), step(4, "b"), step(10, "c")]
     assert await store.read("g") == []
-    assert await store.append("g", "", steps[:2], NOTHING)
-    assert await store.append("g", "b", steps[2:], NOTHING)
+    assert await install(store, "g", steps[:2])
+    assert await append(store, "g", "b", steps[2])
     assert [await store.read("g", start) for start in (0, 2, 4, 11)] == [steps, steps[1:], steps[1:], []]
 
 
@@ -53,19 +50,18 @@ async def test_steps_are_read_back_byte_for_byte_from_any_version(store):
     ("stream_id", "stamp"), [("g", ""), ("g", "a"), ("g", "other-history"), ("new", "b")]
 )
 async def test_an_append_on_any_stamp_but_the_last_writes_nothing_at_all(store, client, stream_id, stamp):
-    await store.append("g", "", [step(1, "a"), step(2, "b")], due(first=NOW))
-    await take(store, NOW)
+    await install(store, "g", [step(1, "a"), step(2, "b")], due(first=NOW))
     before = dump(client)
     changes = due(first=None, third=NOW)
-    assert not await store.append(stream_id, stamp, [step(3, "c")], changes, Claim("key", 60_000))
+    assert not await append(store, stream_id, stamp, step(3, "c"), changes)
     assert dump(client) == before
 
 
 async def test_of_appends_at_once_one_wins_and_each_gets_its_own_answer(store, other_store):
-    await store.append("g", "", [step(1, "a")], NOTHING)
+    await install(store, "g", [step(1, "a")])
     racers = [store, other_store] * 10
     won = await asyncio.gather(
-        *(each.append("g", "a", [step(2, str(number))], NOTHING) for number, each in enumerate(racers))
+        *(append(each, "g", "a", step(2, str(number))) for number, each in enumerate(racers))
     )
     assert won.count(True) == 1
     assert await store.read("g") == [step(1, "a"), step(2, str(won.index(True)))]
@@ -73,7 +69,7 @@ async def test_of_appends_at_once_one_wins_and_each_gets_its_own_answer(store, o
 
 async def test_a_caller_that_gives_up_shifts_nobody_elses_answer(store):
     for name in "abc":
-        await store.append(name, "", [step(1, name)], NOTHING)
+        await install(store, name, [step(1, name)])
     reads = [asyncio.ensure_future(store.read(name)) for name in "abc"]
     await asyncio.sleep(0)
     reads[0].cancel()
@@ -81,105 +77,47 @@ async def test_a_caller_that_gives_up_shifts_nobody_elses_answer(store):
 
 
 async def test_appends_go_on_when_redis_forgets_its_scripts(store, client):
-    await store.append("g", "", [step(1, "a")], NOTHING)
+    await install(store, "g", [step(1, "a")])
     client.script_flush()
-    assert await store.append("g", "a", [step(2, "b")], NOTHING)
+    assert await append(store, "g", "a", step(2, "b"))
 
 
-async def test_a_stream_is_replaced_in_one_write_and_its_old_stamps_no_longer_stand(store, client):
-    await store.append("g", "", [step(1, "a"), step(2, "b"), step(3, "c")], NOTHING)
+async def test_a_stream_is_replaced_in_one_write_and_its_old_stamps_no_longer_stand(store):
+    await install(store, "g", old := [step(1, "a"), step(2, "b"), step(3, "c")])
     again = [step(1, with_generation("a", "new")), step(2, with_generation("b", "new"))]
-    assert not await store.append("g", "b", again, NOTHING, replaces=True)
-    assert await store.append("g", "c", again, Projection(summary=b"two"), replaces=True)
+    assert not await install(store, "g", again)
+    assert not await install(store, "g", again, replaced=old[1])
+    assert await install(store, "g", again, Projection(summary=b"two"), old[2])
     assert (await store.read("g"), await store.summaries(["g"])) == (again, [b"two"])
-    # Release 0.1.0 reads the first three fields.
-    assert [next(iter(fields.values())) for _, fields in client.xrange("tablee:counter:g")] == [b"a", b"b"]
-    assert not await store.append("g", "b", [step(3, "d")], NOTHING)
-    assert await store.append("g", again[-1].stamp, [step(3, "d")], NOTHING)
+    assert not await append(store, "g", "b", step(3, "d"))
+    assert await append(store, "g", again[-1].stamp, step(3, "d"))
+
+
+async def test_a_generation_that_is_stored_in_a_field_of_its_own_is_part_of_the_stamp(store, client):
+    client.xadd(
+        "tablee:counter:g", {"stamp": "a", "events": "[]", "private": "{}", "generation": "old"}, "1-0"
+    )
+    assert await store.read("g") == [step(1, "a.old")]
+    assert [await append(store, "g", stamp, step(2, "b")) for stamp in ("a", "a.old")] == [False, True]
 
 
 async def test_a_claim_names_its_stream_to_a_second_create_until_it_runs_out(store, client):
     claim = Claim("key", 600_000)
-    assert await store.append("one", "", [step(1, "a")], NOTHING, claim)
+    assert await install(store, "one", [step(1, "a")], claim=claim)
     with pytest.raises(AlreadyClaimed) as claimed:
-        await store.append("two", "", [step(1, "b")], due(third=NOW), claim)
+        await install(store, "two", [step(1, "b")], due(third=NOW), claim=claim)
     assert (claimed.value.stream_id, await store.read("two")) == ("one", [])
-    assert await take(store, NOW) == NothingDue(None)
+    assert not client.exists(keys.due("third"))
     assert 0 < client.pttl(keys.claim("key")) <= 600_000
     client.delete(keys.claim("key"))
-    assert await store.append("two", "", [step(1, "b")], NOTHING, claim)
+    assert await install(store, "two", [step(1, "b")], claim=claim)
 
 
-async def test_an_append_sets_and_clears_due_sets_to_the_millisecond(store):
-    await add_due(store, "g", "first", NOW)
-    assert await take(store, NOW - 1) == NothingDue(NOW)
-    await store.append("g", "start", [step(2, "b")], due(first=None, second=NOW + 1))
-    assert await take(store, NOW) == NothingDue(NOW + 1)
-    assert await take(store, NOW + 1) == Lease("second", ["g"], 1)
-
-
-async def test_an_earlier_set_is_leased_before_a_later_one_however_late_that_is(store):
-    for lateness, due_set in enumerate(ALL):
-        await add_due(store, due_set, due_set, NOW - lateness)
-    assert [await take(store, NOW) for _ in ALL] == [Lease(due_set, [due_set], 1) for due_set in ALL]
-
-
-async def test_only_the_sets_asked_for_are_leased(store):
-    await add_due(store, "g", "first", NOW)
-    assert await take(store, NOW, ["second", "third"]) == NothingDue(None)
-
-
-async def test_a_backlog_is_leased_in_batches_oldest_first_and_no_stream_twice(store, other_store):
-    streams = [f"g{number}" for number in range(150)]
-    await asyncio.gather(
-        *(add_due(store, stream, "third", NOW - 200 + number) for number, stream in enumerate(streams))
-    )
-    await add_due(store, "later", "third", NOW + 1)
-    batches = []
-    while isinstance(leased := await take(other_store if len(batches) % 2 else store, NOW), Lease):
-        batches.append(leased.stream_ids)
-    assert 1 < len(batches) < len(streams)
-    assert [stream for batch in batches for stream in batch] == streams
-
-
-async def test_a_lease_that_runs_out_is_taken_again_one_stream_at_a_time(store):
-    for stream_id in "ab":
-        await add_due(store, stream_id, "third", NOW)
-    assert await take(store, NOW) == Lease("third", ["a", "b"], 1)
-    assert await take(store, NOW + LEASE_MS - 1) == NothingDue(NOW + LEASE_MS)
-    await add_due(store, "fresh", "third", NOW + 1)
-    assert [await take(store, NOW + LEASE_MS) for _ in range(3)] == [
-        Lease("third", ["fresh"], 1),
-        Lease("third", ["a"], 2),
-        Lease("third", ["b"], 2),
-    ]
-
-
-async def test_a_stream_that_keeps_failing_backs_off_up_to_a_minute_until_its_next_append(store):
-    await add_due(store, "g", "third", NOW)
-    now, waits = NOW, []
-    for attempt in range(1, 10):
-        assert await take(store, now) == Lease("third", ["g"], attempt)
-        waits.append((await take(store, now)).next_due - now)
-        now += waits[-1]
-    assert (waits, waits[0], waits[-1]) == (sorted(waits), LEASE_MS, 60_000)
-    await store.append("g", "start", [step(2, "b")], due(third=NOW))
-    assert await take(store, NOW) == Lease("third", ["g"], 1)
-
-
-async def test_a_release_ends_a_lease_and_adds_no_step(store):
-    await add_due(store, "g", "third", NOW)
-    await take(store, NOW)
-    assert await store.append("g", "start", [], due(third=NOW))
-    assert (await take(store, NOW), await store.read("g")) == (Lease("third", ["g"], 1), [step(1, "start")])
-
-
-async def test_a_late_release_does_not_undo_what_a_newer_step_set(store):
-    await add_due(store, "g", "first", NOW)
-    await take(store, NOW)
-    await store.append("g", "start", [step(2, "b")], due(first=NOW + 200))
-    assert not await store.append("g", "start", [], due(first=None))
-    assert await take(store, NOW) == NothingDue(NOW + 200)
+async def test_an_append_sets_and_clears_due_sets_to_the_millisecond(store, client):
+    await install(store, "g", [step(1, "a")], due(first=NOW))
+    assert client.zscore(keys.due("first"), "g") == NOW
+    await append(store, "g", "a", step(2, "b"), due(first=None, second=NOW + 1))
+    assert [client.zscore(keys.due(name), "g") for name in ("first", "second")] == [None, NOW + 1]
 
 
 async def test_a_stored_step_is_announced_to_other_processes_and_a_refused_one_is_not(
@@ -191,8 +129,8 @@ async def test_a_stored_step_is_announced_to_other_processes_and_a_refused_one_i
     )
     async with asyncio.timeout(PATIENCE):
         await connected.wait()
-        await store.append("refused", "wrong", [step(1, "a")], NOTHING)
-        await store.append("stored", "", [step(1, "a")], NOTHING)
+        await append(store, "refused", "wrong", step(1, "a"))
+        await append(store, "stored", "", step(1, "a"))
         assert await heard.get() == "stored"
     listener.cancel()
     await asyncio.gather(listener, return_exceptions=True)

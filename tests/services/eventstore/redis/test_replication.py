@@ -6,11 +6,11 @@ from contextlib import ExitStack, asynccontextmanager
 
 import pytest
 
-from services.eventstore.clock import TRY_WRITE
 from services.eventstore.errors import StoreUnavailable
 from services.eventstore.redis.client import PipelinedClient
 from services.eventstore.redis.connections import at_url, through_sentinels
 from services.eventstore.redis.replication import Replication
+from services.eventstore.store import _TRY_WRITE as TRY_WRITE
 from tests.support.faults.proxy import RedisProxy
 from tests.support.faults.sentinel import Sentinel, replica_of
 from tests.support.servers import PATIENCE, RedisServer, free_port, run_tablee, wait_until

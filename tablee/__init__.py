@@ -24,16 +24,16 @@ __all__ = [
     "start",
     "suggest",
 ]
-# Where a name is, if not in `library`.
+# A name that is not listed here is in `local.game`.
 _MODULES = {
     **dict.fromkeys(("Seat", "Server", "Table", "Unavailable", "connect", "resume"), "client"),
-    **dict.fromkeys(("sample", "suggest"), "search"),
+    **dict.fromkeys(("sample", "suggest"), "local.search"),
 }
 
 if TYPE_CHECKING:
     from tablee.client import Seat, Server, Table, Unavailable, connect, resume
-    from tablee.library import Game, Position, Refusal, Unreadable, fork, replay, start
-    from tablee.search import sample, suggest
+    from tablee.local.game import Game, Position, Refusal, Unreadable, fork, replay, start
+    from tablee.local.search import sample, suggest
 else:
     # Every command imports this package, so the rules load only when one of the names is used.
     def __getattr__(name: str) -> object:
@@ -45,7 +45,7 @@ else:
 
         require_own("domain")
         # Kept, since that check costs more than a call of `suggest`.
-        globals()[name] = getattr(import_module(f"tablee.{_MODULES.get(name, 'library')}"), name)
+        globals()[name] = getattr(import_module(f"tablee.{_MODULES.get(name, 'local.game')}"), name)
         return globals()[name]
 
     def __dir__() -> list[str]:

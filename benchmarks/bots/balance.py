@@ -12,7 +12,7 @@ from domain.chance import Dice
 from domain.mazad.cards import EVENTS, PRICE_EVENTS, TRICKS
 from domain.table import clocks
 from domain.table.due_commands import observe
-from tablee.offline import OfflineTable, table_form
+from tablee.local.table import LocalTable, table_form
 from tablee.simulation.figures import interval
 from tablee.simulation.plan import make_plan
 from tablee.simulation.playing import play_table
@@ -102,7 +102,7 @@ def mazad_events(games):
     cards = ["raise_saffron", *(card for card in EVENTS if card not in PRICE_EVENTS)]
     upsets = defaultdict(list)
     for number in range(games):
-        opening = OfflineTable(table_form("mazad", ["human"] * 4, {}, f"balance/{number}"))
+        opening = LocalTable(table_form("mazad", ["human"] * 4, {}, f"balance/{number}"))
         at_vote = play_on(opening, until_vote=1 + number % 5)
         undisturbed = winners_after(BLANK, at_vote)
         for card in cards:

@@ -7,7 +7,7 @@ import typer
 from domain.errors import Unreadable
 from tablee.cli.batch import batch
 from tablee.cli.reading import NO_SUCH_GAME
-from tablee.connecting import Data, with_backend
+from tablee.cli.store import Data, with_backend
 
 if TYPE_CHECKING:
     from services.backend import Backend

@@ -7,7 +7,7 @@ import typer
 from domain.errors import Refusal
 from tablee.cli.printing import show
 from tablee.cli.reading import NO_SUCH_GAME, reading
-from tablee.connecting import Data, with_backend
+from tablee.cli.store import Data, with_backend
 from tablee.failure import fail, wrong_call
 
 if TYPE_CHECKING:

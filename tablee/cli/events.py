@@ -12,7 +12,7 @@ from tablee.cli import filters
 from tablee.cli.errors import STANDARD_OUTPUT
 from tablee.cli.printing import write_json_lines
 from tablee.cli.reading import complaint, files_at, is_room_export, read_file
-from tablee.connecting import Data, with_backend
+from tablee.cli.store import Data, with_backend
 from tablee.failure import warn, wrong_call
 
 if TYPE_CHECKING:

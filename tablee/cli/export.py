@@ -12,7 +12,7 @@ from tablee.cli import filters
 from tablee.cli.batch import batch
 from tablee.cli.printing import show
 from tablee.cli.reading import NO_SUCH_GAME, reading
-from tablee.connecting import Data, with_backend
+from tablee.cli.store import Data, with_backend
 from tablee.failure import fail, warn, wrong_call
 
 if TYPE_CHECKING:

@@ -6,7 +6,7 @@ import typer
 
 from tablee.cli.batch import batch
 from tablee.cli.reading import STANDARD_INPUT, files_at, is_room_export, read_file, reading
-from tablee.connecting import Data, with_backend
+from tablee.cli.store import Data, with_backend
 from tablee.failure import fail, warn
 
 if TYPE_CHECKING:

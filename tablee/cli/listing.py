@@ -7,7 +7,7 @@ import typer
 from domain.log.text import quoted
 from tablee.cli import filters
 from tablee.cli.printing import show, write_json_lines
-from tablee.connecting import Data, with_backend
+from tablee.cli.store import Data, with_backend
 from tablee.failure import warn
 
 if TYPE_CHECKING:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from domain.errors import Unreadable
-from tablee.connecting import has_redis, read_settings, with_backend
+from tablee.cli.store import has_redis, read_settings, with_backend
 from tablee.failure import fail
 
 if TYPE_CHECKING:

@@ -10,7 +10,7 @@ import typer
 
 from tablee.cli.printing import show
 from tablee.cli.reading import Source, is_url, read_source, reading
-from tablee.connecting import Data
+from tablee.cli.store import Data
 from tablee.failure import fail, wrong_call
 
 if TYPE_CHECKING:

@@ -9,8 +9,9 @@ from typing import Annotated
 
 import typer
 
-from tablee.connecting import Data, configured_redis, find_redis, read_settings, with_backend
+from tablee.cli.store import Data, find_redis, read_settings, with_backend
 from tablee.failure import fail, wrong_call
+from tablee.serving.given_redis import configured_redis
 from tablee.serving.listening import listen
 
 Host = Annotated[str, typer.Option(help="The address to listen on; 0.0.0.0 lets other devices in.")]

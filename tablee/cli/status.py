@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from tablee.connecting import Data, with_backend
+from tablee.cli.store import Data, with_backend
 from tablee.failure import fail
 
 if TYPE_CHECKING:

@@ -10,7 +10,7 @@ from domain.errors import Unreadable
 from tablee.cli.batch import batch
 from tablee.cli.printing import show
 from tablee.cli.reading import files_at, is_folder, read_file, read_source, reading
-from tablee.connecting import Data
+from tablee.cli.store import Data
 from tablee.failure import wrong_call
 
 if TYPE_CHECKING:

@@ -19,7 +19,7 @@ from domain.registry import RULESETS
 from domain.ruleset import Json
 from domain.table.forms import GameName, read_action
 from domain.wire import read
-from tablee.library import Game, start
+from tablee.local.game import Game, start
 from tablee.rl.encoding import Choices, Encoding, slices
 from tablee.rl.mazad import MazadEncoding
 from tablee.rl.nambarz import NambarzEncoding

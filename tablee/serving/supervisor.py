@@ -12,10 +12,10 @@ import structlog
 from services.eventstore.redis.connections import ConnectionFactory
 from services.process.logging import configure_logging
 from services.settings import Settings, unknown_variables
-from tablee.connecting import await_redis, configured_redis
 from tablee.serving.addresses import how_others_get_in, url_of
 from tablee.serving.children import Child
 from tablee.serving.data_folder import DataFolder, socket_url
+from tablee.serving.given_redis import await_redis, configured_redis
 from tablee.serving.own_store import OwnStore
 from tablee.serving.storage import start_store
 

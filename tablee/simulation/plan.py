@@ -11,7 +11,7 @@ from domain.log.text import quoted
 from domain.ruleset import Json
 from domain.table.forms import LEVELS
 from tablee.bot_files import require_bot_file
-from tablee.offline import OfflineTable, table_form
+from tablee.local.table import LocalTable, table_form
 
 RANDOM = "random"
 MAX_SEED_CHARACTERS = 200
@@ -51,7 +51,7 @@ def make_plan(
         raise invalid("seed", f"use at most {MAX_SEED_CHARACTERS} characters.")
 
     def settings(chosen: Json) -> Json:
-        return OfflineTable(table_form(game, ["human"] * len(players), chosen, seed)).events[0]
+        return LocalTable(table_form(game, ["human"] * len(players), chosen, seed)).events[0]
 
     defaults = settings({})["options"]
     chosen = dict(_option(text, defaults) for text in options)

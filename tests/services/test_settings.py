@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from services.settings import Settings
-from tablee.connecting import read_settings
+from tablee.cli.store import read_settings
 from tests.support.commands import is_one_line
 
 PAGE = Path(__file__).parents[2] / "docs/settings.md"

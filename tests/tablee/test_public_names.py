@@ -66,7 +66,7 @@ def test_the_names_and_their_signatures():
     assert members(tablee.Position) == reading
     assert members(tablee.Game) == reading | {"apply": "(seat, action)", "log": "()", "clone": "()"}
     assert (Path(tablee.__file__).parent / "py.typed").is_file()
-    assert not hasattr(tablee, "OfflineTable")
+    assert not hasattr(tablee, "LocalTable")
 
 
 def test_the_import_loads_nothing_and_a_game_loads_no_server():

@@ -13,7 +13,7 @@ from domain.nambarz.cards import deck
 from domain.table.events import TABLE_FACTS
 from domain.table.forms import LEVELS
 from domain.table.views import events_for, view_for
-from tablee.offline import as_sent
+from tablee.local.table import as_sent
 from tests.support.driver import Driver, bad_field, refusal_of
 from tests.support.random_games import SAMPLES, random_game
 

@@ -11,7 +11,7 @@ from domain.mazad.cards import SPICES
 from domain.mazad.scoring import score
 from domain.table.clocks import waiting_for
 from domain.tuples import put
-from tablee.offline import OfflineTable, table_form
+from tablee.local.table import LocalTable, table_form
 
 GAMES = 40
 # So many bets that a seat must place its negative tokens.
@@ -26,7 +26,7 @@ ESTIMATE = """({ estimateSpice, estimateTotal }, [spices, views]) => {
 def states_of(seed):
     luck = random.Random(seed)
     options = CROWDED if seed % 4 == 0 else {}
-    game = OfflineTable(table_form("mazad", ["human"] * (3 + seed % 3), options, str(seed)))
+    game = LocalTable(table_form("mazad", ["human"] * (3 + seed % 3), options, str(seed)))
     while awaited := waiting_for(game.table):
         yield game.table.state
         seat, state = awaited[0], game.table.state

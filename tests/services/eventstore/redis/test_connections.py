@@ -7,7 +7,8 @@ import pytest
 from services.eventstore.redis.client import PipelinedClient
 from services.eventstore.redis.connections import through_sentinels
 from services.settings import Settings
-from tablee.connecting import configured_redis, find_redis
+from tablee.cli.store import find_redis
+from tablee.serving.given_redis import configured_redis
 from tests.support.commands import is_one_line
 from tests.support.servers import RedisServer, free_port, program, run_tablee
 

@@ -2,7 +2,7 @@ import pytest
 
 from services.eventstore.redis.connections import at_url
 from services.settings import Settings
-from tablee.connecting import configured_redis
+from tablee.serving.given_redis import configured_redis
 from tests.support.commands import is_one_line
 
 

@@ -19,8 +19,8 @@ from domain.table.forms import LEVELS, GameName
 from domain.table.sampling import sample_table
 from domain.table.state import Status
 from domain.wire import Count, explain, folded
-from tablee.library import Game
-from tablee.offline import OfflineTable, as_sent
+from tablee.local.game import Game
+from tablee.local.table import LocalTable, as_sent
 
 State = TypeVar("State")
 
@@ -55,9 +55,9 @@ def sample(view: dict[str, Any], events: Sequence[dict[str, Any]], *, seed: str 
     table, whole = sample_table(
         _read_view(view), _read_events(events), chance.key.hex(), chance.dice("hidden")
     )
-    offline = OfflineTable.resumed(table, whole)
-    offline.count_votes()
-    return Game(offline)
+    local = LocalTable.resumed(table, whole)
+    local.count_votes()
+    return Game(local)
 
 
 def suggest(view: dict[str, Any], events: Sequence[dict[str, Any]], level: str) -> dict[str, Any]:

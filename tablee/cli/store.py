@@ -1,7 +1,6 @@
-"""What the commands that use the store share: their settings, and finding Redis."""
+"""Commands read their settings here, and open the store: a Redis, or the journal of a data folder."""
 
 import os
-import time
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cache
@@ -13,6 +12,7 @@ import typer
 from services.process.disks import full_disk, is_disk_full
 from tablee.failure import fail, warn, wrong_call
 from tablee.serving.data_folder import DataFolder, socket_path, socket_url, take
+from tablee.serving.given_redis import await_redis, configured_redis
 
 if TYPE_CHECKING:
     from services.backend import Backend
@@ -52,16 +52,6 @@ def read_settings(data: Path | None = None) -> "Settings":
         field = str(first["loc"][0])
         name = "--data" if field == "data" and data is not None else f"TABLEE_{field.upper()}"
         wrong_call(f"{name}: {first['msg'].removeprefix('Value error, ')}.")
-
-
-def configured_redis(settings: "Settings") -> "ConnectionFactory | None":
-    """The Redis that the settings name, if they name one."""
-    from services.eventstore.redis import connections
-
-    try:
-        return connections.configured_redis(settings)
-    except ValueError as error:
-        wrong_call(str(error))
 
 
 def has_redis(settings: "Settings") -> bool:
@@ -120,20 +110,9 @@ def with_backend(data: Path | None, work: Callable[["Backend"], Awaitable[T]]) -
             fail(f"Redis at {connections.name} failed: {error}. It is safe to run this again.")
 
 
-def await_redis(connections: "ConnectionFactory") -> None:
-    """Returns once Redis answers. Waits only while it loads its data."""
-    from services.eventstore.errors import StoreUnavailable
-
-    try:
-        while not connections.has_loaded():
-            time.sleep(0.02)
-    except StoreUnavailable as error:
-        fail(f"Cannot reach Redis at {connections.name}: {error}")
-
-
 @contextmanager
 def _opened_store(settings: "Settings") -> Iterator["ConnectionFactory"]:
-    """As `find_redis`, but a journal that nobody serves is opened for this command alone."""
+    """This works as `find_redis` does, but a journal that nobody serves is opened for this command alone."""
     from tablee.serving.own_journal import OwnJournal
 
     folder, timeout, journal = DataFolder(settings.data), settings.redis_timeout_seconds, None

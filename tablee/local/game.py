@@ -1,4 +1,4 @@
-"""What `import tablee` gives. Import the names from there: this module is internal."""
+"""These names start, replay and fork a game. Import them from `tablee`, since this module is internal."""
 
 from collections.abc import Mapping, Sequence
 from copy import copy
@@ -13,9 +13,9 @@ from domain.table import clocks
 from domain.table.forms import read_action
 from domain.table.state import Table
 from domain.table.views import events_for, view_for
-from tablee.forking import forked_table
 from tablee.gamelogs.files import read_log
-from tablee.offline import OfflineTable, as_sent, table_form
+from tablee.local.forking import forked_table
+from tablee.local.table import LocalTable, as_sent, table_form
 
 __all__ = ["Game", "Position", "Refusal", "Unreadable", "fork", "replay", "start"]
 
@@ -75,9 +75,9 @@ class Position:
 class Game(Position):
     """A game that you play on. `start` and `fork` make one."""
 
-    def __init__(self, offline: OfflineTable) -> None:
-        super().__init__(offline.table, offline.events)
-        self._offline = offline
+    def __init__(self, local: LocalTable) -> None:
+        super().__init__(local.table, local.events)
+        self._local = local
         self._let_bots_play()
 
     def apply(self, seat: int, action: dict[str, Any]) -> list[dict[str, Any]]:
@@ -89,7 +89,7 @@ class Game(Position):
         if self._table.seats[seat].is_played_by_bot:
             raise Refusal("not_allowed", f'A bot plays seat {seat}. Start it as "human" to play it yourself.')
         before = len(self._events)
-        self._offline.act(seat, read_action(self._table.ruleset, action))
+        self._local.act(seat, read_action(self._table.ruleset, action))
         self._let_bots_play()
         return self._shown(self._events[before:], seat)
 
@@ -101,15 +101,15 @@ class Game(Position):
 
     def clone(self) -> "Game":
         """An independent game at the same moment, with the same cards to come."""
-        return Game(self._offline.clone())
+        return Game(self._local.clone())
 
     def __copy__(self) -> "Game":
         return self.clone()
 
     def _let_bots_play(self) -> None:
-        while (seat := clocks.awaited_bot(self._offline.table)) is not None:
-            self._offline.play_bot(seat)
-        self._table = self._offline.table
+        while (seat := clocks.awaited_bot(self._local.table)) is not None:
+            self._local.play_bot(seat)
+        self._table = self._local.table
 
 
 def start(
@@ -119,7 +119,7 @@ def start(
 
     Raises `Refusal` for a game, seats or options that a server would refuse.
     """
-    return Game(OfflineTable(table_form(game, seats, options or {}, seed)))
+    return Game(LocalTable(table_form(game, seats, options or {}, seed)))
 
 
 def replay(path: str | PathLike[str], at: int | None = None) -> Position:

@@ -1,4 +1,4 @@
-"""The table behind `tablee.start` and `tablee simulate`: it has no clock. Internal."""
+"""`tablee.start` and `tablee simulate` play at this table, which has no clock."""
 
 import secrets
 from collections.abc import Mapping, Sequence
@@ -33,7 +33,7 @@ def as_sent(value: object) -> Any:
     return orjson.loads(orjson.dumps(value))
 
 
-class OfflineTable(InMemoryTable):
+class LocalTable(InMemoryTable):
     """Starts at once, and counts its own votes. Seats that are given `programs`' names show as such."""
 
     def __init__(self, form: TableForm, *, programs: Sequence[str] = ()) -> None:
@@ -44,7 +44,7 @@ class OfflineTable(InMemoryTable):
                 name = programs[seat] if programs else f"Player {seat + 1}"
                 self.run(Join(_NOW, JoinForm(name=name, bot=bool(programs))))
 
-    def clone(self) -> "OfflineTable":
+    def clone(self) -> "LocalTable":
         clone = copy(self)
         clone.events = self.events.copy()
         return clone

@@ -1,0 +1,1 @@
+"""Local play: games that run in this process, with no server, store or clock."""

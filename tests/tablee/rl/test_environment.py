@@ -85,9 +85,9 @@ def test_a_seed_deals_as_start_does_and_fixes_later_resets():
 def test_an_observation_does_not_change_with_what_its_seat_cannot_see(game):
     env = tablee.rl.env(game, 3)
     env.reset(seed=1)
-    mover, offline = env.agent_selection, env.unwrapped._game._offline
+    mover, local = env.agent_selection, env.unwrapped._game._local
     watcher = next(seat for seat, agent in enumerate(env.agents) if agent != mover)
-    before, state = env.observe(env.agents[watcher]), offline.table.state
+    before, state = env.observe(env.agents[watcher]), local.table.state
     if game == "nambarz":
         hands = tuple(hand if seat == watcher else state.stock[:7] for seat, hand in enumerate(state.hands))
         hidden = state._replace(hands=hands, stock=state.stock[::-1])
@@ -95,7 +95,7 @@ def test_an_observation_does_not_change_with_what_its_seat_cannot_see(game):
     else:
         tricks = tuple(held if seat == watcher else ("bribe",) * 3 for seat, held in enumerate(state.tricks))
         hidden = state._replace(board=state.board[::-1], pile=state.pile[::-1], tricks=tricks)
-    env.unwrapped._game._table = offline.table._replace(state=hidden)
+    env.unwrapped._game._table = local.table._replace(state=hidden)
     after = env.observe(env.agents[watcher])
     assert np.array_equal(after["observation"], before["observation"])
     assert not after["action_mask"].any()

@@ -1,5 +1,6 @@
 """Erasing a member from a room and its games, and deleting a room with its games."""
 
+import time
 from contextlib import suppress
 
 import orjson
@@ -41,6 +42,11 @@ class Remover:
             async with time_slice():
                 erasure.read(stream.events(after, _MOST_EVENTS))
         await self._rooms.rewrite(room_id, lambda entry: _erased_entry(entry, erasure))
+
+    async def clear_for(self, room_id: str, seconds: float) -> None:
+        give_up = time.monotonic() + seconds
+        while time.monotonic() < give_up and (stream := await self._rooms.load(room_id)).head.state.clearing:
+            await self.clear_some(stream)
 
     async def clear_some(self, stream: RoomStream) -> None:
         """One turn at the oldest erasure or at the deletion. The room notes how far it got."""

@@ -49,8 +49,8 @@ WRONG_CODES_PER_MINUTE = 400
 # The actions that a filling store refuses.
 _GROWING = ("add", "edit", "set", "start_round")
 _TABLE_BYTES = 5000
-# A request that deletes a room works at it for this long. A worker does the rest.
-_DELETING_SECONDS = 5
+# A request that deletes a room or erases a member works at it for this long. A worker does the rest.
+_REMOVING_SECONDS = 5
 
 
 class RoomAnswer(NamedTuple):
@@ -131,6 +131,9 @@ class RoomService:
             await self._remover.erase_from_history(room_id, action.member)
         with suppress(StoreFull):
             await self._align_tables(room_id)
+        if isinstance(action, EraseMember):
+            # A worker would do this too, but RQ cannot run on a full Redis.
+            await self._remover.clear_for(room_id, _REMOVING_SECONDS)
         return RoomAnswer(step, None)
 
     async def delete(self, room_id: str, caller: Caller) -> None:
@@ -140,7 +143,7 @@ class RoomService:
 
         await self._rooms.commit(room_id, plan, even_if_full=True)
         with suppress(NotFound, StoreUnavailable):
-            await self._reconciler.reconcile(room_id, _DELETING_SECONDS)
+            await self._reconciler.reconcile(room_id, _REMOVING_SECONDS)
 
     async def delete_as_operator(self, room_id: str) -> bool:
         """False if there is no such room. Of a damaged one, the games stay: nothing says which they are."""

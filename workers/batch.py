@@ -30,6 +30,7 @@ class Batch:
         # Each names a game or a room, and the type of its exception.
         self.failures: list[str] = []
         self._ends_at: int | None = None
+        self._has_met_outage = False
 
     def has_time(self) -> bool:
         """The slice begins at the first asking, so that every job gets something done."""
@@ -63,7 +64,9 @@ class Batch:
         about = {f"{kind}_id": stream_id, "queue": self.work.queue}
         match error:
             case StoreUnavailable():
-                log.warning("the store is unavailable", **about, reason=str(error))
+                if not self._has_met_outage:
+                    log.warning("the store is unavailable", **about, reason=str(error))
+                self._has_met_outage = True
                 return
             case Unreadable():
                 log.error(f"a {kind} cannot be read", **about, reason=str(error))

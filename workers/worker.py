@@ -7,10 +7,11 @@ from collections.abc import Callable, Sequence
 
 import rq
 import structlog
-from redis.client import Pipeline
-from redis.exceptions import RedisError
+from redis.client import Pipeline, PubSub, PubSubWorkerThread
+from redis.exceptions import NoPermissionError, RedisError
 from rq.exceptions import StopRequested
 from rq.serializers import JSONSerializer
+from rq.worker import WorkerStatus
 
 from services.backend import Backend
 from services.monitoring.processes import PRESENCE_SECONDS, this_release, worker_fields
@@ -35,6 +36,13 @@ class Contact:
         elif error is None and self._is_lost:
             log.info("the worker can use Redis again")
         self._is_lost = error is not None
+
+    def filter(self, line: logging.LogRecord) -> bool:
+        """Drops what RQ logs of an outage, which it does every second and with tracebacks."""
+        if line.exc_info and isinstance(error := line.exc_info[1], RedisError):
+            self.note(error)
+            return False
+        return not any(each in str(line.msg) for each in ("could not connect", "connection timeout"))
 
 
 class Worker(rq.SimpleWorker):
@@ -61,8 +69,8 @@ class Worker(rq.SimpleWorker):
     def heartbeat(self, timeout: int | None = None, pipeline: Pipeline | None = None) -> None:
         self._contact.on_turn()
         try:
-            # With no pipeline, this is a call between jobs, where the loop may end.
-            if pipeline is None:
+            # These are the calls between jobs, where the loop may end.
+            if pipeline is None or self.get_state() == WorkerStatus.SUSPENDED:
                 self._between_jobs()
             super().heartbeat(PRESENCE_SECONDS, pipeline)
         except RedisError as error:
@@ -71,6 +79,17 @@ class Worker(rq.SimpleWorker):
 
     def handle_warm_shutdown_request(self) -> None:
         self.is_told_to_stop = True
+
+    def subscribe(self) -> None:
+        """RQ's own listener ends at the first timeout, and can hold up a shutdown for a minute."""
+        listener = self.connection.pubsub()
+        listener.subscribe(**{self.pubsub_channel_name: self.handle_payload})
+        self._listening = listener.run_in_thread(1, daemon=True, exception_handler=_on_listening_error)
+
+    def teardown(self) -> None:
+        # This comes first, because the rest fails during an outage.
+        self._listening.stop(timeout=0)
+        super().teardown()
 
     def _between_jobs(self) -> None:
         # The signal's own exception may have been caught on its way.
@@ -85,15 +104,22 @@ class Worker(rq.SimpleWorker):
             self._contact.note(None)
 
 
+def _on_listening_error(error: BaseException, _: PubSub, thread: PubSubWorkerThread) -> None:
+    if isinstance(error, NoPermissionError):
+        log.info("RQ's shutdown command cannot reach this worker, since its Redis user lacks &rq:*")
+        thread.stop()
+    else:
+        time.sleep(_RETRY_SECONDS)
+
+
 def work(backend: Backend, queues: Sequence[str], on_turn: Callable[[], None] = lambda: None) -> None:
     """Returns after a signal, or RQ's shutdown command."""
     loop, _ = use_backend(backend)
-    # RQ says this every second of an outage.
-    logging.getLogger("rq.worker").addFilter(lambda line: "could not connect" not in str(line.msg))
+    logging.getLogger("rq.worker").addFilter(contact := Contact(on_turn))
     try:
         loop.run_until_complete(backend.require_fit_redis())
         log.info("worker started", queues=",".join(queues), release=this_release())
-        _keep_working(backend, queues, Contact(on_turn))
+        _keep_working(backend, queues, contact)
     finally:
         loop.run_until_complete(backend.close())
         loop.close()

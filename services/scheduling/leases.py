@@ -1,6 +1,5 @@
 """Holding a due id while its job waits and runs. A lease that runs out makes the id due again."""
 
-import asyncio
 import secrets
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
@@ -93,18 +92,15 @@ class Leases:
 
     async def backlog(self, work: Work) -> Backlog:
         call, due_set, now = self._client.call, keys.due(work.due_set), now_ms()
-        size, first = await asyncio.gather(
-            call("ZCOUNT", due_set, "-inf", now), call("ZRANGE", due_set, 0, 0, "WITHSCORES")
-        )
-        queued: dict[bytes, float] = {}
+        due = await call("ZRANGEBYSCORE", due_set, "-inf", now, "WITHSCORES")
+        # It is keyed by id, since a relay may lease an id between two of these reads.
+        since = dict(zip(due[::2], map(float, due[1::2]), strict=True))
         cursor = None
         while cursor != b"0":
             cursor, found = await call("HSCAN", queued_key(work), cursor or 0, "COUNT", 1000)
             scores = await call("ZMSCORE", due_set, *found[::2]) if found else []
             for each, record, score in zip(found[::2], found[1::2], scores, strict=True):
-                _, due, lease = record.split()
-                # Otherwise it is counted above, or a move has been made since and it is not due at all.
-                if score is not None and now < float(score) == float(lease):
-                    queued[each] = float(due)
-        oldest = min(now, *queued.values(), float(first[1]) if first else now)
-        return Backlog(size + len(queued), now - oldest)
+                # Only a lease has a fraction. Any other score was set by an append since the job was queued.
+                if score is not None and float(score) % 1:
+                    since[each] = float(record.split()[1])
+        return Backlog(len(since), now - min([now, *since.values()]))

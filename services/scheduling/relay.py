@@ -57,6 +57,10 @@ class Relay:
                     if could_write:
                         log.warning("this API process cannot write to Redis", reason=str(error))
                     could_write, pause = False, _RETRY_MS
+                except Exception:
+                    # Nothing awaits this task, so its end would stop every clock and bot without a word.
+                    log.exception("the relay failed")
+                    pause = _RETRY_MS
                 await asyncio.sleep(pause / 1000)
 
     async def relay(self) -> int:

@@ -71,8 +71,8 @@ def _lines(figures: "Figures", connections: "ConnectionFactory") -> Iterator[str
         yield f"         {api.host}, pid {api.pid}, release {api.release}"
     yield f"Workers  {len(figures.workers)}"
     for worker in figures.workers:
-        queues = ", ".join(worker.queues)
-        yield f"         {worker.host}, pid {worker.pid}, release {worker.release}: {queues}"
+        kind = "RQ's own worker" if worker.release is None else f"release {worker.release}"
+        yield f"         {worker.host}, pid {worker.pid}, {kind}: {', '.join(worker.queues)}"
     yield ""
     yield f"{'Queue':<9}{'Workers':>7}{'Backlog':>10}{'Late by':>12}"
     for name, queue in figures.queues.items():

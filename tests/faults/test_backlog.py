@@ -16,7 +16,7 @@ from services.eventstore.redis.connections import at_url
 from services.process.clock import now_ms
 from services.settings import Settings
 from tests.support import keys
-from tests.support.servers import PATIENCE, RedisServer, Worker, wait_until
+from tests.support.servers import PATIENCE, Api, RedisServer, Worker, wait_until
 
 
 class Pile(NamedTuple):
@@ -40,7 +40,7 @@ def test_ten_thousand_overdue_games_are_each_served_once():
         piles = {queue: _pile_up(redis, queue) for queue in BACKLOG}
         assert _overdue(redis) == 10_000
 
-        with Worker(redis.url) as worker:
+        with Api(redis.url), Worker(redis.url) as worker:
             began = time.monotonic()
             while left := _overdue(redis):
                 wait_until(lambda: _overdue(redis) < left, "the backlog to shrink")

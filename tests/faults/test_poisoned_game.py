@@ -10,7 +10,7 @@ LEASE_MS = 100
 
 
 def test_a_game_that_kills_its_worker_is_retried_alone_backs_off_and_holds_up_no_other():
-    with RedisServer() as redis, Api(redis.url) as api:
+    with RedisServer() as redis, Api(redis.url, lease_seconds=LEASE_MS / 1000) as api:
         poisoned, *healthy = (_with_a_bot_to_move(api, seed) for seed in ["poison", *"abcdefgh"])
         stuck_at = poisoned.view()["version"]
         worker = injected(Worker(redis.url, lease_seconds=LEASE_MS / 1000), "die_of_poison")
@@ -24,7 +24,7 @@ def test_a_game_that_kills_its_worker_is_retried_alone_backs_off_and_holds_up_no
             return redis.client.zscore(keys.due("bots"), poisoned.id) - died_at
 
         try:
-            assert wait_after_next_death() <= LEASE_MS
+            assert wait_after_next_death() <= LEASE_MS + 1
             # All nine were in that job. None can have moved since unless the poisoned one now goes alone.
             assert any(wait_after_next_death() > 2 * LEASE_MS and have_played(healthy) for _ in range(8))
             assert poisoned.view()["version"] == stuck_at

@@ -1,12 +1,17 @@
 """Games put straight into a store, at any time that a test chooses."""
 
+from pkgutil import resolve_name
+
 from domain.table.commands import Create, Join
 from domain.table.decide import create
 from domain.table.forms import JoinForm, TableForm
 from services.process.clock import now_ms
+from services.scheduling.leases import Lease
 from services.scheduling.work import WORK
 from services.tables.ids import new_game_id
+from tests.support import keys
 from workers import jobs
+from workers.batch import Batch
 
 
 async def seed_game(backend, game="nambarz", seats=("human", "human"), *, at=None, join=True, **settings):
@@ -27,3 +32,12 @@ async def work_on(backend, ids, due_sets=WORK):
     """Runs one job for these ids from each of these due sets. A job takes only the ids that are due."""
     for due_set in due_sets:
         assert await jobs.work_on(backend, WORK[due_set], "test", ids) == []
+
+
+async def handle(backend, due_set, ids):
+    """Like a job, but it takes no lease, so the ids need not be due and the clock stays as a test set it."""
+    work, call = WORK[due_set], backend.store.client.call
+    leases = {each: Lease(await call("ZSCORE", keys.due(due_set), each) or b"0", 1) for each in ids}
+    next_due = await resolve_name(f"workers.handlers.{work.handler}")(batch := Batch(backend, work, ids))
+    await backend.leases.end(work, leases, next_due)
+    assert batch.failures == []

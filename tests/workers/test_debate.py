@@ -3,6 +3,7 @@
 import tablee
 from domain.log.verifying import verify
 from tablee.gamelogs.files import read_log
+from tests.support.servers import Worker
 from tests.support.tables import HttpTable
 
 
@@ -12,10 +13,10 @@ def ballots(events):
     ]
 
 
-def test_workers_hold_the_same_debates_as_a_game_in_process(lone_http, working, tmp_path):
+def test_workers_hold_the_same_debates_as_a_game_in_process(lone_http, empty_redis, tmp_path):
     seats = ["normal", "hard", "normal", "normal"]
     table = HttpTable(lone_http, "mazad", seats, seed="debate")
-    with working():
+    with Worker(empty_redis.url):
         table.wait_for(lambda view: view["status"] == "finished")
     assert ballots(table.events()) == ballots(tablee.start("mazad", seats, seed="debate").events())
     assert len(ballots(table.events())) > 5 * len(seats)

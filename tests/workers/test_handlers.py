@@ -1,32 +1,33 @@
 """A job does what is due now, if anything, so running it early, late or twice is harmless."""
 
 import asyncio
+from inspect import iscoroutinefunction
+from pkgutil import resolve_name
 
 import pytest
 
 from domain.instants import DAY_MS
 from domain.table import clocks
-from domain.table.clocks import QUEUES
 from domain.table.commands import Host
 from services.backend import Backend
 from services.process.clock import now_ms
-from services.scheduling.leases import Lease, NothingDue
-from services.scheduling.work import DUE_SETS
+from services.scheduling.work import WORK
 from services.settings import Settings
 from tests.support import keys
-from tests.support.seeding import seed_game, stored_events, work_on
+from tests.support.seeding import handle, seed_game, stored_events, work_on
+from workers import batch
 
 pytestmark = pytest.mark.anyio
 
 MINUTE_MS = 60_000
+QUEUES = ("timers", "votes", "bots")
 
 
-async def handle(backend, queue, game_ids, more_urgent=()):
-    await work_on(backend, game_ids, [queue], more_urgent)
-
-
-async def lease(backend, now, queues=QUEUES):
-    return await backend.due_sets.lease(dict.fromkeys(queues, 32), now)
+async def due_by(backend, time):
+    """The ids in each due set that has some by this time."""
+    call = backend.store.client.call
+    found = {each: await call("ZRANGEBYSCORE", keys.due(each), "-inf", time) for each in WORK}
+    return {due_set: [each.decode() for each in ids] for due_set, ids in found.items() if ids}
 
 
 async def count(backend, game_id, **fields):
@@ -37,11 +38,10 @@ async def test_a_job_that_comes_early_does_nothing_and_leaves_the_deadline_due(b
     start = now_ms()
     game_id = await seed_game(backend, turn_seconds=600, at=start)
     before, deadline = await stored_events(backend, game_id), start + 10 * MINUTE_MS
-    assert await lease(backend, deadline) == Lease("timers", [game_id], 1)
     for queue in QUEUES:
         await handle(backend, queue, [game_id])
     assert await stored_events(backend, game_id) == before
-    assert await lease(backend, start) == NothingDue(deadline)
+    assert [await due_by(backend, deadline - early) for early in (1, 0)] == [{}, {"timers": [game_id]}]
 
 
 async def test_the_same_job_on_two_workers_and_then_again_fires_a_deadline_once(backend, connections):
@@ -65,7 +65,7 @@ async def test_a_job_for_a_game_that_is_gone_clears_it_and_sees_to_the_rest(back
 async def test_a_table_is_abandoned_after_a_day_unstarted_or_30_days_idle(backend, join, days):
     limit = now_ms() - days * DAY_MS
     old, younger = [await seed_game(backend, join=join, at=at) for at in (limit, limit + 10 * MINUTE_MS)]
-    assert await lease(backend, now_ms()) == Lease("timers", [old], 1)
+    assert await due_by(backend, now_ms()) == {"timers": [old]}
     await handle(backend, "timers", [old, younger])
     assert [await count(backend, each, type="game_abandoned") for each in (old, younger)] == [1, 0]
 
@@ -75,7 +75,7 @@ async def test_an_invitation_gets_back_the_time_that_an_outage_took(backend, emp
     game_id = await seed_game(backend, join=False, at=now - 2 * DAY_MS)
     outage = f" {now - DAY_MS - 60 * MINUTE_MS}-{now}"
     empty_redis.client.hset(keys.HEARTBEAT, mapping={"at": now, "resumed": now, "outages": outage})
-    await handle(backend, "timers", [game_id])
+    await work_on(backend, [game_id], ["timers"])
     assert await count(backend, game_id, type="game_abandoned") == 0
     assert empty_redis.client.zscore(keys.due("timers"), game_id) == pytest.approx(
         now + 60 * MINUTE_MS, abs=1000
@@ -89,40 +89,54 @@ async def with_a_bot_to_move(backend, at=None):
     return game_id
 
 
-async def test_with_a_deadline_due_a_bots_job_makes_one_decision_and_hands_the_rest_back(backend):
+async def test_a_bots_job_whose_time_is_up_hands_the_rest_back_in_their_order(backend, monkeypatch):
     bots = [await with_a_bot_to_move(backend, now_ms() - MINUTE_MS + number) for number in range(10)]
-    late = await seed_game(backend, turn_seconds=600, at=now_ms() - 11 * MINUTE_MS)
-    leased = await lease(backend, now_ms(), ["bots"])
-    await handle(backend, "bots", leased.stream_ids, ("timers", "votes"))
+    answers = iter([True])
+    monkeypatch.setattr(batch.Batch, "has_time", lambda _: next(answers, False))
+    await work_on(backend, bots, ["bots"])
     assert [await count(backend, each, by="bot") for each in bots] == [1] + [0] * 9
-    assert await lease(backend, now_ms()) == Lease("timers", [late], 1)
-    assert (await lease(backend, now_ms())).stream_ids[:9] == bots[1:]
+    assert (await due_by(backend, now_ms()))["bots"][:9] == bots[1:]
 
 
-async def test_a_bot_makes_no_second_move_while_another_game_has_waited_longer(backend):
-    first, _ = [await with_a_bot_to_move(backend, now_ms() - MINUTE_MS) for _ in range(2)]
-    await handle(backend, "bots", [first])
-    assert await count(backend, first, by="bot") == 1
+async def test_a_game_of_bots_alone_is_due_in_the_background(backend):
+    alone, awaited = await seed_game(backend, "mazad", ["hard"] * 5), await with_a_bot_to_move(backend)
+    assert await due_by(backend, now_ms()) == {"bots": [awaited], "background:bots": [alone]}
 
 
-async def test_a_game_of_bots_alone_goes_behind_every_game_that_a_person_waits_for(backend):
-    alone = await seed_game(backend, "mazad", ["hard"] * 5, at=now_ms() - 10 * MINUTE_MS)
-    # It starts where a worker of any release will find it.
-    assert await lease(backend, now_ms()) == Lease("bots", [alone], 1)
-    await handle(backend, "bots", [alone])
-    assert await count(backend, alone, by="bot") == 0
+@pytest.mark.parametrize("game", ["nambarz", "mazad"])
+async def test_a_game_of_bots_alone_is_played_on_from_the_plain_due_sets_at_any_step(
+    backend, empty_redis, monkeypatch, game
+):
+    """A release put such a game there."""
+    client, kinds = empty_redis.client, set()
+    game_id = await seed_game(backend, game, ["easy"] * 3, seed="plain", turn_seconds=600)
+    while not (table := (await backend.repository.load(game_id)).head.state).has_ended:
+        client.delete(*map(keys.due, WORK))
+        for kind, time in clocks.due(table).items():
+            client.zadd(keys.due(kind), {game_id: time})
+            kinds.add(kind)
+        await work_on(backend, [game_id], QUEUES)
+        stream = await backend.repository.load(game_id)
+        assert stream.head.version > table.version
+        assert (await due_by(backend, now_ms())).keys() == backend.repository.due(stream.head).keys()
+    assert kinds == ({*QUEUES} if game == "mazad" else {"bots"})
+    assert await count(backend, game_id, type="deadline_missed") == 0
 
-    awaited = await with_a_bot_to_move(backend)
-    leases = [await lease(backend, now_ms(), DUE_SETS) for _ in range(2)]
-    assert leases == [Lease("bots", [awaited], 1), Lease("background:bots", [alone], 1)]
-    await handle(backend, "background:bots", [alone])
-    assert await count(backend, alone, by="bot") > 0
+
+@pytest.mark.parametrize("due_set", WORK)
+async def test_each_kind_of_work_has_a_handler_which_clears_what_is_gone(backend, empty_redis, due_set):
+    assert iscoroutinefunction(resolve_name(f"workers.handlers.{WORK[due_set].handler}"))
+    gone = "gone:0" if due_set == "seekers" else "gone"
+    empty_redis.client.zadd(keys.due(due_set), {gone: 1})
+    # The second job finds nothing to take.
+    for _ in range(2):
+        await work_on(backend, [gone], [due_set])
+        assert empty_redis.client.exists(keys.due(due_set), keys.ATTEMPTS) == 0
 
 
 async def test_lateness_is_counted_from_when_a_step_was_due_and_bots_alone_apart(backend):
     late = await seed_game(backend, turn_seconds=600, at=now_ms() - 10 * MINUTE_MS - 11_000)
     await work_on(backend, [late, await seed_game(backend, seats=["easy"] * 2)])
-    await backend.work.send()
     totals = await backend.work.totals()
     assert (totals["timers"].buckets["10.0"], totals["timers"].late_seconds >= 11) == (0, True)
     steps = {label: sum(each.buckets.values()) for label, each in totals.items()}
@@ -135,4 +149,5 @@ async def test_a_paused_game_of_bots_alone_is_still_due_to_be_abandoned(backend)
     game_id = await seed_game(backend, seats=["easy"] * 2, moderated=True, at=start)
     await backend.repository.commit(game_id, lambda _: Host(start, {"type": "pause"}))
     await work_on(backend, [game_id])
-    assert await lease(backend, start, DUE_SETS) == NothingDue(start + 30 * DAY_MS)
+    due = start + 30 * DAY_MS
+    assert [await due_by(backend, due - early) for early in (1, 0)] == [{}, {"timers": [game_id]}]

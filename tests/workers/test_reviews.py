@@ -9,10 +9,11 @@ from domain.table.commands import Act, Host
 from domain.table.views import view_for
 from services.backend import Backend
 from services.process.clock import now_ms
-from services.scheduling.work import REVIEWS, WORK_SETS
+from services.scheduling.work import REVIEWS
 from services.settings import Settings
 from services.tables.deletion import delete_game
 from services.tables.transfer.streams import import_game, read_game
+from tests.support.queues import queued
 from tests.support.seeding import seed_game, work_on
 from workers.handlers import reviews
 
@@ -52,21 +53,25 @@ def review_keys(redis):
 async def test_two_workers_that_take_a_turn_a_job_make_the_same_review_as_one_job(
     backend, connections, monkeypatch
 ):
-    monkeypatch.setattr(reviews, "_SLICE_MS", 60_000)
+    monkeypatch.setattr(reviews, "SLICE_MS", 60_000)
     whole, jobs = await made(await drawing_game(backend), backend)
     assert (jobs, bool(whole["moments"])) == (1, True)
-    monkeypatch.setattr(reviews, "_SLICE_MS", -1000)
+    monkeypatch.setattr(reviews, "SLICE_MS", -1000)
     async with Backend(Settings(), connections) as other:
         sliced, jobs = await made(await drawing_game(backend), backend, other)
     assert (sliced, jobs > 5) == (whole, True)
 
 
-async def test_a_review_waits_behind_a_bot_that_a_person_is_waiting_for(backend):
+async def test_a_review_waits_behind_a_bot_that_a_person_is_waiting_for_but_not_behind_bots_alone(
+    backend, empty_redis
+):
+    await seed_game(backend, seats=["easy"] * 2)
+    await backend.relay.relay()
     await ask(backend, await drawing_game(backend))
     game_id = await seed_game(backend, "mazad", ["human", "easy", "easy"], seed="a bot is first")
     assert clocks.waiting_for((await backend.repository.load(game_id)).head.state) != (0,)
-    leases = [await backend.due_sets.lease(dict.fromkeys(WORK_SETS, 1), now_ms()) for _ in range(2)]
-    assert [lease.due_set for lease in leases] == ["bots", "reviews"]
+    await backend.relay.relay()
+    assert [due_set for due_set, _ in queued(empty_redis.client)] == ["bots", "reviews", "background:bots"]
 
 
 async def test_a_finished_review_is_no_longer_due_and_its_time_counts_as_background(backend):

@@ -21,8 +21,7 @@ from services.sweeps.retention import Retention
 from services.tables.caller import Caller
 from tests.support import keys
 from tests.support.interrupting import InterruptedClient, Killed
-from workers.batch import Batch
-from workers.handlers import handler_of
+from tests.support.seeding import handle
 
 pytestmark = pytest.mark.anyio
 
@@ -66,12 +65,12 @@ async def work(backend, client):
     """As a worker does, until nothing is due. It takes no lease, so what a dead one had is due at once."""
     for _ in range(20):
         due = {
-            each: client.zrangebyscore(keys.due(each.name), 0, clock.now_ms()) for each in (REPORTS, ROOMS)
+            each: client.zrangebyscore(keys.due(each.due_set), 0, clock.now_ms()) for each in (REPORTS, ROOMS)
         }
         if not any(due.values()):
             return
-        for due_set, ids in due.items():
-            await handler_of(due_set).handle(Batch(backend, due_set, [each.decode() for each in ids]))
+        for kind, ids in due.items():
+            await handle(backend, kind.due_set, [each.decode() for each in ids])
     raise AssertionError(f"the work never ends: {due}")
 
 
@@ -218,9 +217,9 @@ async def test_next_deals_wait_for_room_in_the_store(backend, client):
 async def test_retention_waits_until_the_room_has_the_result(backend, client):
     room = await Class().open(backend)
     await room.start(), await work(backend, client), await room.end_games()
-    wait(2 * DAY_MS), await Retention(backend.store, days=1).sweep()
+    wait(2 * DAY_MS), await Retention(backend.repository, days=1).sweep()
     assert len(await room.games()) == 2
-    await work(backend, client), await Retention(backend.store, days=1).sweep()
+    await work(backend, client), await Retention(backend.repository, days=1).sweep()
     assert await room.games() == []
     assert [member.games for member in (await room.state()).members.values()] == [1] * 4
 

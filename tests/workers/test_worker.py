@@ -1,23 +1,20 @@
 """Deadlines, bots and vote counts happen in a worker and nowhere else, each on its own RQ queue."""
 
 import asyncio
+import re
 import time
 
 import pytest
-import rq
-from rq.serializers import JSONSerializer
 
 from domain.instants import DAY_MS, to_ms
 from services.process.clock import now_ms
-from tests.support.faults.proxy import RedisProxy
 from tests.support.seeding import seed_game, stored_events
 from tests.support.servers import PATIENCE, RedisServer, Worker, run_tablee, wait_until
 from tests.support.tables import HttpTable, ok, refusal, table_at_vote
-from workers import health, worker
-from workers.jobs import attend
+from workers import health
 
 
-def test_with_no_worker_all_waits_and_each_worker_does_only_its_own_queue(lone_http, empty_redis, working):
+def test_with_no_worker_all_waits_and_each_worker_does_only_its_own_queue(lone_http, empty_redis):
     with empty_redis.client.monitor() as monitor:
         tables = {
             "timers": HttpTable(lone_http, turn_seconds=0.2),
@@ -32,12 +29,12 @@ def test_with_no_worker_all_waits_and_each_worker_does_only_its_own_queue(lone_h
         for queue in ("bots", "votes", "timers"):
             assert {name: tables[name].view() for name in waiting} == waiting
             version = waiting.pop(queue)["version"]
-            with working([queue]):
+            with Worker(empty_redis.url, "--queues", queue):
                 tables[queue].wait_for(lambda view, version=version: view["version"] > version)
         empty_redis.client.echo("the end")
         commands = [each.split() for each in iter(lambda: monitor.next_command()["command"], "ECHO the end")]
     pushed = {command[1] for command in commands if command[0].upper() in ("RPUSH", "LPUSH")}
-    assert pushed == {"rq:queue:bots", "rq:queue:votes", "rq:queue:timers"}
+    assert pushed == {"rq:queue:background", "rq:queue:votes", "rq:queue:timers"}
 
 
 def test_a_late_move_is_accepted_until_the_timeout_is_stored(lone_http):
@@ -78,10 +75,10 @@ def test_a_vote_that_runs_out_is_closed_by_the_clock_and_counted(http):
 
 
 @pytest.mark.anyio
-async def test_an_abandoned_table_has_ended_and_its_log_stays(backend, lone_http, working):
+async def test_an_abandoned_table_has_ended_and_its_log_stays(backend, lone_http, empty_redis):
     game_id = await seed_game(backend, join=False, listed=True, at=now_ms() - DAY_MS)
     path = f"/v1/games/{game_id}"
-    with lone_http.stream("GET", f"{path}/stream") as stream, working():
+    with lone_http.stream("GET", f"{path}/stream") as stream, Worker(empty_redis.url):
         assert b"game_abandoned" in stream.read()
     view = ok(lone_http.get(path))
     assert (view["status"], view["result"], len(view["fairness"]["secret"])) == ("abandoned", None, 64)
@@ -91,33 +88,25 @@ async def test_an_abandoned_table_has_ended_and_its_log_stays(backend, lone_http
 
 
 @pytest.mark.anyio
-async def test_a_busy_bots_queue_lets_each_deadline_through_after_at_most_one_decision(backend, working):
-    # The clocks are stored before the worker starts, and run out one by one while it is busy.
-    bots = [await seed_game(backend, seats=["normal"] * 12, options={"rounds": 5}) for _ in range(60)]
-    start = now_ms()
-    deadlines = {
-        await seed_game(backend, turn_seconds=600, at=deadline - 600_000): deadline
-        for deadline in range(start + 250, start + 800, 130)
-    }
-    with working():
-        fired = [await first_time_of(backend, game_id, "clock", start) for game_id in deadlines]
+async def test_a_busy_bots_queue_lets_each_deadline_through_after_at_most_one_job(
+    backend, lone_api, empty_redis
+):
+    with Worker(empty_redis.url), empty_redis.client.monitor() as monitor:
+        bots = [await seed_game(backend, seats=["normal"] * 12, options={"rounds": 5}) for _ in range(100)]
+        start = now_ms()
+        clocks = [
+            await seed_game(backend, turn_seconds=600, at=deadline - 600_000)
+            for deadline in range(start + 250, start + 800, 130)
+        ]
+        fired = [await first_time_of(backend, game_id, "clock", start) for game_id in clocks]
         # The bots were busy all along.
         await first_time_of(backend, bots[0], "bot", fired[-1])
-    events = [event for bot in bots for event in await stored_events(backend, bot)]
-    decisions = [to_ms(event["at"]) for event in events if event["by"] == "bot"]
-    for deadline, timeout in zip(deadlines.values(), fired, strict=True):
-        assert sum(deadline < decision < timeout for decision in decisions) <= 1
-
-
-def test_jobs_that_a_dead_worker_left_are_all_run_without_waiting_for_a_heartbeat(
-    empty_redis, working, monkeypatch
-):
-    monkeypatch.setattr(worker, "_HEARTBEAT_SECONDS", 10 * PATIENCE)
-    queue = rq.Queue("timers", connection=empty_redis.client, serializer=JSONSerializer)
-    for _ in range(3):
-        queue.enqueue(attend, "timers", ["gone"])
-    with working():
-        wait_until(lambda: queue.count == 0, "the stray jobs to be run")
+        empty_redis.client.echo("the end")
+        commands = list(iter(lambda: monitor.next_command()["command"], "ECHO the end"))
+    marks = {"RPUSH rq:queue:timers": "q", "ZADD rq:wip:timers": "t", "ZADD rq:wip:background": "b"}
+    order = "".join(mark for each in commands for start, mark in marks.items() if each.startswith(start))
+    waits = re.findall("q([^t]*)t", order)
+    assert waits and "b" in order and max(each.count("b") for each in waits) <= 1
 
 
 async def first_time_of(backend, game_id, by, since):
@@ -127,25 +116,6 @@ async def first_time_of(backend, game_id, by, since):
                 if event["by"] == by and to_ms(event["at"]) >= since:
                     return to_ms(event["at"])
             await asyncio.sleep(0.05)
-
-
-def test_a_job_makes_at_most_8_round_trips_in_a_row(lone_http, empty_redis):
-    with RedisProxy(empty_redis.port) as proxy, Worker(proxy.url):
-        for _ in range(2):
-            # The second time, the scripts are loaded and the connections open.
-            proxy.sent.clear()
-            table = table_at_vote(lone_http)
-            for seat in range(3):
-                ok(table.act(seat, {"type": "vote", "choice": 0}))
-            table.wait_for(lambda view: view["state"]["history"])
-            wait_until(lambda: any(b"successful_job_count" in each for each in proxy.sent))
-        # Its heartbeat comes by the clock, and is no part of a job.
-        sent = [each for each in proxy.sent if b"tablee_release" not in each and b"\nTIME" not in each]
-    enqueued, finished = (
-        next(i for i, each in enumerate(sent) if mark in each) for mark in (b"RPUSH", b"successful")
-    )
-    # The lease comes just before.
-    assert finished - enqueued + 2 == 7
 
 
 def test_the_health_file_is_touched_even_while_redis_is_silent(tmp_path):

@@ -17,10 +17,9 @@ from services.process.tasks import in_background
 from services.scheduling.work import SEEKERS as SEEKERS_SET
 from services.tables.caller import Caller
 from tests.support import keys
+from tests.support.seeding import handle
 from tests.support.seeking import SEEKERS, age, last_seen
 from tests.support.tables import new_key
-from workers.batch import Batch
-from workers.handlers import handler_of
 
 pytestmark = pytest.mark.anyio
 
@@ -40,7 +39,8 @@ async def names(backend, game_id):
 
 async def work(backend, client):
     members = [each.decode() for each in client.zrange(SEEKERS, 0, -1)]
-    await handler_of(SEEKERS_SET).handle(Batch(backend, SEEKERS_SET, members))
+    await backend.store.clock.read()
+    await handle(backend, SEEKERS_SET.due_set, members)
 
 
 async def is_killed_at(command, request, monkeypatch):
@@ -96,7 +96,7 @@ async def test_a_seat_is_kept_for_45_seconds_and_then_leaves_no_trace(backend, c
     age(client, game_id, 6)
     await work(backend, client)
     assert await names(backend, game_id) == [None, None]
-    assert (client.zcard(SEEKERS), last_seen(client, game_id)) == (0, {})
+    assert client.zcard(SEEKERS) == 0 and all(0 < client.ttl(key) <= 90 for key in last_seen(client, game_id))
 
 
 async def test_silence_frees_no_seat_of_a_game_that_has_begun_or_of_a_later_player(backend, client):
@@ -122,8 +122,10 @@ async def test_an_outage_frees_no_seat(backend, client, heartbeat):
 
 
 async def test_a_seeker_seen_while_it_is_being_forgotten_is_still_watched(backend, client):
+    client.zadd(SEEKERS, {"a:b": 1})
+    leases = await backend.leases.take(SEEKERS_SET, "job", ["a:b"])
     await backend.presence.mark(["a:b"])
-    await backend.presence.forget("a:b", last_seen=0)
+    await backend.leases.end(SEEKERS_SET, leases, {"a:b": None})
     assert client.zrange(SEEKERS, 0, -1) == [b"a:b"]
 
 

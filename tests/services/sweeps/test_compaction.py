@@ -9,9 +9,11 @@ import pytest
 from services.eventstore import keys
 from services.eventstore.redis.client import PipelinedClient
 from services.eventstore.redis.connections import at_url
+from services.eventstore.repository import Repository
 from services.eventstore.store import EventStore
 from services.sweeps import compaction
 from services.sweeps.compaction import Compactor, pending_removals
+from tests.support.counter import Counter
 from tests.support.faults.sentinel import replica_of
 from tests.support.own_stores import files_holding
 from tests.support.servers import PATIENCE, RedisServer, run_tablee
@@ -46,7 +48,7 @@ class Process:
         await self.client.call("XADD", self.store.key(name), "1-0", "name", name)
 
     async def remove(self, name=NAME):
-        assert await self.store.delete(name, [], [], None)
+        assert await Repository(self.store, Counter(), 0).delete(name)
 
 
 @asynccontextmanager

@@ -19,7 +19,7 @@ from services.settings import Settings
 from services.tables.aggregate import TABLE, TableAggregate
 from services.tables.transfer.log_download import log_pages
 from tests.support import keys
-from tests.support.seeding import seed_game, work_on
+from tests.support.seeding import handle, seed_game
 
 pytestmark = [pytest.mark.anyio, pytest.mark.parametrize("connections", ["redis"], indirect=True)]
 
@@ -106,7 +106,7 @@ async def test_a_worker_loads_it_over_several_jobs_and_then_keeps_only_its_end(l
 async def test_a_job_hands_back_what_it_has_not_finished_loading(long_game, backend, client):
     client.zadd(keys.due("timers"), {long_game.id: now_ms() + 60_000})
     client.hset(keys.ATTEMPTS, long_game.id, 1)
-    await work_on(backend, [long_game.id, *(f"gone{number}" for number in range(31))], ["timers"])
+    await handle(backend, "timers", [long_game.id, *(f"gone{number}" for number in range(31))])
     assert client.zscore(keys.due("timers"), long_game.id) <= now_ms()
     assert client.hlen(keys.ATTEMPTS) == 0
 

@@ -11,6 +11,7 @@ from domain.table.forms import TableForm
 from services.backend import Backend
 from services.process.clock import now_ms
 from services.settings import Settings
+from services.tables.aggregate import TABLE
 from services.tables.caller import Caller
 from services.tables.listing.lobby import lobby_page
 from services.tables.transfer.streams import import_game
@@ -62,10 +63,8 @@ async def test_a_cold_lobby_page_reads_under_4_kb_a_game(backend, connections, c
     assert await bytes_a_game() > 4000 > await bytes_a_game()
 
 
-@pytest.mark.parametrize(("title", "stream_format"), [(None, 1), ("CE2", 2)])
-async def test_only_a_table_with_a_new_setting_is_marked_for_the_first_release_to_refuse(
-    backend, client, title, stream_format
-):
+@pytest.mark.parametrize("title", [None, "CE2"])
+async def test_every_new_table_is_marked_with_the_newest_format(backend, client, title):
     form = TableForm(game="nambarz", seats=["human", "human"], title=title)
     game_id = (await backend.tables.create(Caller(), form)).step.state.id
     await import_game(
@@ -74,4 +73,4 @@ async def test_only_a_table_with_a_new_setting_is_marked_for_the_first_release_t
 
     for each in (game_id, "copy"):
         [(_, first)] = client.xrange(keys.stream(each))
-        assert orjson.loads(first[b"private"])["format"] == stream_format
+        assert orjson.loads(first[b"private"])["format"] == max(TABLE.formats)

@@ -10,6 +10,13 @@ from tests.support.servers import TABLEE, Api, RedisServer, Worker, start_togeth
 LEASE_SECONDS = 0.5
 
 
+class UnreadyApi(Api):
+    """An API process on a Redis that takes no writes, where it never becomes ready."""
+
+    def is_ready(self):
+        return "api started" in self.output
+
+
 def injected(process, fault):
     """The same process, to be run with one of the faults in `inject.py`."""
     arguments = process.command[len(TABLEE) :]

@@ -31,6 +31,18 @@ def die_of_poison():
     due_commands.due_command = due_command
 
 
+def raise_on_poison():
+    """While the file `poison` exists, fails at a table whose seed is "poison", with a card in its message."""
+    from domain.table import due_commands
+
+    def due_command(table, *arguments, sound=due_commands.due_command):
+        if table.settings["seed"] == "poison" and Path("poison").exists():
+            raise ValueError("-".join(["3", "bee"]))
+        return sound(table, *arguments)
+
+    due_commands.due_command = due_command
+
+
 def shift_clock():
     """Each SIGUSR1 sets this computer's clock an hour ahead, and each SIGUSR2 an hour back."""
     hours, true_ns = [0], time.time_ns

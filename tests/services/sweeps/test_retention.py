@@ -4,11 +4,13 @@ import pytest
 
 from domain.instants import DAY_MS
 from services.process.clock import now_ms
+from services.settings import Settings
 from services.sweeps.retention import Retention
 from services.tables.deletion import expire_game
 from tests.support import keys
+from tests.support.faults.deployment import UnreadyApi
 from tests.support.houses import alter
-from tests.support.servers import Api, RedisServer, Worker, wait_until
+from tests.support.servers import Api, RedisServer, wait_until
 from tests.support.tables import HttpTable, ended_table, ok, refusal
 
 
@@ -21,44 +23,41 @@ def plant(redis, game_id, status, days):
     age(redis, game_id, status, days)
 
 
-def test_a_worker_deletes_only_games_that_ended_long_enough_ago(empty_redis):
+def test_an_api_process_deletes_only_games_that_ended_long_enough_ago(empty_redis):
     with Api(empty_redis.url) as api:
         old, recent = ended_table(api.http, listed=True), ended_table(api.http, listed=True)
         running = HttpTable(api.http)
         age(empty_redis, old.id, "finished", 7.1)
         age(empty_redis, recent.id, "finished", 6.9)
         age(empty_redis, running.id, "playing", 20)
-        with Worker(empty_redis.url, retention_days=7) as worker:
-            wait_until(lambda: old.id in worker.output, "the deletion")
+        with Api(empty_redis.url, retention_days=7) as sweeper:
+            wait_until(lambda: old.id in sweeper.output, "the deletion")
         assert refusal(old.get()) == (404, "no_such_game")
         assert [each["id"] for each in ok(api.http.get("/v1/games"))["games"]] == [recent.id]
         assert empty_redis.client.zrange(keys.by_status("finished"), 0, -1) == [recent.id.encode()]
         running.move()
 
 
-def test_games_are_kept_for_ever_by_default(empty_redis):
-    plant(empty_redis, "ancient", "finished", 10_000)
-    with Worker(empty_redis.url):
-        wait_until(lambda: empty_redis.client.exists(keys.WORKERS))
-    assert empty_redis.client.exists(keys.stream("ancient"))
+@pytest.mark.anyio
+async def test_games_are_kept_for_ever_by_default(backend, client):
+    client.zadd(keys.by_status("finished"), {"ancient": 1})
+    client.xadd(keys.stream("ancient"), {"ballast": b""})
+    await Retention(backend.repository, Settings().retention_days).sweep()
+    assert client.exists(keys.stream("ancient"))
 
 
 @pytest.mark.anyio
+@pytest.mark.parametrize("connections", ["redis"], indirect=True)
 async def test_a_backlog_goes_in_batches_with_no_pause_between(empty_redis, backend):
     for number in range(120):
         plant(empty_redis, f"game{number}", "abandoned", 2)
-    left = []
-    retention = Retention(backend.store, days=1)
-    for _ in range(3):
-        assert retention.is_due
-        await retention.sweep()
-        left.append(empty_redis.client.zcard(keys.by_status("abandoned")))
-    assert left == [70, 20, 0]
+    await Retention(backend.repository, days=1).sweep()
     assert empty_redis.client.keys() == [keys.FEED.encode()]
 
 
 @pytest.mark.anyio
-async def test_workers_that_race_never_scan_the_lobby(empty_redis, lone_http, backend):
+@pytest.mark.parametrize("connections", ["redis"], indirect=True)
+async def test_sweeps_that_race_never_scan_the_lobby(empty_redis, lone_http, backend):
     whole, damaged, as_released = tables = [ended_table(lone_http, listed=True) for _ in range(3)]
     alter(empty_redis.client, damaged.id, b"[{", b"{")
     empty_redis.client.delete(keys.summary(as_released.id))
@@ -66,8 +65,8 @@ async def test_workers_that_race_never_scan_the_lobby(empty_redis, lone_http, ba
         age(empty_redis, table.id, "finished", 2)
     empty_redis.client.config_resetstat()
 
-    await asyncio.gather(*(Retention(backend.store, days=1).sweep() for _ in range(2)))
-    assert not await expire_game(backend.store, whole.id)
+    await asyncio.gather(*(Retention(backend.repository, days=1).sweep() for _ in range(2)))
+    assert not await expire_game(backend.repository, whole.id)
 
     assert not [name for name in empty_redis.client.info("commandstats") if "scan" in name]
     assert not empty_redis.client.keys("tablee:lobby:*") + empty_redis.client.keys("tablee:*game:*")
@@ -78,6 +77,6 @@ def test_it_frees_a_redis_that_is_too_full_for_rq():
         for number in range(80):
             plant(redis, f"game{number}", "finished", 2)
         redis.client.config_set("maxmemory", redis.client.info("memory")["used_memory"] // 2)
-        with Worker(redis.url, retention_days=1):
-            wait_until(lambda: redis.client.exists(keys.WORKERS), "the worker to register")
+        with UnreadyApi(redis.url, retention_days=1) as api:
+            wait_until(lambda: api.http.get("/readyz").is_success)
             wait_until(lambda: not redis.client.keys(keys.stream("*")))

@@ -5,11 +5,13 @@ import pytest
 from services.eventstore.entries import Entry
 from services.eventstore.errors import Mistimed
 from services.eventstore.repository import Repository
+from services.eventstore.store import EventStore
+from services.eventstore.writer import StreamWriter
 from services.eventstore.writes import Projection, Timing
 from services.process import clock
 from services.process.clock import local_ms, now_ms
 from services.scheduling.heartbeat import Heartbeat
-from services.scheduling.leases import DueSets, Lease, NothingDue
+from services.scheduling.leases import Leases
 from tests.support import keys
 from tests.support.counter import Add, Counter, opened
 
@@ -19,13 +21,25 @@ HOUR_MS = 3_600_000
 
 
 @pytest.fixture
-def heartbeat(pipelined, store):
-    return Heartbeat(pipelined, store.clock, ["alarms", "rounds", "chores"], soon_ms=600_000)
+def store(backend):
+    return EventStore(backend.store.client, "counter")
 
 
 @pytest.fixture
-def lease(pipelined, store):
-    return lambda: DueSets(pipelined, store.clock, 3000, "alarms").lease({"alarms": 9, "chores": 9}, now_ms())
+def heartbeat(store):
+    return Heartbeat(store)
+
+
+@pytest.fixture
+def relayed(store):
+    """Gives the ids that a relay would queue now, by their due sets."""
+
+    async def relay():
+        await store.clock.read()
+        batches, _ = await Leases(store.client, store.clock, 3000).for_new_jobs(now_ms() + 100)
+        return {work.due_set: ids for work, _, ids in batches}
+
+    return relay
 
 
 def last_beat(client, ago, **more):
@@ -34,46 +48,47 @@ def last_beat(client, ago, **more):
 
 
 def append(store, timing):
-    return store.append("c", "", [Entry(1, "a", b"[]", b"{}")], Projection(), timing=timing)
+    return StreamWriter(store).append("c", "", Entry(1, "a", b"[]", b"{}"), Projection(), timing=timing)
 
 
-async def test_with_no_heartbeat_ever_deadlines_fall(lease, client):
-    client.zadd(keys.due("alarms"), {"c": now_ms()})
-    assert await lease() == Lease("alarms", ["c"], 1)
+async def test_a_new_process_takes_a_store_with_deadlines_and_no_heartbeat_to_have_had_an_outage(
+    heartbeat, store, client
+):
+    client.zadd(keys.due("timers"), {"c": 1})
+    await heartbeat.beat()
+    assert store.clock.resumed == store.clock.last_beat > 0
 
 
-async def test_a_deadline_waits_for_a_beat_after_it_and_gets_one_at_once(heartbeat, lease, client):
+async def test_a_deadline_waits_for_a_beat_after_it_and_gets_one_at_once(heartbeat, relayed, client):
     at = last_beat(client, ago=50)
-    client.zadd(keys.due("alarms"), {"c": at + 1, "later": at + HOUR_MS})
-    assert await lease() == NothingDue(at + 1)
+    client.zadd(keys.due("timers"), {"c": at + 1, "later": at + HOUR_MS})
+    assert await relayed() == {}
     assert await heartbeat.beat() == at + HOUR_MS
-    assert await lease() == Lease("alarms", ["c"], 1)
+    assert await relayed() == {"timers": ["c"]}
 
 
-async def test_in_an_outage_no_deadline_is_leased_but_other_work_is(lease, client):
+async def test_in_an_outage_no_later_deadline_is_relayed_but_other_work_is(relayed, client):
     at = last_beat(client, ago=2001)
-    client.zadd(keys.due("alarms"), {"c": at - 1})
-    client.zadd(keys.due("chores"), {"d": at})
-    assert await lease() == Lease("chores", ["d"], 1)
-    client.delete(keys.due("chores"))
-    assert await lease() == NothingDue(None)
+    client.zadd(keys.due("timers"), {"c": at + 1})
+    client.zadd(keys.due("bots"), {"d": at + 1})
+    assert await relayed() == {"bots": ["d"]}
 
 
-async def test_the_end_of_an_outage_is_noted_and_makes_near_deadlines_due(heartbeat, lease, store, client):
+async def test_the_end_of_an_outage_is_noted_and_makes_near_deadlines_due(heartbeat, relayed, store, client):
     await heartbeat.beat()
     assert store.clock.resumed == 0
     at = last_beat(client, ago=5000)
-    client.zadd(keys.due("alarms"), {"passed": at + 1, "near": at + 300_000, "far": at + HOUR_MS})
+    client.zadd(keys.due("timers"), {"passed": at + 1, "near": at + 60_000, "far": at + HOUR_MS})
     await heartbeat.beat()
     assert store.clock.resumed == store.clock.last_beat >= at + 5000
-    assert await lease() == Lease("alarms", ["passed", "near"], 1)
+    assert await relayed() == {"timers": ["passed", "near"]}
 
 
 async def test_a_long_outage_makes_far_deadlines_and_rounds_due_and_the_latest_are_kept(
     heartbeat, store, client
 ):
     stream = (await Repository(store, Counter(), 0).create("c", opened())).stream
-    for due_set in ("alarms", "rounds"):
+    for due_set in ("timers", "rooms"):
         client.zadd(
             keys.due(due_set), {"a day": local_ms() + 24 * HOUR_MS, "a week": local_ms() + 168 * HOUR_MS}
         )
@@ -82,7 +97,7 @@ async def test_a_long_outage_makes_far_deadlines_and_rounds_due_and_the_latest_a
         await heartbeat.beat()
     outages = store.clock.outages_of(stream)
     assert (len(outages), outages[-1]) == (20, (at, store.clock.resumed))
-    for due_set in ("alarms", "rounds"):
+    for due_set in ("timers", "rooms"):
         assert client.zrangebyscore(keys.due(due_set), 0, store.clock.resumed) == [b"a day"]
 
 
@@ -110,7 +125,7 @@ async def test_an_old_step_is_stored_where_an_outage_makes_up_for_it(store, clie
 
 
 async def test_when_redis_goes_back_in_time_the_service_does_not(heartbeat, store, client):
-    client.zadd(keys.due("chores"), {"c": 0})
+    client.zadd(keys.due("bots"), {"c": 0})
     at = last_beat(client, ago=-HOUR_MS)
     await heartbeat.beat()
     assert (now_ms() >= at, store.clock.resumed) == (True, 0)
@@ -120,7 +135,7 @@ async def test_when_redis_goes_back_in_time_the_service_does_not(heartbeat, stor
     await heartbeat.beat()
     assert lead - 100 <= store.clock.lead_ms <= lead - 30
 
-    client.delete(keys.due("chores"))
+    client.delete(keys.due("bots"))
     client.hincrby(keys.HEARTBEAT, "at", -600)
     await heartbeat.beat()
     assert (store.clock.lead_ms, now_ms() < at) == (0, True)

@@ -1,4 +1,4 @@
-"""Workers pack ended games, and nobody can tell."""
+"""API processes pack ended games, and nobody can tell."""
 
 import pytest
 
@@ -7,10 +7,11 @@ from services.process.clock import now_ms
 from services.sweeps.packing import Packing
 from tests.support import keys
 from tests.support.commands import tablee
+from tests.support.faults.deployment import UnreadyApi
 from tests.support.houses import alter
 from tests.support.packed import pack
 from tests.support.recorded import recorded_text
-from tests.support.servers import ADMIN_KEY, Api, RedisServer, Worker, wait_until
+from tests.support.servers import ADMIN_KEY, Api, RedisServer, wait_until
 from tests.support.tables import HttpTable, ended_table, headers, new_key
 
 
@@ -70,19 +71,17 @@ def test_a_packed_game_of_mazad_takes_10_kb_and_gives_the_same_bytes(cluster, ht
 
 
 @pytest.mark.anyio
-async def test_only_games_that_ended_long_enough_ago_are_packed(empty_redis, lone_http, backend, monkeypatch):
-    old, recent, damaged = (ended_table(lone_http) for _ in range(3))
-    running = HttpTable(lone_http)
+@pytest.mark.parametrize("connections", ["redis"], indirect=True)
+async def test_only_games_that_ended_long_enough_ago_are_packed(empty_redis, backend):
+    with Api(empty_redis.url) as api:
+        old, recent, damaged = (ended_table(api.http) for _ in range(3))
+        running = HttpTable(api.http)
     alter(empty_redis.client, damaged.id, b"[{", b"{")
     # The running game stands for one that an import has reopened since the index was read.
     long_ago = dict.fromkeys((old.id, damaged.id, running.id, "gone"), now_ms() - DAY_MS)
     empty_redis.client.zadd(keys.by_status("finished"), long_ago)
 
-    packing = Packing(backend.store, backend.packer, seconds=600)
-    assert not packing.is_due, "processes of the last release have that long to go"
-    await packing.sweep()
-    while packing.is_due:
-        await packing.sweep()
+    await Packing(backend.store, backend.packer, seconds=600).sweep()
     assert [is_packed(empty_redis, each.id) for each in (old, recent, damaged, running)] == [
         True,
         False,
@@ -91,12 +90,12 @@ async def test_only_games_that_ended_long_enough_ago_are_packed(empty_redis, lon
     ]
 
 
-def test_a_worker_frees_a_full_redis_and_packs_old_games_that_are_imported_later():
+def test_an_api_process_frees_a_full_redis_and_packs_old_games_that_are_imported_later():
     with RedisServer() as redis:
         with Api(redis.url) as api:
             table = ended_table(api.http)
         redis.client.config_set("maxmemory", 1)
-        with Worker(redis.url, pack_seconds=0):
+        with UnreadyApi(redis.url, pack_seconds=0):
             wait_until(lambda: is_packed(redis, table.id))
             redis.client.config_set("maxmemory", 0)
             assert tablee("import", "-", input=recorded_text("auto"), redis_url=redis.url).exit_code == 0

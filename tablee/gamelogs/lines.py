@@ -1,11 +1,12 @@
-"""JSON Lines as they come back from mail and editors, read within limits."""
+"""JSON Lines are read here, within limits, in the forms that mail and editors give them."""
 
-import codecs
 import io
 import json
 import math
 from collections.abc import Iterator
 from typing import IO, Any
+
+from charset_normalizer import from_bytes
 
 from domain.errors import Unreadable
 from domain.log.text import quoted
@@ -18,13 +19,7 @@ MAX_LINES = 500_000
 MAX_BRACKETS = 2_000_000
 
 _CHUNK_BYTES = 65_536
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8"),
-)
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 _PACKED = {b"\x1f\x8b": "gzip", b"PK\x03\x04": "zip"}
 # White space, a byte-order mark, and the mark that DOS tools leave at the end of a file.
 _PADDING = " \t\n\u00a0\ufeff\x1a"
@@ -35,7 +30,7 @@ def bad_line(number: int, cause: str) -> Unreadable:
 
 
 def json_lines(stream: IO[bytes]) -> Iterator[tuple[int, Json]]:
-    """Each line that is not blank, with its number."""
+    """Yields each line that is not blank, with its number."""
     data = _read_all(stream)
     for start, kind in _PACKED.items():
         if data.startswith(start):
@@ -65,18 +60,11 @@ def _read_all(stream: IO[bytes]) -> bytes:
 
 
 def _encoding(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    # A log starts with an ASCII character, so a zero byte beside it gives UTF-16 away.
-    if 0 in data[:2]:
-        return "utf-16-le" if data[0] else "utf-16-be"
-    try:
-        codecs.getincrementaldecoder("utf-8")().decode(data)
-    except UnicodeDecodeError:
-        # What Windows editors call ANSI.
-        return "cp1252"
-    return "utf-8"
+    # The whole file must decode, but only its start is judged as text: names and chat may look like anything.
+    found = from_bytes(
+        data, steps=1, chunk_size=16, cp_isolation=_ENCODINGS, preemptive_behaviour=False
+    ).best()
+    return found.encoding if found else "utf_8"
 
 
 def _parse(number: int, line: str) -> Json:

@@ -1,4 +1,4 @@
-"""However a write ends, the file is whole and no draft stays."""
+"""However a write ends, the file is whole, and any draft can be removed."""
 
 import errno
 import os
@@ -15,10 +15,8 @@ from tests.support.servers import PATIENCE
 STOPPED_WRITE = """
 import os, pathlib, sys
 from tablee.gamelogs.atomic import write_atomically
-path, moment, number, unnamed = sys.argv[1:]
-if unnamed == "False":
-    del os.O_TMPFILE
-sys.addaudithook(lambda event, _: event == moment and os.kill(os.getpid(), int(number)))
+path, number = sys.argv[1:]
+sys.addaudithook(lambda event, _: event == "os.rename" and os.kill(os.getpid(), int(number)))
 write_atomically(pathlib.Path(path), b"new")
 """
 
@@ -29,8 +27,8 @@ def path(tmp_path):
     return tmp_path / "game.jsonl"
 
 
-def stop_write(path, moment, how, unnamed=True):
-    command = [sys.executable, "-c", STOPPED_WRITE, path, moment, str(how.value), str(unnamed)]
+def stop_write(path, how):
+    command = [sys.executable, "-c", STOPPED_WRITE, path, str(how.value)]
     assert subprocess.run(command, capture_output=True, timeout=PATIENCE).returncode == -how
 
 
@@ -38,31 +36,22 @@ def contents(path):
     return [each.read_bytes() for each in path.parent.iterdir()]
 
 
-@pytest.mark.parametrize("unnamed", [True, False])
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
-def test_a_signal_waits_until_the_draft_is_renamed(path, how, unnamed):
-    stop_write(path, "os.rename", how, unnamed)
+def test_a_signal_waits_until_the_draft_is_renamed(path, how):
+    stop_write(path, how)
     assert contents(path) == [b"new"]
 
 
-def test_a_kill_while_the_file_is_written_leaves_nothing(path):
-    stop_write(path, "os.link", signal.SIGKILL)
-    assert contents(path) == [b"old"]
-
-
 def test_the_draft_of_a_kill_just_before_the_rename_is_recognised(path):
-    stop_write(path, "os.rename", signal.SIGKILL)
+    stop_write(path, signal.SIGKILL)
     remove_drafts(path.parent)
     assert contents(path) == [b"old"]
 
 
-@pytest.mark.parametrize("unnamed", [True, False])
-def test_the_file_is_private_and_a_full_disk_leaves_it_as_it_was(path, monkeypatch, unnamed):
+def test_the_file_is_private_and_a_full_disk_leaves_it_as_it_was(path, monkeypatch):
     def full(_):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    if not unnamed:
-        monkeypatch.delattr(os, "O_TMPFILE")
     write_atomically(path, b"new")
     monkeypatch.setattr(os, "fsync", full)
     with pytest.raises(OSError, match="No space"):

@@ -41,8 +41,11 @@ def test_a_log_saved_again_reads_the_same(way, tmp_path):
     assert read_log(path)[:2] == recorded("auto")[:2]
 
 
-def test_accents_survive_a_windows_code_page():
-    assert parse_log(io.BytesIO(f'{HEADER}{{"name":"Zoé"}}'.encode("cp1252"))).events == [{"name": "Zoé"}]
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("text", ["Zoé", "Cœur", "éèàçÉÈ¿¡§" * 20, "é charset=cp1252"])
+def test_odd_text_does_not_sway_the_encoding(text, encoding):
+    log = parse_log(io.BytesIO((HEADER + f'{{"text":"{text}"}}\n' * 30).encode(encoding)))
+    assert log.events == [{"text": text}] * 30
 
 
 def test_only_line_ends_end_a_line():
@@ -57,6 +60,7 @@ def test_only_line_ends_end_a_line():
         (HEADER, 2, "cut short"),
         (HEADER + '\n{"version":1,"ty', 3, "cut short"),
         (HEADER + '{"version":1,', 2, "cut short"),
+        ((HEADER + '{"name":"Áé').encode()[:-1], 2, "cut short"),
         (HEADER + '{"version":1 "type":"table_created"}', 2, "damaged JSON at column 14"),
         (HEADER + '{"listed":fal', 2, "cut short"),
         (HEADER + '{"version":1,}', 2, "damaged JSON"),

@@ -84,16 +84,16 @@ class Connection:
         return self.as_json(self.download(path, token))
 
     def download(self, path: str, token: str | None = None) -> bytes:
-        return self._request("GET", path, self._proof(token))
+        return self._request("GET", path, _proof(token))
 
     def long_poll(self, path: str, token: str | None, after: int) -> Json:
         """Only the first try waits. A server that has been away may never reach that version again."""
         seconds = round(min(max(self.patience, 1), 20))
         try:
             query = f"?after={after}&wait={seconds}"
-            return self.as_json(self._try("GET", path + query, self._proof(token), None, seconds))
+            return self.as_json(self._try("GET", path + query, _proof(token), None, seconds))
         except Interrupted as failure:
-            return self.as_json(self._request("GET", path, self._proof(token), None, failure))
+            return self.as_json(self._request("GET", path, _proof(token), None, failure))
 
     def post(
         self, path: str, body: object, token: str | None = None, headers: Mapping[str, str] | None = None
@@ -104,13 +104,11 @@ class Connection:
         except (TypeError, ValueError, RecursionError) as error:
             raise invalid("body", f"this cannot be sent as JSON ({error}).") from None
         sent = {"Content-Type": "application/json", "Idempotency-Key": secrets.token_hex(16)}
-        return self.as_json(
-            self._request("POST", path, sent | self._proof(token) | dict(headers or {}), content)
-        )
+        return self.as_json(self._request("POST", path, sent | _proof(token) | dict(headers or {}), content))
 
     def stream(self, path: str, token: str | None, after: int) -> Generator[Json, None, None]:
         """The messages of one connection. It ends by raising, with `Interrupted` if another may work."""
-        headers = self._proof(token) | {"Last-Event-ID": str(after)}
+        headers = _proof(token) | {"Last-Event-ID": str(after)}
         with self._open("GET", path, headers, None, _STREAM_SILENCE_SECONDS) as response:
             if not response.headers.get("content-type", "").startswith("text/event-stream"):
                 raise self.unusable()
@@ -133,12 +131,6 @@ class Connection:
 
     def unusable(self, cause: str = NOT_TABLEE) -> Unavailable:
         return Unavailable(self.name, cause)
-
-    def _proof(self, token: str | None) -> dict[str, str]:
-        if token is None:
-            return {}
-        # A proxy's password takes the usual header, which is the only one that release 0.1.0 reads.
-        return {"Authorization": f"Bearer {token}"} if self.root == self.name else {"Tablee-Token": token}
 
     def _request(
         self,
@@ -219,6 +211,11 @@ def _read(response: httpx.Response, most: int) -> bytes:
         if len(body) > most:
             break
     return bytes(body)
+
+
+def _proof(token: str | None) -> dict[str, str]:
+    # `Authorization` is left to a proxy that asks for a password.
+    return {} if token is None else {"Tablee-Token": token}
 
 
 def _json_object(body: bytes) -> Json | None:

@@ -131,7 +131,7 @@ def test_follow_drops_half_a_message_and_repeats_nothing():
 
 
 def test_a_long_poll_that_failed_is_not_repeated_as_one():
-    waiting = VIEW | {"you": 0, "seats": [{"away": False}], "version": 9}
+    waiting = VIEW | {"you": 0, "seats": [{"name": "Ada", "away": False}], "version": 9}
     ended = waiting | {"version": 4, "status": "finished", "result": {"winners": [0]}}
     with scripted((200, waiting), (200, waiting), None, (200, ended)) as web:
         assert tablee.resume(f"{web.url}/#/games/abc/seat/f00d").play(pytest.fail) == {"winners": [0]}

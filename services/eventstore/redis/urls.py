@@ -1,24 +1,16 @@
-"""Checking a Redis URL. redis-py ignores a path that it cannot read, and passes on any option at all."""
+"""A Redis URL is checked here, since redis-py ignores a path that it cannot read and passes on any option."""
 
+import inspect
 import re
 from difflib import get_close_matches
 from typing import NamedTuple
 from urllib.parse import SplitResult, parse_qsl, unquote, urlencode, urlsplit
 
-_COMMON = ("db", "username", "password", "client_name", "lib_name", "lib_version")
-_SOCKET = ("socket_timeout", "socket_connect_timeout", "socket_read_size")
-_TCP = ("host", "port", "socket_keepalive")
-_TLS = (
-    *("ssl_ca_certs", "ssl_ca_data", "ssl_ca_path", "ssl_cert_reqs", "ssl_check_hostname"),
-    *("ssl_certfile", "ssl_keyfile", "ssl_password", "ssl_ciphers", "ssl_min_version"),
-    *("ssl_include_verify_flags", "ssl_exclude_verify_flags"),
-)
-_OPTIONS = {
-    "redis": (*_COMMON, *_SOCKET, *_TCP),
-    "rediss": (*_COMMON, *_SOCKET, *_TCP, *_TLS),
-    "unix": (*_COMMON, *_SOCKET, "path"),
-}
-# How another program that shares the URL talks to Redis. We have our own way, and never send a write twice.
+from redis.asyncio import Connection, SSLConnection, UnixDomainSocketConnection
+from redis.asyncio.connection import URL_QUERY_ARGUMENT_PARSERS
+
+_CONNECTIONS = {"redis": Connection, "rediss": SSLConnection, "unix": UnixDomainSocketConnection}
+# Another program that shares the URL may set these. We have our own way, and never send a write twice.
 _IGNORED = (
     *("protocol", "decode_responses", "legacy_responses", "encoding", "encoding_errors"),
     *("retry", "retry_on_error", "retry_on_timeout", "health_check_interval", "max_connections"),
@@ -52,7 +44,7 @@ def read_url(url: str) -> RedisUrl:
 
 
 def _split(url: str) -> SplitResult:
-    if not url.lower().startswith(tuple(f"{scheme}://" for scheme in _OPTIONS)):
+    if not url.lower().startswith(tuple(f"{scheme}://" for scheme in _CONNECTIONS)):
         raise ValueError("start it with redis://, rediss:// or unix://, as in redis://localhost:6379/0")
     try:
         parts = urlsplit(url)
@@ -81,36 +73,37 @@ def _check_database(path: str, option: str | None) -> None:
 
 
 def _options(parts: SplitResult) -> dict[str, str]:
-    options: dict[str, str] = {}
+    known, options = _known_options(parts.scheme), dict[str, str]()
     for name, value in parse_qsl(parts.query, keep_blank_values=True):
-        if name in _IGNORED or (not value and name in _OPTIONS["rediss"] and name != "db"):
+        if name in _IGNORED or (not value and name in _known_options("rediss") and name != "db"):
             continue
-        if name not in _OPTIONS[parts.scheme]:
-            raise ValueError(_unknown(name, parts.scheme))
-        value = _checked(name, value)
+        if name not in known:
+            raise ValueError(_unknown(name, known))
+        if URL_QUERY_ARGUMENT_PARSERS.get(name) is int and not value.strip().isdecimal():
+            raise ValueError(f"give {name} a number, as in ?{name}=1")
+        if name.endswith("timeout") and not (re.fullmatch(r"\d{0,9}\.?\d{1,9}", value) and float(value)):
+            raise ValueError(f"give {name} a number above 0, with no unit")
         if options.setdefault(name, value) != value:
             raise ValueError(f"it gives {name} twice: keep one")
     return options
 
 
-def _checked(name: str, value: str) -> str:
-    if name in ("db", "port") and not re.fullmatch(r"[0-9]+", value.strip()):
-        raise ValueError(f"give {name} a number, as in ?{name}=1")
-    if name in _SOCKET and not (re.fullmatch(r"[0-9]{0,9}\.?[0-9]{1,9}", value) and float(value) > 0):
-        raise ValueError(f"give {name} a number above 0, with no unit")
-    if name == "ssl_cert_reqs":
-        value = value.lower().removeprefix("ssl.").removeprefix("cert_")
-        if value not in ("required", "optional", "none"):
-            raise ValueError("ssl_cert_reqs is required, optional or none")
-    return value
+def _known_options(scheme: str) -> set[str]:
+    """These are the arguments of redis-py's connection that are text, or that it makes from text."""
+    return {
+        name
+        for each in _CONNECTIONS[scheme].__mro__
+        for name, argument in inspect.signature(each).parameters.items()
+        if name in URL_QUERY_ARGUMENT_PARSERS or re.search(r"\bstr\b", str(argument.annotation))
+    }.difference(_IGNORED)
 
 
-def _unknown(name: str, scheme: str) -> str:
-    if scheme != "rediss" and name.lower().startswith(("ssl", "tls")):
+def _unknown(name: str, known: set[str]) -> str:
+    if name.lower().startswith(("ssl", "tls")) and known != _known_options("rediss"):
         return "for TLS, start it with rediss://; otherwise leave out its TLS options"
     if name == "timeout":
         return "leave out ?timeout=, and set TABLEE_REDIS_TIMEOUT_SECONDS"
     # The name itself is not shown: it may be the rest of a password with & in it.
-    if nearest := get_close_matches(name.lower().replace("database", "db"), _OPTIONS[scheme], n=1):
+    if nearest := get_close_matches(name.lower().replace("database", "db"), known, n=1):
         return f"it has an unknown option: did you mean {nearest[0]}? If not, leave it out"
-    return f"it has an unknown option. Those for {scheme}:// are {', '.join(_OPTIONS[scheme])}"
+    return f"it has an unknown option. The known ones are {', '.join(sorted(known))}"

@@ -23,7 +23,7 @@ def options_for(url):
         ("redis://h?protocol=3&decode_responses=true", {"protocol": 2, "decode_responses": None}),
         ("redis://h?retry=3&retry_on_timeout=yes", {"retry_on_timeout": None}),
         ("redis://h?socket_timeout=1.5&client_name=a%2Bb", {"socket_timeout": 1.5, "client_name": "a+b"}),
-        ("rediss://h?ssl_cert_reqs=CERT_NONE", {"ssl_cert_reqs": "none"}),
+        ("rediss://h?ssl_cert_reqs=none", {"ssl_cert_reqs": "none"}),
         ("unix:///run/a%20b.sock?db=4", {"path": "/run/a b.sock", "db": 4}),
     ],
 )
@@ -51,6 +51,9 @@ def test_the_name_shows_the_host_and_the_database_that_are_really_used():
         ("redis://h?DB=1", "did you mean db?"),
         ("redis://h?database=1", "did you mean db?"),
         ("redis://h?password=a&hunter2", "unknown option"),
+        ("redis://h?parser_class=hiredis", "unknown option"),
+        ("unix:///run/redis.sock?host=h", "unknown option"),
+        ("redis://h?socket_timeout=0", "above 0"),
         ("redis://h?ssl=true", "rediss://"),
         ("redis://h?timeout=5", "TABLEE_REDIS_TIMEOUT_SECONDS"),
         ("redis://h?socket_timeout=5s", "no unit"),

@@ -5,7 +5,8 @@ from tests.web.test_nambarz import ON_A_FIVE, WITH_JOKERS, calculate
 
 HAND = ["1-symbol", "3-symbol", "3-bee", "3-hippo", "7-fox", "10-symbol", "10-whale"]
 TYPE = """async (typing, [hand, texts]) => {
-  const drafts = await import(new URL("games/nambarz/draft.js", document.querySelector("[type=module]").src));
+  const here = document.querySelector("[type=module]").src;
+  const drafts = await import(new URL("games/nambarz/board/draft.js", here));
   const press = (draft, key) =>
     key === "<" ? typing.undone(draft)
       : key in typing.OPERATORS ? drafts.withSign(draft, typing.OPERATORS[key], 4)
@@ -52,7 +53,7 @@ def test_a_typed_number_finds_the_card_that_the_player_means(visitor):
         "0-3<<": ["10-symbol", ""],
         "7+1": ["7-fox 1-symbol", "+"],
     }
-    typed = visitor().open().run("games/nambarz/typing.js", TYPE, [HAND, list(drafts)])
+    typed = visitor().open().run("games/nambarz/board/typing.js", TYPE, [HAND, list(drafts)])
     assert dict(zip(drafts, typed, strict=True)) == drafts
 
 

@@ -23,7 +23,9 @@ NUMBERS = {
 def scripts(learner, game):
     """Each lesson's steps, without their functions."""
     read = "({ lessons }) => JSON.parse(JSON.stringify(lessons))"
-    return {lesson["id"]: lesson["steps"] for lesson in learner.run(f"games/{game}/lessons.js", read)}
+    return {
+        lesson["id"]: lesson["steps"] for lesson in learner.run(f"games/{game}/learning/lessons.js", read)
+    }
 
 
 def make(learner, action):

@@ -160,7 +160,7 @@ def test_the_rules_show_the_tokens_a_worked_score_and_which_cards_are_house_desi
     child = visitor(locale="fr", viewport={"width": 320, "height": 640}).open()
     rules = child.page.get_by_role("region", name="Mazad", exact=True).get_by_role("button", name="Règles")
     rules.wait_for()
-    assert not [request for request in child.requests if request.url.endswith("/mazad/rules.js")]
+    assert not [request for request in child.requests if request.url.endswith("/mazad/learning/rules.js")]
     rules.click()
     expect(child.find(".rules .token")).to_have_text([str(token).replace("-", "−") for token in TOKENS])
     child.sees("Chacune ne sert qu’une fois", ".rules")

@@ -50,7 +50,9 @@ def estimated(visitor):
 
     def estimate(moments):
         seen = [{"state": views.view(state, viewer), "you": viewer} for state, viewer in moments]
-        return json.loads(page.run("games/mazad/estimate.js", ESTIMATE, [list(SPICES), json.dumps(seen)]))
+        return json.loads(
+            page.run("games/mazad/scoring/estimate.js", ESTIMATE, [list(SPICES), json.dumps(seen)])
+        )
 
     return estimate
 

@@ -17,6 +17,23 @@ UNAVAILABLE = {
     "content_type": "application/problem+json",
     "json": {"type": "about:blank", "status": 503, "code": "store_unavailable"},
 }
+# `comment` adds a comment line to each stream that has brought something.
+TAPPED_STREAMS = """{
+  const fetchPlainly = fetch;
+  globalThis.taps = [];
+  globalThis.comment = (text) => taps.forEach((tap) => {
+    if (tap.desiredSize !== null) tap.enqueue(new TextEncoder().encode(`: ${text}\\n\\n`));
+  });
+  globalThis.fetch = async (...request) => {
+    const response = await fetchPlainly(...request);
+    if (!response.ok || !response.url.endsWith("/stream")) return response;
+    const transform = (chunk, tap) => {
+      tap.enqueue(chunk);
+      if (!taps.includes(tap)) taps.push(tap);
+    };
+    return new Response(response.body.pipeThrough(new TransformStream({ transform })), response);
+  };
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -45,33 +62,52 @@ def test_no_clock_counts_down_while_the_server_is_away_or_takes_no_writes(own_si
     for member in (0, 1):
         room.join(member=member)
     room.host("start_round", game="nambarz", size=2, minutes=15)
-    bob = visitor(own_site).sit(table, 1)
-    projector = visitor(own_site, viewport=DESKTOP).open(room.link)
-    projector.follow("Projector")
+    bob, projector = visitor(own_site), visitor(own_site, viewport=DESKTOP)
     for each in (bob, projector):
+        each.page.add_init_script(TAPPED_STREAMS)
         each.foresee("503|ERR_")
+    bob.sit(table, 1)
+    projector.open(room.link).follow("Projector")
     has_a_clock(bob, projector)
 
-    own_site.redis.config_set("min-replicas-to-write", 1)
-    try:
-        is_told_of_the_outage(bob, projector)
-        bob.audit()
-    finally:
-        own_site.redis.config_set("min-replicas-to-write", 0)
+    for each in (bob, projector):
+        each.page.wait_for_function("() => taps.length > 0")
+        each.page.evaluate("comment('away')")
+    is_told_of_the_outage(bob, projector)
+    bob.audit()
+    for each in (bob, projector):
+        each.page.evaluate("comment('still here')")
     has_a_clock(bob, projector)
 
     own_site.stop()
     is_told_of_the_outage(bob, projector)
     own_site.start()
     has_a_clock(bob, projector)
+    assert [each.url for each in bob.requests + projector.requests if "readyz" in each.url] == []
 
 
-def test_a_move_that_cannot_be_stored_stops_the_clock_and_a_hidden_probe_does_not(visitor, tables):
+def test_a_stream_that_falls_silent_stops_the_clock_until_a_poll_is_answered(visitor, tables):
+    ada, polls = visitor(), []
+    ada.page.add_init_script(TAPPED_STREAMS)
+    ada.page.clock.install()
+    ada.sit(tables.lay("nambarz", seed=ON_A_FIVE, turn_seconds=600))
+    ada.page.wait_for_function("() => taps.length > 0")
+    has_a_clock(ada)
+    ada.page.route(re.compile("wait=0"), lambda route: polls.append(route))
+    with ada.page.expect_request(re.compile("wait=0")):
+        ada.page.clock.fast_forward(21_000)
+    ada.page.clock.pause_at(ada.page.evaluate("Date.now()") / 1000 + 5)
+    ada.page.clock.run_for(500)
+    is_told_of_the_outage(ada)
+    ada.page.clock.resume()
+    polls[0].continue_()
+    has_a_clock(ada)
+
+
+def test_a_move_that_cannot_be_stored_stops_the_clock(visitor, tables):
     table = tables.lay("nambarz", seed=ON_A_FIVE, turn_seconds=600)
     ada = visitor().sit(table)
-    ada.foresee("503|404")
-    ada.page.route("**/readyz", lambda route: route.fulfill(status=404))
-    assert ada.run("core/api.js", "({ refusesWrites }) => refusesWrites()") is False
+    ada.foresee("503")
     ada.page.route("**/actions", lambda route: route.fulfill(**UNAVAILABLE))
     ada.tap("Draw")
     is_told_of_the_outage(ada)

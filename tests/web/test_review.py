@@ -243,7 +243,7 @@ def advice(reader, game, view, played, better, gain=None):
       return [...moves, ...objections, ...reasons].filter(Boolean).join(" | ");
     }"""
     moment = {"played": played, "better": better, "fault": None, "gain": gain}
-    text = reader.run(f"games/{game}/review.js", say, [view, moment])
+    text = reader.run(f"games/{game}/learning/review.js", say, [view, moment])
     return re.sub("[\u2068\u2069]", "", text).replace("\u00a0", " ")
 
 

@@ -96,7 +96,7 @@ def reader(browser, site):
 
 def read(reader, text, **choices):
     call = "(module, [text, choices]) => module.readClassList(text, choices).entries"
-    return reader.run("rooms/classlist.js", call, [text, choices])
+    return reader.run("rooms/classlist/reading.js", call, [text, choices])
 
 
 def names(entries):
@@ -135,11 +135,37 @@ def test_each_guess_can_be_overruled(reader, text, choices, expected):
     assert names(read(reader, text, **choices)) == expected
 
 
+def opened(reader, data):
+    return reader.run(
+        "rooms/classlist/file.js", "({ textOf }, bytes) => textOf(Uint8Array.from(bytes))", list(data)
+    )
+
+
+def is_garbled(reader, text):
+    return reader.run("rooms/classlist/reading.js", "({ isGarbled }, text) => isGarbled(text)", text)
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-def test_a_file_is_read_as_its_spreadsheet_saved_it(reader, encoding):
-    call = "(module, bytes) => module.textOf(Uint8Array.from(bytes))"
-    assert reader.run("rooms/classlist.js", call, list("Léa;Cœur".encode(encoding))) == "Léa;Cœur"
-    assert reader.run("rooms/classlist.js", call, list(b"PK\x03\x04\x14\x00")) is None
+@pytest.mark.parametrize("text", ["Léa;Cœur", "Tom", "Laurent Clement\nAlexandre Valentine\nLéa Laurent"])
+def test_a_file_is_read_as_its_spreadsheet_saved_it(reader, text, encoding):
+    assert opened(reader, text.encode(encoding)) == text
+
+
+@pytest.mark.parametrize("data", [b"PK\x03\x04\x14\x00", b"%PDF-1.7"])
+def test_a_file_that_is_not_text_is_refused(reader, data):
+    assert opened(reader, data) is None
+
+
+@pytest.mark.parametrize("encoding", ["cp850", "mac_roman"])
+@pytest.mark.parametrize(
+    "name", ["Léa", "Zoé", "ZOÉ", "Inès", "Élodie", "Anaïs", "François", "Maël", "Benoît"]
+)
+def test_letters_of_an_old_code_page_are_seen_to_be_garbled(reader, name, encoding):
+    assert is_garbled(reader, opened(reader, name.encode(encoding)))
+
+
+def test_rare_letters_and_punctuation_are_not_taken_for_garbled(reader):
+    assert not is_garbled(reader, "Šimon, Živa, DUŠAN, LEBŒUF, N’Golo, JOÃO, • Léa “Lili” – Tom…")
 
 
 def test_the_guide_gives_the_presets_as_they_are(reader):

@@ -256,8 +256,10 @@ def test_the_host_mends_the_list_keeps_the_key_and_deletes_the_room(visitor, roo
     host.page.get_by_label("Name for \u2068Ada").fill("Adah")
     host.type("Enter")
     host.tap("Erase \u2068Bob\u2069", "Yes, erase", "Add names")
-    saved = {"name": "list.csv", "mimeType": "text/csv", "buffer": "Nom;Prénom\nROY;Chloé".encode("cp1252")}
-    host.find("input[type=file]").set_input_files(saved)
+    for encoding, warnings in (("cp850", 1), ("cp1252", 0)):
+        saved = {"name": "a.csv", "mimeType": "text/csv", "buffer": "Nom;Prénom\nROY;Chloé".encode(encoding)}
+        host.find("input[type=file]").set_input_files(saved)
+        expect(host.page.get_by_text("letters look garbled")).to_have_count(warnings)
     host.audit()
     host.tap("Add 1 name")
     host.sees("2 names")

@@ -1,4 +1,5 @@
 import re
+from graphlib import TopologicalSorter
 
 import pytest
 
@@ -53,8 +54,18 @@ def test_the_pages_are_no_part_of_the_api(http):
 def test_the_home_page_preloads_its_own_modules_and_no_other_screen(http):
     preloaded = set(re.findall(r'modulepreload" href="static/@\w+/([^"]+)', http.get("/").text))
     assert {"main.js", "screens/home.js", "core/api.js", "vendor/preact.js"} <= preloaded
-    later = {"screens/table.js", "screens/setup.js", "games/mazad/board.js", "vendor/uqr.js"}
+    later = {"screens/table.js", "screens/setup.js", "games/mazad/board/board.js", "vendor/uqr.js"}
     assert later <= load_site().files.keys() - preloaded
+
+
+def test_every_import_names_a_module_and_none_leads_round_in_a_circle():
+    imports = re.compile(r'\b(?:from |import[ (])"(\.[^"]+)"')
+    graph = {
+        file: {(file.parent / path).resolve() for path in imports.findall(file.read_text("utf-8"))}
+        for file in STATIC.rglob("*.js")
+    }
+    assert STATIC / "screens/table.js" in graph[STATIC / "main.js"]
+    assert set(TopologicalSorter(graph).static_order()) == graph.keys()
 
 
 def test_the_style_sheets_use_nothing_that_safari_15_lacks():

@@ -3,7 +3,6 @@
 import { signal } from "./signal.js";
 
 const PATIENCE_MS = 15_000;
-const PROBE_MS = 5000;
 const SLOW_MS = 1500;
 const LONGEST_PAUSE_MS = 4000;
 
@@ -52,20 +51,6 @@ async function refusalIn(response) {
 
 /** This keeps a proxy's prefix, and drops a password in the page's address, which `fetch` refuses. */
 const urlOf = (path) => new URL(path, location.origin + location.pathname);
-
-/** Whether Tablée says that it cannot store a move, or hangs. A proxy may well refuse this route. */
-export async function refusesWrites() {
-  const limit = new AbortController();
-  const timer = setTimeout(() => limit.abort(), PROBE_MS);
-  try {
-    const response = await fetch(urlOf("readyz"), { cache: "no-store", signal: limit.signal });
-    return response.status >= 500 && (await refusalIn(response)).status > 0;
-  } catch {
-    return limit.signal.aborted;
-  } finally {
-    clearTimeout(timer);
-  }
-}
 
 export async function request(path, { token = null, headers = {}, ...options }) {
   // `Authorization` is left to a proxy that asks for a password.

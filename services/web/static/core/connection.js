@@ -13,6 +13,15 @@ const HIDDEN_POLL_MS = { shortest: 3000, longest: 30_000 };
 /** Whether the table on the screen is out of touch with the server. */
 export const reconnecting = signal(false);
 
+/** The open streams whose server says that it cannot store a move. Reads may go on meanwhile. */
+export const streamsAway = signal([]);
+
+function setAway(stream, isAway) {
+  const { value } = streamsAway;
+  if (value.includes(stream) === isAway) return;
+  streamsAway.set(isAway ? [...value, stream] : value.filter((each) => each !== stream));
+}
+
 /** Whether the stream worked until it was closed. `EventSource` would read it, but cannot send a token. */
 export async function readStream(path, options, signal, onMessage) {
   const controller = new AbortController();
@@ -28,7 +37,9 @@ export async function readStream(path, options, signal, onMessage) {
     for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
       const lines = (unfinished + decoder.decode(chunk.value, { stream: true })).split("\n");
       unfinished = lines.pop();
-      for (const text of lines.filter((each) => each.startsWith("data:"))) {
+      for (const text of lines) {
+        if (text === ": away" || text === ": still here") setAway(controller, text === ": away");
+        if (!text.startsWith("data:")) continue;
         onMessage(JSON.parse(text.slice(5)));
         hasWorked = true;
       }
@@ -42,6 +53,7 @@ export async function readStream(path, options, signal, onMessage) {
     return hasWorked && !controller.signal.aborted;
   } finally {
     clearTimeout(watchdog);
+    setAway(controller, false);
     signal.removeEventListener("abort", abort);
     abort();
   }
@@ -95,9 +107,16 @@ export class Connection {
     }
   }
 
-  #stream(source, onMessage) {
+  async #stream(source, onMessage) {
     const { path, ...options } = this.feed.stream(source);
-    return readStream(path, options, source.signal, onMessage);
+    let hasSpoken = false;
+    const hasWorked = await readStream(path, options, source.signal, (message) => {
+      hasSpoken = true;
+      onMessage(message);
+    });
+    // A server that fell silent would keep the next poll waiting too.
+    if (hasSpoken && !hasWorked && !source.signal.aborted) reconnecting.set(true);
+    return hasWorked;
   }
 
   async #poll(source, seconds, onMessage) {

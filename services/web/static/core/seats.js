@@ -1,7 +1,7 @@
 // The keeper of this browser's tokens. Only the server's `bad_token`, or the player, makes it drop one.
 //
 // Each token has a key of its own, so that two tabs cannot write over each other's. A table's record
-// repeats the seat last used and the host's token, in the fields that release 0.1.0 wrote.
+// only names the `token` last played. One that release 0.1.0 stored may hold a `spare` and a `hostToken` too.
 
 import { readView } from "./api.js";
 import { device, forget, forgetTyped, keepUnsaved, knownTables, recall, remember, tab } from "./memory.js";
@@ -56,7 +56,6 @@ function store(id, token, role) {
   for (const held of [...tokensOf(id), { token, role }]) {
     device.set(prefixOf(id) + held.token, { role: held.role });
   }
-  if (role === HOST) remember(id, { hostToken: token });
 }
 
 export function keepToken(id, token, role) {

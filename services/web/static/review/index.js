@@ -13,7 +13,7 @@ import { useReview } from "./reading.js";
 import { Walk } from "./walk.js";
 import { V } from "./words.js";
 
-const NextGame = lazy(() => import("../rooms/reviews.js"), "NextGame", () => null);
+const NextGame = lazy(() => import("../rooms/member/reviews.js"), "NextGame", () => null);
 const loadStyles = stylesheet(new URL("review.css", import.meta.url));
 
 const isMember = ({ room, you }) => Boolean(room) && you !== null;

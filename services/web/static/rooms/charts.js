@@ -1,7 +1,7 @@
 // Small charts of calculations: right unaided, right with a hint, and wrong.
 
 import { language, texts } from "../core/language.js";
-import { SIGNS } from "../games/nambarz/deck.js";
+import { SIGNS } from "../games/nambarz/pieces/deck.js";
 import { htm } from "../ui/view.js";
 import { R } from "./words.js";
 

@@ -1,9 +1,9 @@
 // All that rooms know of particular games: the rounds on offer, and a table at a glance.
 
 import { texts } from "../core/language.js";
-import { ROUNDS } from "../games/mazad/constants.js";
-import { Card } from "../games/nambarz/card.js";
-import { SIGNS } from "../games/nambarz/deck.js";
+import { ROUNDS } from "../games/mazad/pieces/constants.js";
+import { Card } from "../games/nambarz/pieces/card.js";
+import { SIGNS } from "../games/nambarz/pieces/deck.js";
 import { htm } from "../ui/view.js";
 
 export const G = texts({

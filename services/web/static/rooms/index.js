@@ -7,10 +7,10 @@ import { LoadingPage } from "../ui/page.js";
 import { htm, useMemo } from "../ui/view.js";
 import { noteRoom } from "./room.js";
 
-const Create = lazy(() => import("./create.js"), "Create", LoadingPage);
-const Host = lazy(() => import("./host.js"), "Host", LoadingPage);
-const Join = lazy(() => import("./join.js"), "Join", LoadingPage);
-const Member = lazy(() => import("./member.js"), "Member", LoadingPage);
+const Create = lazy(() => import("./host/create.js"), "Create", LoadingPage);
+const Host = lazy(() => import("./host/index.js"), "Host", LoadingPage);
+const Join = lazy(() => import("./member/join.js"), "Join", LoadingPage);
+const Member = lazy(() => import("./member/index.js"), "Member", LoadingPage);
 
 const loadStyles = stylesheet(new URL("rooms.css", import.meta.url));
 

@@ -4,9 +4,10 @@ import { myTables } from "../core/seats.js";
 import { hasEnded, playBots } from "../core/tables.js";
 import { GAMES } from "../games/index.js";
 import { RoomLinks } from "../rooms/home.js";
-import { Answer, Button, Dialog, submitting, useName } from "../ui/controls.js";
+import { Button, Dialog, submitting, useName } from "../ui/controls.js";
 import { Icon } from "../ui/icons.js";
 import { lazy } from "../ui/lazy.js";
+import { Levels } from "../ui/levels.js";
 import { useOpenTable } from "../ui/navigation.js";
 import { Page, RulesButton } from "../ui/page.js";
 import { htm, useKept, useState } from "../ui/view.js";
@@ -15,15 +16,6 @@ import { inWords } from "../words/refusals.js";
 import { MyGames, OpenTables, useMyGames } from "./lists.js";
 
 const SeekDialog = lazy(() => import("./seeking.js"), "SeekDialog", () => null);
-
-export const Levels = ({ off, onPick }) =>
-  htm`
-    <div class="levels">
-      ${LEVELS.map((level, index) => htm`
-        <${Answer} off=${off} onClick=${() => onPick(level)} data-first=${index === 0 ? "" : null}>
-          <span class="stars" aria-hidden="true">${"★".repeat(index + 1)}</span>${T[level]}
-        <//>`)}
-    </div>`;
 
 export function QuickGame({ game, onClose }) {
   const [name, nameField] = useName(false);

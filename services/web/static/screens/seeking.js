@@ -9,13 +9,13 @@ import { playBots } from "../core/tables.js";
 import { Answer, Dialog, savedName, Stepper, submitting, useName } from "../ui/controls.js";
 import { useGuard } from "../ui/guard.js";
 import { anchor } from "../ui/keyboard.js";
+import { Levels } from "../ui/levels.js";
 import { useOpenTable } from "../ui/navigation.js";
 import { Page } from "../ui/page.js";
 import { Person } from "../ui/people.js";
 import { htm, useLayoutEffect, useState, useTick } from "../ui/view.js";
 import { T } from "../words/common.js";
 import { inWords } from "../words/refusals.js";
-import { Levels } from "./home.js";
 
 const BOTS_AFTER_MS = 15_000;
 

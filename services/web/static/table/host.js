@@ -5,13 +5,15 @@ import { texts } from "../core/language.js";
 import { links } from "../core/routes.js";
 import { hostToken } from "../core/seats.js";
 import { Answer, Button, Confirm, Dialog, Switch } from "../ui/controls.js";
+import { lazy } from "../ui/lazy.js";
 import { isBot, nameOf, Person } from "../ui/people.js";
 import { Share } from "../ui/share.js";
 import { tellRefusal } from "../ui/toast.js";
 import { htm, useState } from "../ui/view.js";
 import { T } from "../words/common.js";
 import { P } from "../words/play.js";
-import { EraseDialog } from "./menu.js";
+
+const EraseDialog = lazy(() => import("./erasing.js"), "EraseDialog", () => null);
 
 const H = texts({
   title: ["You are the host", "Tu es l’hôte"],

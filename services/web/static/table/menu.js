@@ -11,7 +11,7 @@ import { T } from "../words/common.js";
 import { P } from "../words/play.js";
 import { CarryDialog, LazyShare, tokensToCarry } from "./recovery.js";
 
-export const EraseDialog = lazy(() => import("./erasing.js"), "EraseDialog", () => null);
+const EraseDialog = lazy(() => import("./erasing.js"), "EraseDialog", () => null);
 const HostPanel = lazy(() => import("./host.js"), "HostPanel");
 
 export function HostTools(table) {

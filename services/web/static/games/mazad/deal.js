@@ -1,7 +1,7 @@
 // The deal, made again from a game's secret.
 
 import { copies, handsFrom } from "../../core/fairness.js";
-import { EVENTS, PRICE_EVENTS, SPICES, TRICKS } from "./constants.js";
+import { EVENTS, PRICE_EVENTS, SPICES, TRICKS } from "./pieces/constants.js";
 
 export function* claims(dice, log, options, seats) {
   const deck = (purpose, names) =>

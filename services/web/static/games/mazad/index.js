@@ -3,8 +3,8 @@ import { DAY_SECONDS, isSlow } from "../../core/tables.js";
 import { Choice } from "../../ui/controls.js";
 import { lazy } from "../../ui/lazy.js";
 import { htm } from "../../ui/view.js";
-import { SpiceArt } from "./art.js";
-import { SPICES } from "./constants.js";
+import { SpiceArt } from "./pieces/art.js";
+import { SPICES } from "./pieces/constants.js";
 import { M, refusals } from "./words.js";
 
 const voteTimesFor = (clock) => isSlow(clock) ? [1, 3, 7].map((days) => days * DAY_SECONDS) : [60, 300];
@@ -44,10 +44,10 @@ export const mazad = {
   fitOptions,
   Options,
   summary,
-  Rules: lazy(() => import("./rules.js"), "Rules"),
-  Scores: lazy(() => import("./sheet.js"), "Scores"),
+  Rules: lazy(() => import("./learning/rules.js"), "Rules"),
+  Scores: lazy(() => import("./scoring/sheet.js"), "Scores"),
   loadDeal: () => import("./deal.js"),
-  loadLessons: () => import("./course.js"),
-  loadReview: () => import("./review.js"),
-  loadBoard: () => import("./playing.js"),
+  loadLessons: () => import("./learning/course.js"),
+  loadReview: () => import("./learning/review.js"),
+  loadBoard: () => import("./board/playing.js"),
 };

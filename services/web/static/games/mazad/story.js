@@ -2,7 +2,7 @@
 
 import { minus, texts } from "../../core/language.js";
 import { nameOf } from "../../ui/people.js";
-import { outcomeOf, titleOf } from "./cards.js";
+import { outcomeOf, titleOf } from "./pieces/cards.js";
 import { M, THE } from "./words.js";
 
 const S = texts({

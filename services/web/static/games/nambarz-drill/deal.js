@@ -1,7 +1,7 @@
 // A drill's hands, made again from its secret by the method of docs/fairness.md.
 
 import { NUMBER_CARDS } from "../nambarz/deal.js";
-import { faceOf, isSymbol, numberOf } from "../nambarz/deck.js";
+import { faceOf, isSymbol, numberOf } from "../nambarz/pieces/deck.js";
 
 const LAST_RESORT = ["4-symbol", "2-symbol", "2-symbol", "6-symbol", "8-symbol", "1-lion", "3-bee"];
 

@@ -7,7 +7,7 @@ import { useOpenTable } from "../../ui/navigation.js";
 import { House, RulesButton } from "../../ui/page.js";
 import { htm, useState } from "../../ui/view.js";
 import { LEVELS, T } from "../../words/common.js";
-import { SIGNS } from "../nambarz/deck.js";
+import { SIGNS } from "../nambarz/pieces/deck.js";
 import { N, refusals } from "../nambarz/words.js";
 
 const H = texts({

@@ -4,7 +4,7 @@ import { Answer, Choice, Dialog } from "../../ui/controls.js";
 import { useOpenTable } from "../../ui/navigation.js";
 import { htm, useKept, useState } from "../../ui/view.js";
 import { inWords } from "../../words/refusals.js";
-import { CalculationOptions } from "../nambarz/form.js";
+import { CalculationOptions } from "../nambarz/setup/form.js";
 
 const O = texts({
   hands: ["Number of hands", "Nombre de mains"],

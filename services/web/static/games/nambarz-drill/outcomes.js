@@ -5,10 +5,10 @@ import { settling } from "../../ui/guard.js";
 import { Icon } from "../../ui/icons.js";
 import { anchor, useKeys } from "../../ui/keyboard.js";
 import { by, classes, htm } from "../../ui/view.js";
-import { Card, Cards } from "../nambarz/card.js";
-import { numberOf, written } from "../nambarz/deck.js";
-import { explain } from "../nambarz/notices.js";
-import { MoveSum } from "../nambarz/sum.js";
+import { explain } from "../nambarz/board/notices.js";
+import { Card, Cards } from "../nambarz/pieces/card.js";
+import { numberOf, written } from "../nambarz/pieces/deck.js";
+import { MoveSum } from "../nambarz/pieces/sum.js";
 import { cardName, N } from "../nambarz/words.js";
 import { D } from "./words.js";
 

@@ -1,9 +1,9 @@
 // What a review says of a hand of the drill, where a calculation earns points rather than sheds cards.
 
 import { count, texts } from "../../core/language.js";
-import { advise as adviseInNambarz, masterStroke } from "../nambarz/review.js";
+import { advise as adviseInNambarz, masterStroke } from "../nambarz/learning/review.js";
 
-export { Move, moveInWords } from "../nambarz/review.js";
+export { Move, moveInWords } from "../nambarz/learning/review.js";
 
 const A = texts({
   uses: [

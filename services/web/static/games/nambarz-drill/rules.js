@@ -2,7 +2,7 @@ import { texts } from "../../core/language.js";
 import { House } from "../../ui/page.js";
 import { Example, RuleList } from "../../ui/rules.js";
 import { htm } from "../../ui/view.js";
-import { SumPicture } from "../nambarz/rules.js";
+import { SumPicture } from "../nambarz/learning/rules.js";
 
 const R = texts({
   goal: [

@@ -1,7 +1,7 @@
 // The deal, made again from a game's secret.
 
 import { copies, handsFrom } from "../../core/fairness.js";
-import { isJoker, JOKER_COPIES, JOKERS } from "./deck.js";
+import { isJoker, JOKER_COPIES, JOKERS } from "./pieces/deck.js";
 
 // The animals of 1 and 6, of 2 and 7, and so on.
 const ANIMALS = [["lion", "owl"], ["turtle", "fox"], ["bee", "hippo"], ["elephant", "frog"], [

@@ -1,8 +1,8 @@
 import { lazy } from "../../ui/lazy.js";
 import { LoadingPage } from "../../ui/page.js";
 import { htm } from "../../ui/view.js";
-import { Cards } from "./card.js";
-import { fitOptions, QuickOptions, summary, usualOptions } from "./options.js";
+import { Cards } from "./pieces/card.js";
+import { fitOptions, QuickOptions, summary, usualOptions } from "./setup/options.js";
 import { N, refusals } from "./words.js";
 
 export const nambarz = {
@@ -17,13 +17,13 @@ export const nambarz = {
   refusals,
   usualOptions,
   fitOptions,
-  Options: lazy(() => import("./form.js"), "Options"),
+  Options: lazy(() => import("./setup/form.js"), "Options"),
   QuickOptions,
   summary,
-  Rules: lazy(() => import("./rules.js"), "Rules"),
-  Report: lazy(() => import("./report.js"), "Report", LoadingPage),
+  Rules: lazy(() => import("./learning/rules.js"), "Rules"),
+  Report: lazy(() => import("./learning/report.js"), "Report", LoadingPage),
   loadDeal: () => import("./deal.js"),
-  loadLessons: () => import("./course.js"),
-  loadReview: () => import("./review.js"),
-  loadBoard: () => import("./playing.js"),
+  loadLessons: () => import("./learning/course.js"),
+  loadReview: () => import("./learning/review.js"),
+  loadBoard: () => import("./board/playing.js"),
 };

@@ -2,8 +2,8 @@
 
 import { count, minus, texts } from "../../core/language.js";
 import { nameOf } from "../../ui/people.js";
-import { written } from "./deck.js";
 import { cardsIn, penaltiesIn, stepOf, winningMove } from "./history.js";
+import { written } from "./pieces/deck.js";
 import { cardName, N } from "./words.js";
 
 const S = texts({

@@ -1,5 +1,5 @@
 import { count, texts } from "../../core/language.js";
-import { faceOf, isJoker, isSymbol, numberOf } from "./deck.js";
+import { faceOf, isJoker, isSymbol, numberOf } from "./pieces/deck.js";
 
 export const N = texts({
   pitch: [

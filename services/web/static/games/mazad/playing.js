@@ -1,9 +1,0 @@
-// What a table needs of the game, once it is opened.
-
-export { Board, SeatFacts } from "./board.js";
-export { describe, headline, isNotable } from "./story.js";
-
-/** The events that put a new question. */
-export const asking = ["bets_due", "vote_opened", "answer_due"];
-
-export const isOut = ({ state }, seat) => state.eliminated.includes(seat);

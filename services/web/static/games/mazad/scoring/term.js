@@ -1,0 +1,18 @@
+// A figure of a score, which may be known only as a range.
+
+import { minus, texts } from "../../../core/language.js";
+import { htm } from "../../../ui/view.js";
+
+const W = texts({
+  // A dash would be read as a minus.
+  range: [(least, most) => `${least} to ${most}`, (least, most) => `${least} à ${most}`],
+});
+
+export function inRange(range) {
+  const [least, most] = range.map(minus);
+  return least === most ? least : W.range(least, most);
+}
+
+/** A number under the name of what it counts. */
+export const Term = ({ label, look = "", children }) =>
+  htm`<span class="term ${look}"><small>${label}</small> <b>${children}</b></span>`;

@@ -16,7 +16,6 @@ from domain.table.forms import TableForm
 from domain.table.in_memory import InMemoryTable
 from domain.table.views import events_for, view_for
 from services.http.problems import MEDIA_TYPE
-from services.http.routes import hot
 from services.http.schemas import named_shapes
 
 _SCHEMAS = "#/components/schemas/"
@@ -31,7 +30,7 @@ def describe(app: FastAPI) -> Json:
         title="Tablee",
         version=app.version,
         description=app.description,
-        routes=[*app.routes, *hot.router.routes],
+        routes=app.routes,
         servers=[{"url": "/"}],
     )
     paths = document["paths"]

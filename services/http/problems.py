@@ -1,10 +1,11 @@
 """Errors as RFC 9457 problem documents."""
 
 from http import HTTPStatus
-from typing import NamedTuple, NotRequired
+from typing import NotRequired
 
 import orjson
 import structlog
+from fastapi import Response
 from typing_extensions import TypedDict
 
 from domain.errors import Refusal, Unreadable
@@ -62,20 +63,14 @@ class Problem(TypedDict):
     retry_after: NotRequired[int]
 
 
-class ProblemReply(NamedTuple):
-    status: int
-    headers: list[tuple[bytes, bytes]]
-    body: bytes
-
-
-def problem_for(error: Exception, path: str) -> ProblemReply:
+def problem_response(error: Exception, path: str) -> Response:
     refusal = _as_refusal(error, path)
     status = STATUS_OF[refusal.code]
-    headers = [(b"content-type", MEDIA_TYPE.encode())]
+    headers = {"cache-control": "no-store"}
     if status == 401:
-        headers.append((b"www-authenticate", b"Bearer"))
+        headers["www-authenticate"] = "Bearer"
     if "retry_after" in refusal.facts:
-        headers.append((b"retry-after", str(refusal.facts["retry_after"]).encode()))
+        headers["retry-after"] = str(refusal.facts["retry_after"])
     problem = {
         "type": "about:blank",
         "title": HTTPStatus(status).phrase,
@@ -83,7 +78,7 @@ def problem_for(error: Exception, path: str) -> ProblemReply:
         "code": refusal.code,
         "detail": refusal.detail,
     }
-    return ProblemReply(status, headers, orjson.dumps(problem | refusal.facts))
+    return Response(orjson.dumps(problem | refusal.facts), status, headers, MEDIA_TYPE)
 
 
 def _as_refusal(error: Exception, path: str) -> Refusal:

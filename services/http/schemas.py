@@ -22,7 +22,6 @@ from domain.table.host.actions import HostAction
 from domain.table.state import Status
 from domain.table.views import View
 from domain.wire import members
-from services.http.many_games import FollowForm
 from services.http.problems import Problem
 from services.http.routes.games import Rulesets
 from services.http.routes.health import Health
@@ -114,7 +113,7 @@ def named_shapes() -> list[Any]:
             reset=NotRequired[bool],
         ),
         *(GameCounts, OpenRoomView, Progress, RoomView),
-        *(FeedPage, FollowForm, FoundGames, Health, LobbyPage, Problem, Rulesets, Solutions, Verdict),
+        *(FeedPage, FoundGames, Health, LobbyPage, Problem, Rulesets, Solutions, Verdict),
     ]
 
 

@@ -36,21 +36,21 @@ def api(host: Host = "127.0.0.1", port: Port = 8000, data: Data = None) -> None:
     import structlog
 
     from services.backend import Backend
-    from services.http.uvicorn_adapter import ApiServer
+    from services.http.server import ApiServer
     from services.monitoring.processes import this_release
     from services.process.logging import configure_logging
     from tablee.serving.addresses import url_of
 
     _exit_on_signals()
     settings, listener = read_settings(data), listen(host, port)
-    dependencies = Backend(settings, find_redis(settings))
+    backend = Backend(settings, find_redis(settings))
     configure_logging(settings.log_level)
 
     def say_ready() -> None:
         structlog.get_logger().info("api started", url=url_of(listener), release=this_release())
 
     with _needing_a_fit_redis():
-        ApiServer(dependencies, say_ready).run([listener])
+        ApiServer(backend, say_ready).run([listener])
 
 
 def worker(

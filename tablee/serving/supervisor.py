@@ -54,7 +54,7 @@ def _serve_api(
 ) -> None:
     # Imported this late so that the worker process starts up meanwhile.
     from services.backend import Backend
-    from services.http.uvicorn_adapter import ApiServer
+    from services.http.server import ApiServer
 
     ApiServer(
         Backend(settings, connections), lambda: print(banner, flush=True), _Restarter(children).tick

@@ -6,17 +6,14 @@ from fastapi import Response
 
 from domain.table.forms import ForkForm
 from services.http.access import require_create_key
-from services.http.routing import (
+from services.http.request import ApiRequest
+from services.http.routes.base import GameId, json_response, new_router
+from services.http.routes.documentation import (
     CREATE_KEY_PARAMETER,
     READ_ERRORS,
     TOKEN_OR_NONE,
     WRITE_ERRORS,
-    Context,
-    Deps,
-    GameId,
     documented,
-    json_response,
-    new_router,
     retry_key_parameter,
 )
 from services.tables.caller import MIN_PROOF_LENGTH
@@ -31,11 +28,13 @@ _HEADERS = [retry_key_parameter(MIN_PROOF_LENGTH), CREATE_KEY_PARAMETER]
 @router.post(
     "/{id}/fork", **documented("TakenSeat", *_ERRORS, status=201, security=TOKEN_OR_NONE, parameters=_HEADERS)
 )
-async def fork_game(id: GameId, form: ForkForm, deps: Deps, context: Context) -> Response:
+async def fork_game(id: GameId, form: ForkForm, request: ApiRequest) -> Response:
     """Makes a practice table that goes on from a moment of an ended game, with the same cards to come.
 
     You get `seat` and its `token`, and bots get the others. A server with a create key asks for that, or
     for a token of the ended game.
     """
-    answer = await deps.forks.fork(id, context.caller(), form, partial(require_create_key, deps, context))
+    answer = await request.backend.forks.fork(
+        id, request.caller(), form, partial(require_create_key, request)
+    )
     return json_response(view_json_with(answer.step, answer.viewer, {"token": answer.token}), 201)

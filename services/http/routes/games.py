@@ -10,7 +10,9 @@ from domain.nambarz import classroom
 from domain.registry import RULESETS
 from domain.ruleset import Json
 from domain.table.forms import Say
-from services.http.routing import BODY_ERRORS, Context, Deps, documented, json_response, new_router
+from services.http.request import ApiRequest
+from services.http.routes.base import json_response, new_router
+from services.http.routes.documentation import BODY_ERRORS, documented
 from services.process.pacing import time_slice
 
 router = new_router(prefix="/v1", tags=["Games"])
@@ -53,14 +55,14 @@ async def check_move(form: classroom.CheckForm) -> Response:
 
 
 @router.post("/nambarz/solve", **documented("Solutions", *BODY_ERRORS, "rate_limited"))
-async def solve_hand(form: classroom.SolveForm, deps: Deps, context: Context) -> Response:
+async def solve_hand(form: classroom.SolveForm, request: ApiRequest) -> Response:
     """Finds the faultless moves in a Nambarz hand."""
-    address = context.address()
-    deps.solves.require_below_limit(address)
+    address = request.address()
+    request.backend.solves.require_below_limit(address)
     async with time_slice():
-        deps.solves.require_below_limit(address)
+        request.backend.solves.require_below_limit(address)
         solutions = classroom.solve(form)
-        deps.solves.count(address)
+        request.backend.solves.count(address)
     return json_response(solutions)
 
 

@@ -5,7 +5,9 @@ from typing import Literal
 from fastapi import Response
 from typing_extensions import TypedDict
 
-from services.http.routing import Deps, documented, json_response, new_router
+from services.http.request import ApiRequest
+from services.http.routes.base import json_response, new_router
+from services.http.routes.documentation import documented
 
 router = new_router(tags=["Operations"])
 
@@ -25,17 +27,19 @@ async def check_health() -> Response:
 
 
 @router.get("/readyz", **documented("Health", "store_unavailable", "store_full"))
-async def check_readiness(deps: Deps) -> Response:
+async def check_readiness(request: ApiRequest) -> Response:
     """A move could be stored now: Redis answers, and takes writes."""
-    await deps.repository.store.try_write()
+    await request.backend.repository.store.try_write()
     return json_response(Health(status="ok"))
 
 
 @router.get("/metrics", **documented({"text/plain": {"schema": {"type": "string"}}}))
-async def get_metrics(deps: Deps) -> Response:
+async def get_metrics(request: ApiRequest) -> Response:
     """Prometheus text: this process's own figures, and the whole service's while the store answers."""
     # Imported this late so that a process that is never scraped starts sooner.
     from services.monitoring.metrics import metrics_text
 
-    text = await metrics_text(deps.figures, deps.traffic, deps.repository, deps.watchers)
+    text = await metrics_text(
+        request.backend.figures, request.backend.traffic, request.backend.repository, request.backend.watchers
+    )
     return Response(text, 200, {"cache-control": "no-store"}, _PROMETHEUS_TEXT)

@@ -2,28 +2,25 @@
 
 from fastapi import Response
 
+from domain.errors import Refusal
 from domain.ruleset import Json
 from domain.table.forms import EraseForm, JoinForm, RematchForm, TableForm
 from services.http.access import caller_or_operator
-from services.http.routing import (
+from services.http.request import ApiRequest
+from services.http.routes.base import NEEDS_CREATE_KEY, NO_FIELDS, GameId, json_response, new_router
+from services.http.routes.documentation import (
     CREATE_KEY_PARAMETER,
-    NEEDS_CREATE_KEY,
-    NO_FIELDS,
     READ_ERRORS,
     TOKEN,
     WRITE_ERRORS,
-    Context,
-    Deps,
-    GameId,
     content_of,
     documented,
-    json_response,
-    new_router,
     retry_key_parameter,
 )
+from services.tables import tokens
 from services.tables.caller import MIN_PROOF_LENGTH
 from services.tables.service import Answer
-from services.tables.views import view_json, view_json_with
+from services.tables.views import view_and_events_json, view_json, view_json_with
 
 router = new_router(prefix="/v1/games", tags=["Playing"])
 
@@ -44,6 +41,12 @@ _ASKED_ERRORS = (*READ_ERRORS, "bad_token", "not_allowed", "not_finished")
 _REMATCH_ERRORS = (*HOLDER_ERRORS, "not_finished", "table_full", "game_over", "rate_limited")
 _HOST_ERRORS = (*HOLDER_ERRORS, "not_started", "game_over", "illegal_action", "rate_limited")
 _HOST_ACTION = {"required": True, "content": content_of("HostAction")}
+_ACTION = {"required": True, "content": content_of("Action")}
+_ACTION_ERRORS = (
+    *HOLDER_ERRORS,
+    *("not_started", "game_over", "paused", "seat_away", "stale_version", "not_your_turn", "illegal_action"),
+    "rate_limited",
+)
 
 
 def _holder_route(answer: str, *codes: str) -> Json:
@@ -51,72 +54,91 @@ def _holder_route(answer: str, *codes: str) -> Json:
     return {"dependencies": NO_FIELDS, **documented(answer, *HOLDER_ERRORS, *codes, **AS_HOLDER)}
 
 
+@router.post("/{id}/actions", **documented("ActionAnswer", *_ACTION_ERRORS, **AS_HOLDER, requestBody=_ACTION))
+async def act(id: GameId, request: ApiRequest) -> Response:
+    """Plays an action, such as any entry of the view's `legal`. The answer adds the `events` that it caused.
+
+    With `expected_version`, it is refused if the game has moved on to another decision since that view.
+    """
+    caller = request.caller()
+    try:
+        action = request.parse()
+    except Refusal:
+        # A wrong id or token is the first thing to put right.
+        tokens.holder(await request.backend.repository.load(id), caller.token_hash)
+        raise
+    step, seat, _ = await request.backend.tables.act(id, caller, action)
+    return json_response(view_and_events_json(step, seat))
+
+
 @router.post(
     "",
     dependencies=NEEDS_CREATE_KEY,
     **documented("CreatedTable", *_CREATE_ERRORS, status=201, parameters=[*_PROOF, CREATE_KEY_PARAMETER]),
 )
-async def create_table(form: TableForm, deps: Deps, context: Context) -> Response:
+async def create_table(form: TableForm, request: ApiRequest) -> Response:
     """Creates a table. The answer is the spectator's view, with the `host_token` that can start it early."""
-    answer = await deps.tables.create(context.caller(), form)
+    answer = await request.backend.tables.create(request.caller(), form)
     return _with_token(answer, "host_token", 201)
 
 
 @router.post("/{id}/join", **documented("TakenSeat", *_JOIN_ERRORS, status=201, parameters=_PROOF))
-async def join(id: GameId, form: JoinForm, deps: Deps, context: Context) -> Response:
+async def join(id: GameId, form: JoinForm, request: ApiRequest) -> Response:
     """Takes the lowest free seat, and gives its `token`. The last join starts the game."""
-    return _with_token(await deps.tables.join(id, context.caller(), form), "token", 201)
+    return _with_token(await request.backend.tables.join(id, request.caller(), form), "token", 201)
 
 
 @router.post("/{id}/start", **_holder_route("View", "already_started", "game_over"))
-async def start(id: GameId, deps: Deps, context: Context) -> Response:
+async def start(id: GameId, request: ApiRequest) -> Response:
     """The host starts the game now, and `normal` bots take the free seats. At a rematch, any seat may."""
-    return _view(await deps.tables.start(id, context.caller()))
+    return _view(await request.backend.tables.start(id, request.caller()))
 
 
 @router.post("/{id}/leave", **_holder_route("View", "game_over", "rate_limited"))
-async def leave(id: GameId, deps: Deps, context: Context) -> Response:
+async def leave(id: GameId, request: ApiRequest) -> Response:
     """Before the start, frees the seat and ends its token. Later, a bot plays the seat until it returns."""
-    return _view(await deps.tables.leave(id, context.caller()))
+    return _view(await request.backend.tables.leave(id, request.caller()))
 
 
 @router.post("/{id}/return", **_holder_route("View", "not_started", "game_over", "rate_limited"))
-async def return_to_seat(id: GameId, deps: Deps, context: Context) -> Response:
+async def return_to_seat(id: GameId, request: ApiRequest) -> Response:
     """Takes the seat back from its bot, and clears its missed deadlines."""
-    return _view(await deps.tables.come_back(id, context.caller()))
+    return _view(await request.backend.tables.come_back(id, request.caller()))
 
 
 @router.post("/{id}/host", **documented("HostAnswer", *_HOST_ERRORS, **AS_HOLDER, requestBody=_HOST_ACTION))
-async def act_as_host(id: GameId, deps: Deps, context: Context) -> Response:
+async def act_as_host(id: GameId, request: ApiRequest) -> Response:
     """Runs the table. Any host may `remove` and `end` before the start; all else needs `moderated`.
 
     The admin key may do all but `reissue`, at any table.
     """
-    caller = await caller_or_operator(deps, context, id)
-    answer = await deps.tables.host(id, caller, context.json() if context.body else None)
+    caller = await caller_or_operator(request, id)
+    answer = await request.backend.tables.host(id, caller, request.parse() if request.content else None)
     return _view(answer) if answer.token is None else _with_token(answer, "token", 200)
 
 
 @router.post("/{id}/erase", **documented("View", *HOLDER_ERRORS, "rate_limited", **AS_HOLDER))
-async def erase_seat(id: GameId, form: EraseForm, deps: Deps, context: Context) -> Response:
+async def erase_seat(id: GameId, form: EraseForm, request: ApiRequest) -> Response:
     """Removes a seat's names and chat from the game's whole history, for good. The game goes on.
 
     It takes that seat's token. A moderated table's `host_token` or the admin key clears `title` too.
     """
-    return _view(await deps.tables.erase(id, await caller_or_operator(deps, context, id), form.seat))
+    return _view(await request.backend.tables.erase(id, await caller_or_operator(request, id), form.seat))
 
 
 @router.post("/{id}/rematch", **documented("TakenSeat", *_REMATCH_ERRORS, **AS_HOLDER))
-async def rematch(id: GameId, deps: Deps, context: Context, form: RematchForm | None = None) -> Response:
+async def rematch(id: GameId, request: ApiRequest, form: RematchForm | None = None) -> Response:
     """Takes the same seat at an ended game's follow-up table, which the first asking creates."""
-    answer = await deps.tables.rematch(id, context.caller(), None if form is None else form.entropy)
+    answer = await request.backend.tables.rematch(
+        id, request.caller(), None if form is None else form.entropy
+    )
     return _with_token(answer, "token", 200)
 
 
 @router.get("/{id}/rematch", **documented("RematchRequests", *_ASKED_ERRORS, security=TOKEN))
-async def get_rematch_requests(id: GameId, deps: Deps, context: Context) -> Response:
+async def get_rematch_requests(id: GameId, request: ApiRequest) -> Response:
     """For a seat or the host: the rematch, if there is one, and the seats that have asked for it so far."""
-    if (table := await deps.tables.present_rematch(id, context.caller())) is None:
+    if (table := await request.backend.tables.present_rematch(id, request.caller())) is None:
         return json_response({"asked": [], "id": None, "status": None})
     asked = [index for index, seat in enumerate(table.seats) if seat.joined]
     return json_response({"asked": asked, "id": table.id, "status": table.status})

@@ -11,19 +11,10 @@ from domain.table.forms import GameName
 from domain.table.state import STATUSES
 from domain.table.views import events_for
 from domain.wire import OneOf
-from services.http.long_poll import MAX_WAIT_SECONDS, next_view
-from services.http.routing import (
-    READ_ERRORS,
-    TOKEN_OR_NONE,
-    Context,
-    Deps,
-    GameId,
-    also_plain_text,
-    documented,
-    json_response,
-    new_router,
-    text_content,
-)
+from services.http.live.long_poll import MAX_WAIT_SECONDS, next_view
+from services.http.request import ApiRequest
+from services.http.routes.base import GameId, json_response, new_router
+from services.http.routes.documentation import READ_ERRORS, TOKEN_OR_NONE, documented, text_content
 from services.process.pacing import time_slice
 from services.tables import tokens
 from services.tables.calculations import counts_of
@@ -47,14 +38,16 @@ _Eyes = Annotated[
 
 @router.get("", **documented("LobbyPage", "invalid_request", "store_unavailable"))
 async def list_tables(
-    deps: Deps,
+    request: ApiRequest,
     status: Annotated[str, OneOf(STATUSES)] | None = None,
     game: GameName | None = None,
     limit: Annotated[int, Query(ge=1, description=f"Lowered to {MAX_LISTED}.")] = 50,
     cursor: Annotated[str | None, Query(description="The `next` of the page before.")] = None,
 ) -> Response:
     """The tables that were made with `listed`, newest first."""
-    return json_response(await lobby_page(deps.repository, game, status, cursor, min(limit, MAX_LISTED)))
+    return json_response(
+        await lobby_page(request.backend.repository, game, status, cursor, min(limit, MAX_LISTED))
+    )
 
 
 @router.get(
@@ -62,8 +55,7 @@ async def list_tables(
 )
 async def get_view(
     id: GameId,
-    deps: Deps,
-    context: Context,
+    request: ApiRequest,
     at: Annotated[
         int | None, Query(ge=1, description="As it was after the step that holds this event.")
     ] = None,
@@ -75,10 +67,10 @@ async def get_view(
 ) -> Response:
     """The table as your token's seat sees it, or as a spectator does."""
     if after is not None and at is None:
-        return json_response(await next_view(deps, context, id, after, wait, seat))
-    stream = await deps.token_check.load(id, token_hash := context.caller().token_hash)
+        return json_response(await next_view(request, id, after, wait, seat))
+    stream = await request.backend.token_check.load(id, token_hash := request.caller().token_hash)
     viewer = chosen_viewer(stream, token_hash, seat)
-    deps.seekers.note_read(stream, token_hash)
+    request.backend.seekers.note_read(stream, token_hash)
     if at is None:
         return json_response(view_json(stream.head, viewer))
     if after is not None:
@@ -92,42 +84,40 @@ async def get_view(
 @router.get("/{id}/events", **documented("EventPage", *_ERRORS, "invalid_request", security=TOKEN_OR_NONE))
 async def get_events(
     id: GameId,
-    deps: Deps,
-    context: Context,
+    request: ApiRequest,
     after: Annotated[int, Query(ge=0, description="Start after this version.")] = 0,
     limit: Annotated[int, Query(ge=1, description=f"Lowered to {MAX_EVENTS}.")] = 200,
     seat: _Eyes = None,
 ) -> Response:
     """The game's events as this viewer may see them, and the game's present version."""
-    stream = await deps.token_check.load(id, context.caller().token_hash)
-    deps.seekers.note_read(stream, context.caller().token_hash)
+    stream = await request.backend.token_check.load(id, request.caller().token_hash)
+    request.backend.seekers.note_read(stream, request.caller().token_hash)
     async with time_slice():
-        table, viewer = stream.head.state, chosen_viewer(stream, context.caller().token_hash, seat)
+        table, viewer = stream.head.state, chosen_viewer(stream, request.caller().token_hash, seat)
         events = events_for(table.ruleset, stream.events(after, min(limit, MAX_EVENTS)), viewer)
         return json_response({"events": events, "version": table.version})
 
 
 @router.get("/{id}/log", **documented(text_content(_LOG_TYPE), *_ERRORS, security=TOKEN_OR_NONE))
-@also_plain_text
-async def get_log(id: GameId, deps: Deps, context: Context) -> Response:
+async def get_log(id: GameId, request: ApiRequest) -> Response:
     """An ended game's whole log, secrets included, as JSON Lines: a header, then every event."""
-    stream = await deps.token_check.load(id, context.caller().token_hash)
-    require_whole_game(stream.head.state, tokens.viewer(stream, context.caller().token_hash))
+    stream = await request.backend.token_check.load(id, request.caller().token_hash)
+    require_whole_game(stream.head.state, tokens.viewer(stream, request.caller().token_hash))
     require_ended(stream.head.state, "The log holds every secret: ask for it")
     saved_as = f'attachment; filename="{stream.head.state.ruleset.name}-{id}.jsonl"'
-    headers, pages = (
-        {"content-disposition": saved_as},
-        log_pages(deps.repository.store, id, stream.head.entry),
-    )
+    headers = {"content-disposition": saved_as, "vary": "Accept"}
+    # Generated clients drop an answer that has no type that they know.
+    media_type = "text/plain" if request.header(b"accept") == "text/plain" else _LOG_TYPE
+    pages = log_pages(request.backend.repository.store, id, stream.head.entry)
     if stream.head.version <= MAX_EVENTS:
-        return Response(b"".join([page async for page in pages]), headers=headers, media_type=_LOG_TYPE)
-    return StreamingResponse(pages, headers=headers, media_type=_LOG_TYPE)
+        return Response(b"".join([page async for page in pages]), headers=headers, media_type=media_type)
+    return StreamingResponse(pages, headers=headers, media_type=media_type)
 
 
 @router.get("/{id}/counts", **documented("GameCounts", *_ENDED_ERRORS, security=TOKEN_OR_NONE))
-async def get_counts(id: GameId, deps: Deps, context: Context) -> Response:
+async def get_counts(id: GameId, request: ApiRequest) -> Response:
     """Each seat's calculations in an ended game. At a room's table, a seat gets only its own."""
-    stream = await deps.token_check.load(id, token_hash := context.caller().token_hash)
+    stream = await request.backend.token_check.load(id, token_hash := request.caller().token_hash)
     table, viewer = stream.head.state, tokens.viewer(stream, token_hash)
     require_ended(table, "Ask for the counts")
     seats = [{"seat": seat, **named(flat)} for seat, flat in enumerate(await counts_of(stream))]

@@ -5,17 +5,9 @@ from typing import Annotated
 from fastapi import Query, Response
 
 from domain.errors import invalid
-from services.http.routing import (
-    READ_ERRORS,
-    TOKEN_OR_NONE,
-    Context,
-    Deps,
-    GameId,
-    content_of,
-    documented,
-    json_response,
-    new_router,
-)
+from services.http.request import ApiRequest
+from services.http.routes.base import GameId, json_response, new_router
+from services.http.routes.documentation import READ_ERRORS, TOKEN_OR_NONE, content_of, documented
 from services.tables.permissions import chosen_viewer, require_ended
 
 router = new_router(prefix="/v1/games", tags=["Reading"])
@@ -32,18 +24,17 @@ _DOCUMENTED["responses"][202] = {
 @router.get("/{id}/review", **_DOCUMENTED)
 async def get_review(
     id: GameId,
-    deps: Deps,
-    context: Context,
+    request: ApiRequest,
     seat: Annotated[int | None, Query(ge=0, description="By default, your token's seat.")] = None,
 ) -> Response:
     """A seat's faults, missed calculations and better moves in an ended game."""
-    caller = context.caller()
-    stream = await deps.token_check.load(id, caller.token_hash)
+    caller = request.caller()
+    stream = await request.backend.token_check.load(id, caller.token_hash)
     viewer = chosen_viewer(stream, caller.token_hash, seat)
     require_ended(stream.head.state, "Ask for a review")
     if viewer is None:
         raise invalid("seat", "name the seat to review, or send its token.")
-    if (review := await deps.reviews.ask(stream, viewer, caller.address())) is not None:
+    if (review := await request.backend.reviews.ask(stream, viewer, caller.address())) is not None:
         return json_response(review)
     response = json_response({"seat": viewer}, 202)
     response.headers["retry-after"] = "1"

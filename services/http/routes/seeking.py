@@ -2,15 +2,12 @@
 
 from fastapi import Response
 
-from services.http.routing import (
+from services.http.request import ApiRequest
+from services.http.routes.base import NEEDS_CREATE_KEY, json_response, new_router
+from services.http.routes.documentation import (
     CREATE_KEY_PARAMETER,
-    NEEDS_CREATE_KEY,
     WRITE_ERRORS,
-    Context,
-    Deps,
     documented,
-    json_response,
-    new_router,
     retry_key_parameter,
 )
 from services.matchmaking.service import SeekForm
@@ -28,10 +25,10 @@ _HEADERS = [retry_key_parameter(MIN_PROOF_LENGTH), CREATE_KEY_PARAMETER]
     dependencies=NEEDS_CREATE_KEY,
     **documented("TakenSeat", *_ERRORS, status=201, parameters=_HEADERS),
 )
-async def seek(form: SeekForm, deps: Deps, context: Context) -> Response:
+async def seek(form: SeekForm, request: ApiRequest) -> Response:
     """Sits with others who seek the same game, size and pool, and gives the seat's `token`.
 
     Until the game starts, the seat is freed after 45 s without a read, an open stream or the same seek again.
     """
-    step, seat, token = await deps.matchmaker.seek(context.caller(), form)
+    step, seat, token = await request.backend.matchmaker.seek(request.caller(), form)
     return json_response(view_json_with(step, seat, {"token": token}), 201)

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from services.http.many_games import MOST_GAMES
+from services.http.live.many_games import MOST_GAMES
 from tests.support.commands import tablee
 from tests.support.metrics import Scrape
 from tests.support.servers import Api, wait_until

@@ -4,7 +4,6 @@ import pty
 import subprocess
 import sys
 from contextlib import ExitStack, suppress
-from types import SimpleNamespace
 from typing import NamedTuple
 
 import httpx
@@ -17,7 +16,6 @@ from services.backend import Backend
 from services.eventstore.redis.connections import in_memory
 from services.http import problems
 from services.http.app import create_app
-from services.http.connection import CONNECTION
 from services.settings import Settings
 from tests.support import keys
 from tests.support.servers import PATIENCE, Api, RedisServer, Worker, start_together, wait_until
@@ -107,8 +105,7 @@ async def test_an_unexpected_error_is_answered_counted_and_logged_once(monkeypat
     dependencies = Backend(Settings(), in_memory(30))
     monkeypatch.setattr(dependencies.repository, "load", lambda _: 1 / 0)
     monkeypatch.setattr(problems, "log", log := CapturingLogger())
-    app, state = create_app(dependencies), {CONNECTION: SimpleNamespace(respond=lambda *_: False)}
-    transport = httpx.ASGITransport(lambda scope, *channels: app({**scope, "state": state}, *channels))
+    transport = httpx.ASGITransport(create_app(dependencies.settings, lambda: dependencies))
     async with httpx.AsyncClient(transport=transport) as http:
         assert refusal(await http.get("http://here/v1/games/abc")) == (500, "internal_error")
     assert [(call.method_name, call.kwargs["game_id"]) for call in log.calls] == [("error", "abc")]

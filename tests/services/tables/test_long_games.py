@@ -13,7 +13,7 @@ from domain.table import evolve
 from domain.table.commands import Abandon, Leave, Return
 from services.backend import Backend
 from services.eventstore.errors import StillLoading, StoreUnavailable
-from services.http.event_sender import PAGE_EVENTS
+from services.http.live.readers import PAGE_EVENTS
 from services.process.clock import now_ms
 from services.settings import Settings
 from services.tables.aggregate import TABLE, TableAggregate

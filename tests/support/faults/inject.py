@@ -65,9 +65,9 @@ def forget_outages():
 
 
 def idle_for_a_second():
-    from services.http import uvicorn_adapter
+    from services.http import server
 
-    uvicorn_adapter.IDLE_SECONDS = 1
+    server.IDLE_SECONDS = 1
 
 
 def allow_256_files():
@@ -85,16 +85,16 @@ def add_toy_game():
 
 
 def _rewrite_header(name, rewrite):
-    from services.http.middleware import Middleware
+    from services.http.middleware import RequestMiddleware
 
-    async def call(self, scope, receive, send, sound=Middleware.__call__):
+    async def call(self, scope, receive, send, sound=RequestMiddleware.__call__):
         given = dict(scope.get("headers", ()))
         if name in given:
             given[name] = rewrite(given[name], scope["path"])
             scope["headers"] = [header for header in given.items() if header[1] is not None]
         await sound(self, scope, receive, send)
 
-    Middleware.__call__ = call
+    RequestMiddleware.__call__ = call
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
-"""All that Tablée does with uvicorn: its server, and how that treats a connection.
+"""The server of `tablee api` and `tablee serve`: uvicorn, with the limits that ASGI cannot express.
 
-The version is capped, and tests/services/http/test_uvicorn_adapter.py holds what this assumes.
+The version is capped, and tests/services/http/test_server.py holds what this assumes.
 """
 
 import asyncio
@@ -9,18 +9,16 @@ import socket
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, cast
+from typing import Any
 
 import httptools
 import structlog
 import uvicorn
 from uvicorn.protocols.http.flow_control import HIGH_WATER_LIMIT
-from uvicorn.protocols.http.httptools_impl import STATUS_LINE, HttpToolsProtocol, RequestResponseCycle
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol, RequestResponseCycle
 
 from services.backend import Backend
 from services.http.app import create_app
-from services.http.connection import CONNECTION, Headers
-from services.http.write_buffer import BufferedTransport
 from services.limits.files import open_file_limit
 from services.process.gc_tuning import shorten_gc_pauses
 
@@ -35,18 +33,16 @@ _DRAIN_SECONDS = 5
 _FIRST_REQUEST_SECONDS = 0.5
 _MOST_PIPELINED = 16
 _CLOSED_FOR_ROOM = 32
-# In the state that a server's connections share.
-_UNFLUSHED = "unflushed"
 
 
 class ApiServer(uvicorn.Server):
     """Serves until it is signalled, then drains and returns."""
 
     def __init__(
-        self, deps: Backend, on_ready: Callable[[], None], on_tick: Callable[[], None] = lambda: None
+        self, backend: Backend, on_ready: Callable[[], None], on_tick: Callable[[], None] = lambda: None
     ) -> None:
         config = uvicorn.Config(
-            create_app(deps),
+            create_app(backend.settings, lambda: backend),
             http=_Protocol,
             ws="none",
             # `serve` runs it, so that a failure to start is an exception and not uvicorn's traceback.
@@ -59,12 +55,12 @@ class ApiServer(uvicorn.Server):
             timeout_graceful_shutdown=_DRAIN_SECONDS,
         )
         super().__init__(config)
-        self._deps = deps
+        self._backend = backend
         self._on_ready = on_ready
         self._on_tick = on_tick
 
     async def serve(self, sockets: list[socket.socket] | None = None) -> None:
-        async with self._deps.serving():
+        async with self._backend.serving():
             await super().serve(sockets)
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
@@ -77,7 +73,7 @@ class ApiServer(uvicorn.Server):
         return await super().on_tick(counter)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        self._deps.drain()
+        self._backend.drain()
         await super().shutdown(sockets)
 
     @contextmanager
@@ -89,24 +85,19 @@ class ApiServer(uvicorn.Server):
 
 
 class _Protocol(HttpToolsProtocol):
-    """Also the `Connection` of its requests."""
+    """Bounds headers, idle connections, slow readers and open files."""
 
     # With these in its dictionary too, it would pass the 30 keys that instances can share: 1.3 KB each.
-    __slots__ = ("_active", "_bytes_outside_body", "_dropping", "_upgrade_offset", "_when_lost", "is_lost")
+    __slots__ = ("_active", "_bytes_outside_body", "_dropping", "_upgrade_offset")
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
-        self.is_lost = False
         # The request being answered. uvicorn's `cycle` is the last one read, perhaps pipelined behind it.
         self._active: RequestResponseCycle | None = None
         self._dropping: asyncio.TimerHandle | None = None
-        self._when_lost: Callable[[], object] | None = None
         self._bytes_outside_body = 0
         # Where the parser stopped in the last data, because the request offered another protocol.
         self._upgrade_offset: int | None = None
-        buffered = BufferedTransport(transport, self.app_state.setdefault(_UNFLUSHED, []))
-        super().connection_made(cast(asyncio.Transport, buffered))
-        # Each request's scope gets a copy of this state.
-        self.app_state = {**self.app_state, CONNECTION: self}
+        super().connection_made(transport)
         self._await_more()
         if len(self.connections) > (limit := open_file_limit()).connections:
             log.warning(
@@ -140,10 +131,7 @@ class _Protocol(HttpToolsProtocol):
             self.cycle = self._active
         super().connection_lost(exc)
         self._unset_keepalive_if_required()
-        self.is_lost = True
-        self.call_when_lost(self._when_lost)
         # These all lead back here, and full garbage collections are rare.
-        self.app_state = {}
         self.scope = self.cycle = self._active = None  # type: ignore[assignment]
         self.pipeline.clear()
 
@@ -209,36 +197,3 @@ class _Protocol(HttpToolsProtocol):
         for each in heapq.nsmallest(_CLOSED_FOR_ROOM, idle, key=idle.__getitem__):
             self.connections.discard(each)
             each.transport.abort()
-
-    def call_when_lost(self, callback: Callable[[], object] | None) -> None:
-        self._when_lost = callback
-        if callback is not None and self.is_lost:
-            callback()
-
-    def respond(self, status: int, headers: Headers, body: bytes) -> bool:
-        active = self._active
-        if (
-            active is None
-            or not active.keep_alive
-            or active.scope["method"] == "HEAD"
-            or self.flow.write_paused
-            or self.transport.is_closing()
-        ):
-            return False
-        head = b"\r\n".join(map(b": ".join, (*active.default_headers, *headers)))
-        self.transport.write(b"%b%b\r\n\r\n%b" % (STATUS_LINE[status], head, body))
-        active.response_started = active.response_complete = True
-        self.on_response_complete()
-        return True
-
-    def push_chunk(self, chunk: bytes) -> bool:
-        active = self._active
-        if (
-            active is None
-            or not active.chunked_encoding
-            or self.flow.write_paused
-            or self.transport.is_closing()
-        ):
-            return False
-        self.transport.write(b"%x\r\n%b\r\n" % (len(chunk), chunk))
-        return True

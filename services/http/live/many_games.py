@@ -3,20 +3,21 @@
 import asyncio
 import time
 from collections.abc import Awaitable, Callable
+from typing import Any, Self
 
 import orjson
-from pydantic import ConfigDict, Field, TypeAdapter
+from pydantic import ConfigDict, Field
 
 from domain.errors import Refusal, Unreadable
-from domain.wire import Count, Form, read
-from services.backend import Backend
+from domain.wire import Count, Form
 from services.eventstore.errors import StoreUnavailable
 from services.eventstore.idempotency import fingerprint
 from services.eventstore.live.subscriptions import KEEPALIVE_SECONDS
-from services.http.context import RequestContext
-from services.http.event_sender import EventSender, SseResponse
-from services.http.problems import problem_for
-from services.tables import tokens
+from services.http.live.readers import GameReader, Reader
+from services.http.live.sse import EventStream
+from services.http.live.watching import call_on_disconnect
+from services.http.problems import problem_response
+from services.http.request import ApiRequest
 from services.tables.aggregate import VersionedTable
 
 MOST_GAMES = 500
@@ -40,22 +41,21 @@ class FollowForm(Form):
     games: list[FollowedGame] = Field(max_length=MOST_GAMES)
 
 
-_FORM = TypeAdapter(FollowForm)
+class _NamingReader(GameReader):
+    def _opening(self, step: VersionedTable) -> bytes:
+        return b'data: {"id":"%b",' % step.state.id.encode()
 
 
-class _SharedResponse(SseResponse):
-    def __init__(self, context: RequestContext) -> None:
-        super().__init__(context)
+class SharedStream(EventStream):
+    def __init__(self, produce: Callable[[Self], Awaitable[None]]) -> None:
+        super().__init__(produce)
         # One message is built at a time, so a slow reader costs one page of memory and not one a game.
         self._writing = asyncio.Lock()
         self._kept_alive_at = time.monotonic()
 
-    def opening(self, step: VersionedTable) -> bytes:
-        return b'data: {"id":"%b",' % step.state.id.encode()
-
-    async def send(self, message: Callable[[], Awaitable[bytes]]) -> None:
+    async def send_next(self, reader: Reader[Any]) -> None:
         async with self._writing:
-            await super().send(message)
+            await super().send_next(reader)
 
     async def keep_alive(self) -> None:
         """Every game asks for this at the same moment."""
@@ -64,27 +64,26 @@ class _SharedResponse(SseResponse):
             await super().keep_alive()
 
     async def refuse(self, game_id: str, error: Exception) -> None:
-        problem = problem_for(error, f"/v1/games/{game_id}").body
-        await self._context.send_chunk(b'data: {"id":%b,"error":%b}\n\n' % (orjson.dumps(game_id), problem))
+        problem = problem_response(error, f"/v1/games/{game_id}").body
+        async with self._writing:
+            await self.write(b'data: {"id":%b,"error":%b}\n\n' % (orjson.dumps(game_id), problem))
 
 
-async def send_many_games(deps: Backend, context: RequestContext) -> None:
-    games = read(_FORM, context.json()).games
-    response, address = _SharedResponse(context), context.address()
+async def send_many_games(request: ApiRequest, games: list[FollowedGame], response: SharedStream) -> None:
+    backend, address = request.backend, request.address()
     loading = asyncio.Semaphore(_LOADS_AT_ONCE)
 
     async def follow(game: FollowedGame) -> None:
         token_hash = None if game.token is None else fingerprint(game.token.strip())
         try:
-            with deps.watchers.place(address, "stream"):
+            with backend.watchers.place(address, "stream"):
                 async with loading:
-                    stream = await deps.token_check.load(game.id, token_hash)
-                viewer = tokens.viewer(stream, token_hash)
+                    stream = await backend.token_check.load(game.id, token_hash)
                 with (
-                    deps.subscriptions.subscribe(stream) as subscription,
-                    deps.seekers.following(subscription, token_hash),
+                    backend.subscriptions.subscribe(stream) as subscription,
+                    backend.seekers.following(subscription, token_hash),
                 ):
-                    await EventSender(response, subscription, viewer, token_hash).run(game.after)
+                    await response.follow(_NamingReader(subscription, token_hash, game.after))
                 if subscription.failure is not None:
                     raise subscription.failure
         except (Refusal, Unreadable, StoreUnavailable) as error:
@@ -95,10 +94,9 @@ async def send_many_games(deps: Backend, context: RequestContext) -> None:
             task.cancel()
 
     await response.start()
+    listener = asyncio.create_task(call_on_disconnect(request, stop))
     try:
         async with asyncio.TaskGroup() as group:
             tasks = [group.create_task(follow(game)) for game in games]
-            context.connection.call_when_lost(stop)
     finally:
-        context.connection.call_when_lost(None)
-    await response.end()
+        listener.cancel()

@@ -1,29 +1,28 @@
-"""The routes that `Middleware` serves itself. This router only describes them, and is never mounted."""
+"""Routes that answer with Server-Sent Events."""
 
+from functools import partial
+
+from fastapi import Response
+
+from domain.errors import invalid
 from domain.ruleset import Json
-from services.http.routes.playing import AS_HOLDER, HOLDER_ERRORS
-from services.http.routes.rooms import ROOM_ERRORS, RoomId
-from services.http.routing import (
+from services.http.live.many_games import FollowForm, SharedStream, send_many_games
+from services.http.live.sse import EventStream
+from services.http.live.streams import send_game, send_room
+from services.http.request import ApiRequest
+from services.http.routes.base import GameId, new_router, takes_a_list
+from services.http.routes.documentation import (
     BODY_ERRORS,
     READ_ERRORS,
     TOKEN,
     TOKEN_OR_NONE,
-    GameId,
-    content_of,
     documented,
-    new_router,
 )
+from services.http.routes.rooms import ROOM_ERRORS, RoomId
 
 router = new_router(prefix="/v1")
 
-_ACTION = {"required": True, "content": content_of("Action")}
-_ACTION_ERRORS = (
-    *HOLDER_ERRORS,
-    *("not_started", "game_over", "paused", "seat_away", "stale_version", "not_your_turn", "illegal_action"),
-    "rate_limited",
-)
 _STREAM_ERRORS = (*READ_ERRORS, "bad_token", "invalid_request", "rate_limited")
-_GAMES = {"required": True, "content": content_of("FollowForm")}
 _LAST_EVENT_ID = {
     "name": "Last-Event-ID",
     "in": "header",
@@ -44,18 +43,6 @@ def _messages(schema: str, *more: str) -> Json:
     return {"text/event-stream": {"schema": {"oneOf": [message, {"type": "string"}]}}}
 
 
-@router.post(
-    "/games/{id}/actions",
-    tags=["Playing"],
-    **documented("ActionAnswer", *_ACTION_ERRORS, **AS_HOLDER, requestBody=_ACTION),
-)
-def act(id: GameId) -> None:
-    """Plays an action, such as any entry of the view's `legal`. The answer adds the `events` that it caused.
-
-    With `expected_version`, it is refused if the game has moved on to another decision since that view.
-    """
-
-
 @router.get(
     "/games/{id}/stream",
     tags=["Reading"],
@@ -63,21 +50,22 @@ def act(id: GameId) -> None:
         _messages("StreamMessage", "id"), *_STREAM_ERRORS, security=TOKEN_OR_NONE, parameters=[_LAST_EVENT_ID]
     ),
 )
-def stream(id: GameId) -> None:
+async def stream(id: GameId, request: ApiRequest) -> Response:
     """Server-Sent Events. Each message's `id` is the version, and its `data` is a `StreamMessage`.
 
     The first comes at once. The stream closes after the game's last event.
     """
+    return EventStream(partial(send_game, request, id, _last_event_id(request)))
 
 
-@router.post(
-    "/stream", tags=["Reading"], **documented(_messages("GameMessage"), *BODY_ERRORS, requestBody=_GAMES)
-)
-def stream_many() -> None:
+@router.post("/stream", tags=["Reading"], **documented(_messages("GameMessage"), *BODY_ERRORS))
+@takes_a_list
+async def stream_many(form: FollowForm, request: ApiRequest) -> Response:
     """Server-Sent Events for up to 500 games. Each message's `data` is a `GameMessage`.
 
     A game that is refused gets one message with its `error`. The stream closes when no game is left.
     """
+    return SharedStream(partial(send_many_games, request, form.games))
 
 
 @router.get(
@@ -85,8 +73,18 @@ def stream_many() -> None:
     tags=["Rooms"],
     **documented(_messages("RoomMessage", "id"), *ROOM_ERRORS, "rate_limited", security=TOKEN),
 )
-def stream_room(id: RoomId) -> None:
+async def stream_room(id: RoomId, request: ApiRequest) -> Response:
     """Server-Sent Events. Each message's `data` is a `RoomMessage`, with the latest view.
 
     The first comes at once. The stream closes when its token ends or the room is deleted.
     """
+    return EventStream(partial(send_room, request, id))
+
+
+def _last_event_id(request: ApiRequest) -> int | None:
+    text = request.header(b"last-event-id")
+    if not text:
+        return None
+    if not (text.isascii() and text.isdigit() and len(text) < 20):
+        raise invalid("Last-Event-ID", "send the id of the last message that you got, a whole number.")
+    return int(text)

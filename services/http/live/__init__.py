@@ -1,0 +1,1 @@
+"""Answers that wait for a change: streams and long polls."""

@@ -1,0 +1,108 @@
+"""A reader knows one client's place in a game or a room, and makes its next message. It keeps no message."""
+
+from abc import ABC, abstractmethod
+from typing import Generic
+
+import orjson
+
+from domain.room.state import Room
+from domain.table.state import Table
+from domain.table.views import events_for
+from services.eventstore.aggregate import State
+from services.eventstore.live.subscriptions import Subscription
+from services.process.pacing import time_slice
+from services.rooms import tokens as room_tokens
+from services.rooms.views import room_json
+from services.tables import tokens
+from services.tables.aggregate import VersionedTable
+from services.tables.views import events_json, view_json
+
+# A reader that is far behind gets about this many events a message.
+PAGE_EVENTS = 1000
+_QUICK_EVENTS = 100
+# Views grow with the room, and so do their readers. Changes within this long for each member share a message.
+_SECONDS_A_MEMBER = 0.002
+_RESET = b',"reset":true'
+
+
+class Reader(ABC, Generic[State]):
+    # The stream waits this long after the last message before it sends another.
+    pause_seconds = 0.0
+
+    def __init__(self, subscription: Subscription[State], token_hash: str | None) -> None:
+        self.subscription = subscription
+        self._token_hash = token_hash
+        self._sent = subscription.stream.head
+
+    def is_behind(self) -> bool:
+        return self.subscription.stream.head.stamp != self._sent.stamp
+
+    def has_finished(self) -> bool:
+        return False
+
+    @abstractmethod
+    async def next_message(self) -> bytes:
+        """Raises `Refusal` once the token has ended."""
+
+
+class RoomReader(Reader[Room]):
+    """Gives the room's latest view, and never an event."""
+
+    async def next_message(self) -> bytes:
+        stream = self.subscription.stream
+        reset = b"" if stream.holds(self._sent.version, self._sent.stamp) else _RESET
+        self._sent = head = stream.head
+        self.pause_seconds = _SECONDS_A_MEMBER * len(head.state.members)
+        view = room_json(head, room_tokens.holder(stream, self._token_hash))
+        return b'id: %d\ndata: {"view":%b%b}\n\n' % (head.version, view, reset)
+
+
+class GameReader(Reader[Table]):
+    """Gives the events past the reader's place, with the view after them."""
+
+    def __init__(self, subscription: Subscription[Table], token_hash: str | None, after: int | None) -> None:
+        super().__init__(subscription, token_hash)
+        self._viewer = tokens.viewer(subscription.stream, token_hash)
+        self._resume_after = after
+
+    def has_finished(self) -> bool:
+        return self._sent.state.has_ended
+
+    async def next_message(self) -> bytes:
+        stream, after = self.subscription.stream, self._resume_after
+        head, self._resume_after = stream.head, None
+        if after is None:
+            if head.follows == self._sent.stamp and head.state.status == "playing":
+                # This is the usual case: the very next step of a game in play.
+                return self._message(head, events_json(head, self._viewer))
+            after = self._sent.version
+        elif 0 < after <= stream.rewritten_through:
+            # The reader may hold words that have since been erased.
+            return self._reset()
+        if head.version - after <= _QUICK_EVENTS:
+            return self._page(after)
+        async with time_slice():
+            return self._page(after)
+
+    def _page(self, after: int) -> bytes:
+        stream, sent = self.subscription.stream, self._sent
+        if after > stream.head.version or not stream.holds(sent.version, sent.stamp):
+            return self._reset()
+        step = stream.state_at(min(after + PAGE_EVENTS, stream.head.version))
+        events = stream.events(after, step.version - after)
+        return self._message(step, orjson.dumps(events_for(step.state.ruleset, events, self._viewer)))
+
+    def _reset(self) -> bytes:
+        """Tells a reader that the history it has is not the one that Redis holds."""
+        return self._message(self.subscription.stream.head, b"[]", _RESET)
+
+    def _message(self, step: VersionedTable, events: bytes, more: bytes = b"") -> bytes:
+        # Any wait since the last check, even that for the headers, may have ended the token.
+        tokens.viewer(self.subscription.stream, self._token_hash)
+        self._sent = step
+        view = view_json(step, self._viewer)
+        return b'%b"events":%b,"view":%b%b}\n\n' % (self._opening(step), events, view, more)
+
+    def _opening(self, step: VersionedTable) -> bytes:
+        """Returns a message's start, up to the first field of its data."""
+        return b"id: %d\ndata: {" % step.version

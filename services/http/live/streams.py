@@ -1,0 +1,36 @@
+"""The stream of one game, and that of one room."""
+
+from contextlib import suppress
+
+from domain.errors import Refusal
+from services.http.live.readers import GameReader, RoomReader
+from services.http.live.sse import EventStream
+from services.http.live.watching import watching
+from services.http.request import ApiRequest
+from services.rooms import tokens as room_tokens
+from services.tables import tokens
+
+
+async def send_game(request: ApiRequest, game_id: str, after: int | None, response: EventStream) -> None:
+    backend, token_hash = request.backend, request.caller().token_hash
+    stream = await backend.token_check.load(game_id, token_hash)
+    tokens.viewer(stream, token_hash)
+    with (
+        watching(request, backend.subscriptions, stream, "stream") as subscription,
+        backend.seekers.following(subscription, token_hash),
+    ):
+        reader = GameReader(subscription, token_hash, after)
+        await response.start()
+        # A refusal from here on means that the token has ended, and the stream ends with it.
+        with suppress(Refusal):
+            await response.follow(reader)
+
+
+async def send_room(request: ApiRequest, room_id: str, response: EventStream) -> None:
+    backend, token_hash = request.backend, request.caller().token_hash
+    stream = await backend.rooms.load(room_id)
+    room_tokens.holder(stream, token_hash)
+    with watching(request, backend.room_subscriptions, stream, "stream") as subscription:
+        await response.start()
+        with suppress(Refusal):
+            await response.follow(RoomReader(subscription, token_hash))

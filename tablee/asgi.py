@@ -1,0 +1,17 @@
+"""The API for any ASGI server, as in `uvicorn tablee.asgi:app`. It takes the usual settings."""
+
+from services.backend import Backend
+from services.http.app import create_app
+from services.process.logging import configure_logging
+from tablee.connecting import configured_redis, find_redis, read_settings
+
+_settings = read_settings()
+
+
+def _new_backend() -> Backend:
+    # structlog's default format shows a traceback's values, which can be cards and tokens.
+    configure_logging(_settings.log_level)
+    return Backend(_settings, configured_redis(_settings) or find_redis(_settings))
+
+
+app = create_app(_settings, _new_backend)

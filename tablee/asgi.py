@@ -3,7 +3,8 @@
 from services.backend import Backend
 from services.http.app import create_app
 from services.process.logging import configure_logging
-from tablee.connecting import configured_redis, find_redis, read_settings
+from tablee.cli.store import find_redis, read_settings
+from tablee.serving.given_redis import configured_redis
 
 _settings = read_settings()
 

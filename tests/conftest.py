@@ -10,8 +10,10 @@ from services.process import clock
 from tests.support.servers import ADMIN_KEY, Api, RedisServer, Worker, start_together
 
 
-def pytest_configure():
-    """Under nohup or in the background these are ignored, and the processes under test would inherit that."""
+def pytest_configure(config):
+    config.addinivalue_line("markers", "real_redis: this module of HTTP tests needs a real Redis")
+    config.addinivalue_line("markers", "real_processes: this module of HTTP tests needs real processes")
+    # Under nohup or in the background these are ignored, and the processes under test would inherit that.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     if signal.getsignal(signal.SIGHUP) == signal.SIG_IGN:
         # A child does not inherit a handler.

@@ -9,6 +9,7 @@ from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from services.backend import Backend
+from services.http.live.sse import STREAM
 from services.http.problems import problem_response
 from services.http.request import BACKEND
 from services.process.clock import now_ms
@@ -38,6 +39,8 @@ class RequestMiddleware:
         request_id.set(responder.id.decode())
         try:
             await self._app(scope, receive, responder.send)
+            if STREAM in scope:
+                await scope.pop(STREAM)(responder.send)
         except ClientDisconnect:
             pass
         except Exception as error:

@@ -64,7 +64,7 @@ class SharedStream(EventStream):
             await super().keep_alive()
 
     async def refuse(self, game_id: str, error: Exception) -> None:
-        problem = problem_response(error, f"/v1/games/{game_id}").body
+        problem = bytes(problem_response(error, f"/v1/games/{game_id}").body)
         async with self._writing:
             await self.write(b'data: {"id":%b,"error":%b}\n\n' % (orjson.dumps(game_id), problem))
 

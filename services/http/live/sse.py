@@ -6,12 +6,16 @@ the route has returned.
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from contextlib import AsyncExitStack
 from typing import Any, Self
 
 from fastapi import Response
 from starlette.types import Receive, Scope, Send
 
 from services.http.live.readers import Reader
+
+# A stream puts its `run` in the scope under this key, for the middleware to call.
+STREAM = "tablee.stream"
 
 _HEADERS = [
     (b"content-type", b"text/event-stream; charset=utf-8"),
@@ -25,9 +29,16 @@ class EventStream(Response):
     def __init__(self, produce: Callable[[Self], Awaitable[None]]) -> None:
         """`produce` sends the messages. It may raise a `Refusal` until it calls `start`."""
         self.status_code, self.raw_headers, self.background = 200, [*_HEADERS], None
-        self._produce = produce
+        self._produce: Callable[[Any], Awaitable[None]] = produce
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        """Lets FastAPI's calls return first, or each open stream would hold several KB of their frames."""
+        scope[STREAM] = self.run
+        # FastAPI closes these through references of its own. In the scope they would keep 3 KB alive.
+        for key in [key for key, value in scope.items() if isinstance(value, AsyncExitStack)]:
+            del scope[key]
+
+    async def run(self, send: Send) -> None:
         self._send = send
         await self._produce(self)
         await self.write(b"", more=False)

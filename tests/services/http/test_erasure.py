@@ -15,6 +15,8 @@ from tests.support.redis_data import dump
 from tests.support.servers import ADMIN_KEY
 from tests.support.tables import HttpTable, at_once, bad_field, headers, new_key, ok, refusal
 
+pytestmark = pytest.mark.real_redis
+
 WORDS = ("Capucine", "Marjolaine", "rutabaga", "Salsifis")
 JOIN = {"name": "Marjolaine"}
 SAY = {"type": "say", "text": "a rutabaga"}

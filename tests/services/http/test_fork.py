@@ -5,6 +5,8 @@ import json
 import re
 from functools import partial
 
+import pytest
+
 from services.tables.transfer.checking import check_log
 from tablee.gamelogs.files import parse_log, read_log
 from tests.support import keys
@@ -21,6 +23,8 @@ from tests.support.tables import (
     ok,
     refusal,
 )
+
+pytestmark = pytest.mark.real_redis
 
 ADMIN_KEY, CREATE_KEY = "admin-" * 6, "create-" * 5
 LOGS = sorted(GOLDEN.glob("format-1/logs/*.jsonl"))

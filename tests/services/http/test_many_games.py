@@ -11,6 +11,8 @@ from tests.support.metrics import Scrape
 from tests.support.servers import Api, wait_until
 from tests.support.tables import HttpTable, bad_field, ended_table, ok, refusal
 
+pytestmark = pytest.mark.real_redis
+
 
 @contextmanager
 def following(http, *games):

@@ -11,6 +11,8 @@ from tests.support.rooms import HttpRoom
 from tests.support.servers import PATIENCE
 from tests.support.tables import HttpTable, ended_table, headers, new_key, ok
 
+pytestmark = pytest.mark.real_processes
+
 ROUTES = {
     "get": ["rulesets", "games", *(f"games/{{id}}{route}" for route in ("", "/events", "/stream", "/log"))],
     "post": [

@@ -3,8 +3,12 @@
 import time
 from collections import Counter
 
+import pytest
+
 from domain.instants import to_ms
 from tests.support.tables import HttpTable, at_once, ok, refusal, table_at_vote
+
+pytestmark = pytest.mark.real_processes
 
 
 def on_both(table, http, other_http, count):

@@ -7,6 +7,8 @@ import pytest
 from tests.support.rooms import HttpRoom
 from tests.support.tables import HttpTable, at_once, bad_field, ended_table, headers, new_key, ok, refusal
 
+pytestmark = pytest.mark.real_redis
+
 FORM = {"game": "nambarz", "seats": ["human", "human"]}
 ADA = {"name": "Ada"}
 REUSED = (422, "idempotency_key_reused")

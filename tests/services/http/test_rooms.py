@@ -14,6 +14,8 @@ from tests.support.rooms import HttpRoom, points_from
 from tests.support.servers import Api, wait_until
 from tests.support.tables import HttpTable, at_once, bad_field, headers, new_key, ok, refusal
 
+pytestmark = pytest.mark.real_redis
+
 ROUND = {"type": "start_round", "game": "nambarz", "size": 2}
 
 

@@ -7,6 +7,8 @@ import pytest
 from services.tables.ids import new_game_id
 from tests.support.tables import HttpTable, ended_table, headers, new_key, ok
 
+pytestmark = pytest.mark.real_processes
+
 HIDDEN_SEAT = 1
 CHANGING_HEADERS = ("date", "server-time", "x-request-id")
 

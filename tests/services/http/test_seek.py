@@ -18,6 +18,8 @@ from tests.support.seeking import age, last_seen, seek
 from tests.support.servers import PATIENCE, Api, program, wait_until
 from tests.support.tables import HttpTable, at_once, bad_field, new_key, ok, refusal
 
+pytestmark = pytest.mark.real_redis
+
 HTTP_DOCS = Path(__file__).parents[3] / "docs/http.md"
 
 

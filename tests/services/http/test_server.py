@@ -1,4 +1,4 @@
-"""Raw connections, and so what the adapter assumes of uvicorn. Run these before raising its cap.
+"""Raw connections, and so what our server assumes of uvicorn. Run these before raising its cap.
 
 test_stream.py has slow readers and the shutdown.
 """
@@ -14,6 +14,8 @@ import pytest
 from tests.support.faults.deployment import injected
 from tests.support.servers import PATIENCE, Api, wait_until
 from tests.support.tables import HttpTable, headers, refusal
+
+pytestmark = pytest.mark.real_processes
 
 
 def raw(api, request):
@@ -121,7 +123,7 @@ def test_a_watcher_is_freed_when_its_client_goes_whatever_is_pipelined_behind_it
     wait_until(lambda: watchers() == 0, seconds=20)
 
 
-def test_a_step_is_pushed_into_the_stream_that_is_being_answered(cluster, http):
+def test_a_step_is_sent_on_the_stream_that_is_being_answered(cluster, http):
     table = HttpTable(http)
     with connect(cluster.api, get(f"{table.path}/stream") + get("/healthz")) as connection:
         read_until(connection, b"}\n\n\r\n")
@@ -154,7 +156,7 @@ def test_a_redirect_keeps_the_scheme_and_port_that_the_client_used(http):
 
 
 @pytest.mark.parametrize("closing", [b"", b"connection: close\r\n"])
-def test_an_answer_in_one_write_has_the_headers_of_any_other_and_frees_the_connection(cluster, http, closing):
+def test_each_pipelined_answer_has_its_headers_and_frees_the_connection(cluster, http, closing):
     poll = get(f"{HttpTable(http).path}?after=0&wait=1")
     with connect(cluster.api, poll + poll.replace(b"\r\n\r\n", b"\r\n%b\r\n" % closing)) as connection:
         received = b""

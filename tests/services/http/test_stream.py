@@ -10,6 +10,8 @@ from tests.support import keys
 from tests.support.servers import PATIENCE, Api, RedisServer, start_together, wait_until
 from tests.support.tables import HttpTable, ended_table, ok
 
+pytestmark = pytest.mark.real_processes
+
 
 def events_until(messages, version):
     events = []

@@ -111,7 +111,8 @@ def test_only_the_named_origins_may_call_from_a_browser(newcomer, origin, allowe
     http.headers["Origin"] = origin
     asking = {
         "Access-Control-Request-Method": "POST",
-        "Access-Control-Request-Headers": "authorization,content-type,idempotency-key,last-event-id",
+        "Access-Control-Request-Headers": "authorization,content-type,idempotency-key,last-event-id,"
+        "cache-control,traceparent,tracestate",
     }
     preflight = http.options(f"{table.path}/actions", headers=asking)
     assert preflight.is_success == allowed

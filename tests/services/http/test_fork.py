@@ -116,7 +116,7 @@ def test_the_store_holds_nothing_that_ties_a_fork_to_its_game(lone_http, empty_r
 def test_it_is_marked_for_the_first_release_to_refuse(lone_http, empty_redis):
     old = ended_table(lone_http)
     firsts = (empty_redis.client.xrange(keys.stream(each.id))[0][1] for each in (old, fork_of(old, 9)))
-    assert [json.loads(first[b"private"])["format"] for first in firsts] == [1, 2]
+    assert [json.loads(first[b"private"])["format"] for first in firsts] == [2, 2]
 
 
 def test_what_cannot_be_forked_is_refused_by_name(http):

@@ -14,7 +14,7 @@ import pytest
 
 from tests.support import keys
 from tests.support.commands import tablee
-from tests.support.seeking import age, last_seen, seek
+from tests.support.seeking import SEEKERS, age, last_seen, seek
 from tests.support.servers import PATIENCE, Api, program, wait_until
 from tests.support.tables import HttpTable, at_once, bad_field, new_key, ok, refusal
 
@@ -118,7 +118,7 @@ def test_a_worker_frees_the_seat_of_a_seeker_who_has_gone(cluster, http, pool):
     view = table.wait_for(lambda view: view["seats"][0]["name"] is None)
     assert view["seats"][1]["name"] == "By the link"
     assert refusal(table.get("", 0)) == (401, "bad_token")
-    wait_until(lambda: not last_seen(cluster.redis.client, table.id))
+    wait_until(lambda: not list(cluster.redis.client.zscan_iter(SEEKERS, f"{table.id}:*")))
 
 
 def test_each_way_of_reading_with_the_token_counts_as_being_there(cluster, http, other_http, pool):

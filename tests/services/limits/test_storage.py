@@ -71,10 +71,10 @@ def test_games_of_bots_alone_draw_on_their_creators_share_and_go_on_when_there_i
     tables = [HttpTable(greedy, seats=["easy"] * 12, options=ENDLESS) for _ in range(3)]
 
     def are_held():
-        # In one transaction, or a lease that has just ended would look like a hold.
-        reading = redis.client.pipeline().zrange(keys.due("background:bots"), 0, -1, withscores=True)
-        due, (seconds, _), leased = reading.time().hlen(keys.ATTEMPTS).execute()
-        return len(due) == 3 and not leased and min(at for _, at in due) > (seconds + 2) * 1000
+        due = redis.client.zrange(keys.due("background:bots"), 0, -1, withscores=True)
+        soon = (redis.client.time()[0] + 2) * 1000
+        # A score with a fraction is the lease of a job that waits or runs.
+        return len(due) == 3 and all(at > soon and at.is_integer() for _, at in due)
 
     wait_until(are_held)
     assert 0.65 < used(redis) < 0.78

@@ -131,7 +131,7 @@ class Backend:
             with suppress(StoreUnavailable):
                 await self.heartbeat.beat()
             tasks = (
-                self.relay.run(),
+                self.relay.run(self._tell_readers),
                 self.processes.keep_reporting_api(),
                 self.seekers.keep_reporting(),
                 keep_sweeping(self.compactor.sweep, 1),
@@ -140,6 +140,10 @@ class Backend:
             )
             async with in_background(*tasks), self.subscriptions.running(), self.room_subscriptions.running():
                 yield
+
+    def _tell_readers(self, is_away: bool) -> None:
+        self.subscriptions.set_away(is_away)
+        self.room_subscriptions.set_away(is_away)
 
     def drain(self) -> None:
         """Nobody can move through this process any more, so it ends its streams and its heartbeat."""

@@ -1,7 +1,7 @@
 """Moves due work into RQ's queues. Every API process runs a relay, and there is no leader."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import structlog
 from redis.exceptions import RedisError
@@ -43,7 +43,8 @@ class Relay:
     def stop(self) -> None:
         self._is_stopped = True
 
-    async def run(self) -> None:
+    async def run(self, on_outage: Callable[[bool], None] = lambda _: None) -> None:
+        """`on_outage` is told when this process stops being able to write, and when that ends."""
         could_write = True
         with self._redis:
             while not self._is_stopped:
@@ -52,10 +53,12 @@ class Relay:
                     pause = await self.relay()
                     if not could_write:
                         log.info("this API process can write to Redis again")
+                        on_outage(False)
                     could_write = True
                 except StoreUnavailable as error:
                     if could_write:
                         log.warning("this API process cannot write to Redis", reason=str(error))
+                        on_outage(True)
                     could_write, pause = False, _RETRY_MS
                 except Exception:
                     # Nothing awaits this task, so its end would stop every clock and bot without a word.

@@ -1,7 +1,7 @@
 """Waking the readers in this process when the streams that they follow change."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Iterator
+from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from typing import Any, Generic
 
@@ -22,16 +22,16 @@ _RETRY_SECONDS = 0.25
 class Subscription(Generic[State]):
     """One reader's hold on a stream. It has the stream as last read, never a queue of what is unsent."""
 
-    __slots__ = ("_loop", "_woken", "deliver", "ended", "failure", "stream")
+    __slots__ = ("_loop", "_woken", "ended", "failure", "is_away", "stream")
 
     def __init__(self, stream: LoadedStream[State]) -> None:
         self.stream = stream
         # The reader has gone, the stream was deleted, or the process is stopping.
         self.ended = False
+        # The process cannot write, so nobody can move.
+        self.is_away = False
         # Why the stream could no longer be read.
         self.failure: Exception | None = None
-        # Serves the latest step without waking the reader's task, and says whether it could.
-        self.deliver: Callable[[], bool] | None = None
         self._loop = asyncio.get_running_loop()
         self._woken: asyncio.Future[None] | None = None
 
@@ -42,16 +42,6 @@ class Subscription(Generic[State]):
     def wake(self) -> None:
         if self._woken is not None and not self._woken.done():
             self._woken.set_result(None)
-
-    def announce(self) -> None:
-        if self._woken is None or self._woken.done():
-            return
-        try:
-            if self.deliver is None or not self.deliver():
-                self.wake()
-        except Exception:
-            # This failure is the reader's, which meets it again, and not the writer's.
-            self.wake()
 
     def end(self) -> None:
         self.ended = True
@@ -77,7 +67,7 @@ class _Readers(Generic[State]):
         for subscription in self.subscriptions:
             subscription.stream = stream
             if is_news:
-                subscription.announce()
+                subscription.wake()
 
     def end(self, failure: Exception | None = None) -> None:
         for subscription in self.subscriptions:
@@ -102,6 +92,7 @@ class Subscriptions(Observer[State]):
         self._refreshing: dict[str, asyncio.Task[None]] = {}
         self.is_closed = False
         self.is_listening = False
+        self._is_away = False
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
@@ -116,7 +107,7 @@ class Subscriptions(Observer[State]):
     @contextmanager
     def subscribe(self, stream: LoadedStream[State]) -> Iterator[Subscription[State]]:
         subscription, stream_id = Subscription(stream), stream.id
-        subscription.ended = self.is_closed
+        subscription.ended, subscription.is_away = self.is_closed, self._is_away
         if (readers := self._open.get(stream_id)) is None:
             readers = self._open[stream_id] = _Readers()
             # A notice may have come between the caller's load and now, when nobody was subscribed.
@@ -125,7 +116,6 @@ class Subscriptions(Observer[State]):
         try:
             yield subscription
         finally:
-            subscription.deliver = None
             readers.subscriptions.remove(subscription)
             if not readers.subscriptions:
                 self._open.pop(stream_id).timer.cancel()
@@ -135,6 +125,13 @@ class Subscriptions(Observer[State]):
         self.is_closed = True
         for readers in self._open.values():
             readers.end()
+
+    def set_away(self, is_away: bool) -> None:
+        self._is_away = is_away
+        for readers in self._open.values():
+            for subscription in readers.subscriptions:
+                subscription.is_away = is_away
+                subscription.wake()
 
     def on_loaded(self, stream: LoadedStream[State]) -> None:
         if (readers := self._open.get(stream.id)) is not None:

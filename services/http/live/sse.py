@@ -29,6 +29,7 @@ class EventStream(Response):
     def __init__(self, produce: Callable[[Self], Awaitable[None]]) -> None:
         """`produce` sends the messages. It may raise a `Refusal` until it calls `start`."""
         self.status_code, self.raw_headers, self.background = 200, [*_HEADERS], None
+        self._is_away = False
         self._produce: Callable[[Any], Awaitable[None]] = produce
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -50,7 +51,13 @@ class EventStream(Response):
         """Runs until the reader or its subscription ends. Raises `Refusal` once the token has ended."""
         subscription, has_news = reader.subscription, True
         while True:
-            await (self.send_next(reader) if has_news else self.keep_alive())
+            if has_news:
+                await self.send_next(reader)
+            if subscription.is_away != self._is_away:
+                self._is_away = subscription.is_away
+                await self._comment()
+            elif not has_news:
+                await self.keep_alive()
             if has_news and reader.pause_seconds:
                 await asyncio.sleep(reader.pause_seconds)
             if subscription.ended or reader.has_finished():
@@ -62,7 +69,10 @@ class EventStream(Response):
         await self.write(await reader.next_message())
 
     async def keep_alive(self) -> None:
-        await self.write(b": still here\n\n")
+        await self._comment()
+
+    async def _comment(self) -> None:
+        await self.write(b": away\n\n" if self._is_away else b": still here\n\n")
 
     async def write(self, chunk: bytes, *, more: bool = True) -> None:
         try:

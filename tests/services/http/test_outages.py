@@ -2,6 +2,7 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from itertools import islice
 
 import pytest
 
@@ -78,3 +79,12 @@ def test_the_first_move_after_a_quiet_restart_of_redis_is_accepted(redis, api):
     with down(redis):
         pass
     assert table.say(0)["events"][0]["type"] == "said"
+
+
+def test_a_stream_says_when_no_move_can_be_stored_and_when_one_can_again(redis, api):
+    table = HttpTable(api.http)
+    with api.http.stream("GET", f"{table.path}/stream") as response:
+        comments = (line for line in response.iter_lines() if line.startswith(":"))
+        with down(redis):
+            assert ": away" in islice(comments, 2)
+        assert ": still here" in islice(comments, 2)

@@ -8,10 +8,10 @@ import structlog
 
 from domain.table.due_commands import needs_history
 from services.eventstore.claims import Claims
-from services.eventstore.cold.packer import Packer
 from services.eventstore.errors import StoreUnavailable
 from services.eventstore.feed import Feed
 from services.eventstore.live.subscriptions import Subscriptions
+from services.eventstore.packer import Packer
 from services.eventstore.redis.client import PipelinedClient
 from services.eventstore.redis.connections import ConnectionFactory
 from services.eventstore.repository import Repository

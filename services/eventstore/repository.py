@@ -12,12 +12,12 @@ import structlog
 from domain.errors import Refusal, Unreadable
 from domain.instants import DAY_MS
 from services.eventstore.aggregate import Aggregate, Command, Event, IndexEntry, State
-from services.eventstore.cold.packer import Packer
 from services.eventstore.drafts import with_draft
 from services.eventstore.entries import Entry, Private, new_stamp
 from services.eventstore.errors import AlreadyClaimed, KeySpent, Mistimed, NotFound, StoreUnavailable
 from services.eventstore.idempotency import RetryKey, fingerprint
 from services.eventstore.loader import Loader
+from services.eventstore.packer import Packer
 from services.eventstore.rewriting import Edit, rewrite
 from services.eventstore.store import EventStore
 from services.eventstore.stream import LoadedStream, VersionedState, replay

@@ -9,7 +9,6 @@ from contextlib import suppress
 from domain.errors import Unreadable
 from services.eventstore import keys
 from services.eventstore.clock import StoreClock
-from services.eventstore.cold.format import PAGE_STEPS, unpack_page
 from services.eventstore.entries import Entry, with_generation
 from services.eventstore.errors import (
     CommandRefused,
@@ -17,6 +16,7 @@ from services.eventstore.errors import (
 )
 from services.eventstore.idempotency import Receipt, RetryKey
 from services.eventstore.indexes import Indexes, scan
+from services.eventstore.packed import PAGE_STEPS, unpack_page
 from services.eventstore.redis.client import PipelinedClient, Script
 
 _READ_PACKED = Script(__package__, "lua/stamps.lua", "lua/read_packed.lua")

@@ -26,7 +26,7 @@ from services.http.problems import Problem
 from services.http.routes.games import Rulesets
 from services.http.routes.health import Health
 from services.tables.calculations import GameCounts
-from services.tables.listing.feed import FeedPage
+from services.tables.feed import FeedPage
 from services.tables.listing.lobby import LobbyPage
 from services.tables.listing.search import FoundGames
 

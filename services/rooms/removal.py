@@ -21,7 +21,7 @@ from services.rooms.tables import all_of, is_own_game
 from services.tables.aggregate import TableRepository
 from services.tables.deletion import expire_game
 from services.tables.erasure import entry_with_erased_events, erase
-from services.tables.listing.feed import room_deletion_record
+from services.tables.feed import room_deletion_record
 
 log = structlog.get_logger()
 

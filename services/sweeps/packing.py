@@ -6,8 +6,8 @@ import time
 import structlog
 
 from domain.errors import Unreadable
-from services.eventstore.cold.packer import Packer
 from services.eventstore.indexes import Position
+from services.eventstore.packer import Packer
 from services.eventstore.store import EventStore
 from services.process.clock import now_ms
 from services.tables import keys

@@ -18,8 +18,8 @@ from services.eventstore.repository import Repository
 from services.eventstore.stream import LoadedStream, VersionedState
 from services.scheduling.work import BACKGROUND_BOTS, BACKGROUND_VOTES, BOTS, DEADLINES, REPORTS, VOTES
 from services.tables import keys
-from services.tables.listing.feed import status_record
-from services.tables.listing.summaries import summary_of
+from services.tables.feed import status_record
+from services.tables.summaries import summary_of
 
 TableRepository = Repository[Table, Command]
 TableStream = LoadedStream[Table]

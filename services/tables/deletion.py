@@ -16,7 +16,7 @@ from services.eventstore.store import EventStore
 from services.scheduling.work import REVIEWS
 from services.tables import keys
 from services.tables.aggregate import TableRepository, lobby_position
-from services.tables.listing.feed import removal_record
+from services.tables.feed import removal_record
 
 _DAMAGE = (ValueError, LookupError, TypeError, AttributeError, Unreadable)
 _LOBBIES = [keys.lobby(*each) for each in product(RULESETS, STATUSES)]

@@ -11,7 +11,7 @@ from domain.table.erasure import TYPES_WITH_WORDS, Erasure, erasure_between
 from domain.table.state import Table
 from services.eventstore.entries import Entry
 from services.tables.aggregate import TableRepository, TableStream
-from services.tables.listing.feed import removal_record
+from services.tables.feed import removal_record
 from services.tables.rematches import find_rematch
 
 _MARKS = tuple(map(orjson.dumps, TYPES_WITH_WORDS))

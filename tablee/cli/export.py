@@ -140,7 +140,7 @@ async def _lock(folder: "ExportFolder") -> None:
 async def _prune(backend: "Backend", folder: "ExportFolder", force: bool) -> str | None:
     """Gives what went wrong, for when the games have been saved."""
     from services.eventstore.errors import StoreUnavailable
-    from services.tables.listing.feed import deletions_among
+    from services.tables.feed import deletions_among
     from tablee.gamelogs.pruning import plan_pruning
 
     try:

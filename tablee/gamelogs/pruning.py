@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from services.tables.listing.feed import Deletions
+from services.tables.feed import Deletions
 from tablee.gamelogs.exports import ExportFolder
 from tablee.gamelogs.files import read_header
 

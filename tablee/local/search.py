@@ -13,10 +13,10 @@ from typing_extensions import TypedDict
 from domain.chance import Chance, Dice
 from domain.errors import Refusal, game_over, invalid, not_started
 from domain.log.model import MISFITS
+from domain.log.sampling import sample_table
 from domain.registry import RULESETS
 from domain.ruleset import Json, Observation
 from domain.table.forms import LEVELS, GameName
-from domain.table.sampling import sample_table
 from domain.table.state import Status
 from domain.wire import Count, explain, folded
 from tablee.local.game import Game

@@ -64,19 +64,15 @@ def test_no_clock_counts_down_while_the_server_is_away_or_takes_no_writes(own_si
     room.host("start_round", game="nambarz", size=2, minutes=15)
     bob, projector = visitor(own_site), visitor(own_site, viewport=DESKTOP)
     for each in (bob, projector):
-        each.page.add_init_script(TAPPED_STREAMS)
         each.foresee("503|ERR_")
     bob.sit(table, 1)
     projector.open(room.link).follow("Projector")
     has_a_clock(bob, projector)
 
-    for each in (bob, projector):
-        each.page.wait_for_function("() => taps.length > 0")
-        each.page.evaluate("comment('away')")
+    own_site.redis.config_set("min-replicas-to-write", 1)
     is_told_of_the_outage(bob, projector)
     bob.audit()
-    for each in (bob, projector):
-        each.page.evaluate("comment('still here')")
+    own_site.redis.config_set("min-replicas-to-write", 0)
     has_a_clock(bob, projector)
 
     own_site.stop()

@@ -17,7 +17,7 @@ from services.rooms import tokens as room_tokens
 from services.rooms.views import room_json
 from services.tables import tokens
 from services.tables.aggregate import TableStream
-from services.tables.listing.feed import FeedPage, feed_page
+from services.tables.feed import FeedPage, feed_page
 from services.tables.permissions import chosen_viewer
 from services.tables.views import view_json
 

@@ -1,1 +1,1 @@
-"""What lists show of games: summaries, the lobby, the search and the feed."""
+"""Lists of games: the lobby and the search."""

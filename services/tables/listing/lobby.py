@@ -10,7 +10,7 @@ from domain.registry import RULESETS
 from domain.table.state import GAME_ID, STATUSES
 from services.tables import keys
 from services.tables.aggregate import TableRepository
-from services.tables.listing.summaries import ListedTable, as_listed
+from services.tables.summaries import ListedTable, as_listed
 
 _CURSOR = re.compile(rf"[0-9]{{15}}\.{GAME_ID.pattern}")
 

@@ -23,7 +23,7 @@ from services.process.clock import now_ms
 from services.tables import keys
 from services.tables.aggregate import TableRepository
 from services.tables.listing.dates import first_ms, last_ms
-from services.tables.listing.summaries import ListedTable, summary_of
+from services.tables.summaries import ListedTable, summary_of
 
 # A page stops after looking at this many games, however few of them it has found.
 MOST_LOOKED_AT = 2000

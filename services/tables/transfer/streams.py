@@ -40,7 +40,7 @@ from services.eventstore.writes import Claim
 from services.tables.aggregate import TABLE, TableStream
 from services.tables.deletion import traces_of
 from services.tables.erasure import erased_like
-from services.tables.listing.feed import import_record
+from services.tables.feed import import_record
 from services.tables.tokens import holder
 from services.tables.transfer.checking import Conflict, check_log, first_difference
 

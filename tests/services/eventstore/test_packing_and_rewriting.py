@@ -8,11 +8,11 @@ import pytest
 
 from domain.errors import Refusal, Unreadable
 from services.eventstore import drafts
-from services.eventstore.cold.format import PAGE_STEPS
-from services.eventstore.cold.packer import Packer
 from services.eventstore.entries import Entry, salt_of
 from services.eventstore.errors import StoreUnavailable
 from services.eventstore.idempotency import RetryKey
+from services.eventstore.packed import PAGE_STEPS
+from services.eventstore.packer import Packer
 from services.eventstore.redis.client import PipelinedClient
 from services.eventstore.repository import Repository
 from services.eventstore.store import EventStore

@@ -5,8 +5,8 @@ from functools import partial
 
 import pytest
 
-from services.eventstore.cold.format import unpack_page
 from services.eventstore.idempotency import RetryKey
+from services.eventstore.packed import unpack_page
 from tests.support import keys
 from tests.support.commands import tablee
 from tests.support.own_stores import ServeWithoutRedis

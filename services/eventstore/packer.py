@@ -3,14 +3,14 @@
 import asyncio
 from collections.abc import Callable, Sequence
 
-from services.eventstore.cold.format import PAGE_STEPS, Page, pack_page, packed_form
 from services.eventstore.entries import Entry
+from services.eventstore.packed import PAGE_STEPS, Page, pack_page, packed_form
 from services.eventstore.redis.client import PipelinedClient, Script
 from services.eventstore.store import EventStore
 from services.process.pacing import time_slice
 
-_LAST_STAMP = Script("services.eventstore", "lua/stamps.lua", "lua/read_stamp.lua")
-_PACK = Script("services.eventstore", "lua/stamps.lua", "lua/pack.lua")
+_LAST_STAMP = Script(__package__, "lua/stamps.lua", "lua/read_stamp.lua")
+_PACK = Script(__package__, "lua/stamps.lua", "lua/pack.lua")
 
 
 class Packer:

@@ -1,1 +1,0 @@
-"""Streams that will never grow again, in less memory."""

@@ -17,13 +17,10 @@ UNAVAILABLE = {
     "content_type": "application/problem+json",
     "json": {"type": "about:blank", "status": 503, "code": "store_unavailable"},
 }
-# `comment` adds a comment line to each stream that has brought something.
+# `taps` has each stream that has brought something.
 TAPPED_STREAMS = """{
   const fetchPlainly = fetch;
   globalThis.taps = [];
-  globalThis.comment = (text) => taps.forEach((tap) => {
-    if (tap.desiredSize !== null) tap.enqueue(new TextEncoder().encode(`: ${text}\\n\\n`));
-  });
   globalThis.fetch = async (...request) => {
     const response = await fetchPlainly(...request);
     if (!response.ok || !response.url.endsWith("/stream")) return response;

@@ -15,6 +15,7 @@ from rq.worker import WorkerStatus
 
 from services.backend import Backend
 from services.monitoring.processes import PRESENCE_SECONDS, this_release, worker_fields
+from services.scheduling.failover import following_the_master
 from workers.context import use_backend
 
 log = structlog.get_logger()
@@ -89,7 +90,7 @@ class Worker(rq.SimpleWorker):
     def teardown(self) -> None:
         # This comes first, because the rest fails during an outage.
         self._listening.stop(timeout=0)
-        super().teardown()
+        super().teardown()  # type: ignore[no-untyped-call]
 
     def _between_jobs(self) -> None:
         # The signal's own exception may have been caught on its way.
@@ -133,7 +134,7 @@ def _keep_working(backend: Backend, queues: Sequence[str], contact: Contact) -> 
         worker = None
         try:
             worker = Worker(backend, queues, contact)
-            with worker.connection:
+            with following_the_master(worker.connection):
                 worker.work(logging_level=None)
         except (RedisError, OSError) as error:
             contact.note(error)

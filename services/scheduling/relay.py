@@ -11,6 +11,7 @@ from rq.serializers import JSONSerializer
 from services.eventstore.errors import StoreUnavailable
 from services.eventstore.redis.connections import ConnectionFactory
 from services.process.clock import now_ms
+from services.scheduling.failover import following_the_master
 from services.scheduling.heartbeat import Heartbeat
 from services.scheduling.leases import DueBatch, Leases
 from services.scheduling.work import QUEUES, Work
@@ -46,7 +47,7 @@ class Relay:
     async def run(self, on_outage: Callable[[bool], None] = lambda _: None) -> None:
         """`on_outage` is told when this process stops being able to write, and when that ends."""
         could_write = True
-        with self._redis:
+        with following_the_master(self._redis):
             while not self._is_stopped:
                 try:
                     await self._heartbeat.beat_if_due()

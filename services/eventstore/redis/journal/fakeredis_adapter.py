@@ -171,6 +171,9 @@ class Session(FakeSocket):
         finally:
             self._depth -= 1
             failure = None if self._depth else self._database.commit()
+        if sig.name == "blmove" and result is None and not self._depth:
+            # fakeredis answers at once if there is no such list, and a worker of one queue would spin.
+            raise WouldBlock(float(args[-1]) or None)
         return failure or result
 
     def _parts_named(self, command: str, args: list[bytes]) -> Collection[bytes] | None:

@@ -1,4 +1,4 @@
-"""A worker comes back after a long outage. Run with `-s` to see how long it takes to catch up."""
+"""A worker comes back after a long absence. Run with `-s` to see how long it takes to catch up."""
 
 import asyncio
 import time
@@ -36,11 +36,11 @@ BACKLOG = {
 
 
 def test_ten_thousand_overdue_games_are_each_served_once():
-    with RedisServer() as redis:
+    with RedisServer() as redis, Api(redis.url):
         piles = {queue: _pile_up(redis, queue) for queue in BACKLOG}
         assert _overdue(redis) == 10_000
 
-        with Api(redis.url), Worker(redis.url) as worker:
+        with Worker(redis.url) as worker:
             began = time.monotonic()
             while left := _overdue(redis):
                 wait_until(lambda: _overdue(redis) < left, "the backlog to shrink")

@@ -29,7 +29,7 @@ def test_its_due_work_is_finished_and_its_queued_jobs_fail_harmlessly(empty_redi
         for name in ("plain_bots", "plain_votes", "background_bots", "background_votes"):
             tables[name].wait_for(lambda view: view["status"] == "finished")
         for prefix in ("", "queued_"):
-            tables[f"{prefix}deadline"].wait_for(lambda view: view["paused"])
+            tables[f"{prefix}deadline"].wait_for(lambda view: view["paused"] or view["result"])
             tables[f"{prefix}vote"].wait_for(lambda view: view["state"]["history"])
             tables[f"{prefix}bot"].wait_for(lambda view: 0 in view["waiting_for"])
         wait_until(lambda: not client.exists(keys.due("reviews"), keys.due("reports")))

@@ -52,7 +52,7 @@ async def test_a_backlog_goes_in_batches_with_no_pause_between(empty_redis, back
     for number in range(120):
         plant(empty_redis, f"game{number}", "abandoned", 2)
     await Retention(backend.repository, days=1).sweep()
-    assert empty_redis.client.keys() == [keys.FEED.encode()]
+    assert sorted(empty_redis.client.keys()) == [keys.FEED.encode(), b"tablee:removals"]
 
 
 @pytest.mark.anyio

@@ -37,7 +37,7 @@ def test_a_healthy_service_has_no_warning(healthy):
     assert report["games"] == {"waiting": 0, "playing": 0, "finished": 0, "abandoned": 0}
     assert report["queues"]["bots"] == {"backlog": 0, "late_seconds": 0, "workers": 1}
     assert [(each["pid"], each["queues"]) for each in report["workers"]] == [
-        (worker.pid, ["timers", "votes", "bots"])
+        (worker.pid, ["timers", "votes", "bots", "background"])
     ]
     assert report["workers"][0]["release"] == version("tablee")
     assert report["redis"]["memory_bytes"] > 0
@@ -84,8 +84,9 @@ def test_it_shows_each_api_process_and_says_when_none_is_left(empty_redis):
         [shown] = wait_until(lambda: status(empty_redis.url)["apis"])
         assert (shown["pid"], shown["release"]) == (api.pid, version("tablee"))
     assert status(empty_redis.url)["apis"] == []
-    follow(wait_until(lambda: warnings(empty_redis.url).get("no_api")), empty_redis)
-    assert "no_api" not in warnings(empty_redis.url)
+    assert "`tablee api`" in wait_until(lambda: warnings(empty_redis.url).get("no_api"))
+    with Api(empty_redis.url):
+        assert "no_api" not in warnings(empty_redis.url)
 
 
 def test_it_says_when_workers_are_suspended_and_when_redis_went_back_in_time(empty_redis):
@@ -126,7 +127,7 @@ def test_it_warns_of_a_workers_clock_and_of_lateness(empty_redis):
     found = warnings(empty_redis.url)
     assert "attic" in found["clock_offset"] and "4.0 s behind" in found["clock_offset"]
     assert "votes" in found["late_work"]
-    assert status(empty_redis.url)["workers"][0]["release"] == "0.1.0"
+    assert status(empty_redis.url)["workers"][0]["release"] is None
     assert "\x1b" not in tablee("status", redis_url=empty_redis.url).stdout
 
 

@@ -180,7 +180,3 @@ def test_a_deleted_value_leaves_no_trace_in_the_file(store):
     store("FLUSHALL")
     store.journal.close()
     assert b"Zebulon" not in store.journal.path.read_bytes()
-
-
-def test_a_command_that_would_block_everyone_is_refused(store):
-    assert "no blocking" in str(store("BLPOP rq:queue 0"))

@@ -31,6 +31,28 @@ def test_a_subscriber_hears_a_scripts_notice(journal):
         assert listener.get_message(timeout=30)["data"] == "é".encode()
 
 
+@pytest.mark.parametrize("pop", ["BLPOP rq:none rq:q {}", "BLMOVE rq:q rq:taken LEFT RIGHT {}"])
+def test_a_blocking_pop_holds_up_nobody_and_gets_one_push_unless_its_client_has_gone(journal, pop):
+    client = journal.client
+    assert client.execute_command(*pop.format(0.05).split()) is None
+    gone, first, second = waiting = [client.connection_pool.get_connection() for _ in range(3)]
+    for connection in waiting:
+        connection.send_command(*pop.format(0).split())
+        assert client.ping()
+    gone.disconnect()
+    assert client.ping()
+
+    client.pipeline().rpush("rq:q", "a").execute()
+    assert "b'a'" in repr(first.read_response()) and not second.can_read()
+    client.rpush("rq:q", "b", "c")
+    assert "b'b'" in repr(second.read_response())
+    assert client.lrange("rq:q", 0, -1) == [b"c"]
+
+
+def test_a_blocking_pop_in_a_transaction_does_not_wait(journal):
+    assert journal.client.pipeline().blpop(["rq:q"], 0).ping().execute() == [None, True]
+
+
 def test_killed_while_it_writes_it_keeps_every_answered_script_and_half_of_none(journal):
     for _ in range(3):
         answered = [counts(journal.client)[0]]

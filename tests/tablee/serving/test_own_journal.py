@@ -23,8 +23,9 @@ def played(tmp_path_factory):
     with ServeWithoutRedis("--data", data) as serve:
         table = HttpTable(serve.http, turn_seconds=6000)
         table.move()
+        moved = table.version
         assert_commands_work(data, table.id, tmp_path_factory.mktemp("exports"))
-        view = table.view(0)
+        view = table.wait_for(lambda view: view["version"] > moved, 0)
         serve.kill()
     # It waits until the store has ended.
     assert tablee("replay", table.id, "--data", data).exit_code == 0
@@ -94,7 +95,9 @@ def test_with_a_redis_url_it_says_how_to_bring_the_games_over(played, data, empt
         path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
         env = environment(redis_url=empty_redis.url) | {"PATH": path}
         subprocess.run(command_in(serve.output), shell=True, env=env, cwd=tmp_path, check=True)
-        assert on(serve, played).view(0) == played[2]
+        # The import starts the turn's clock afresh.
+        view = on(serve, played).wait_for(lambda view: view["version"] > played[2]["version"], 0)
+        assert view | {name: played[2][name] for name in ("version", "deadline")} == played[2]
 
 
 def test_a_redis_that_is_too_old_is_named_and_not_used(played, data, tmp_path):

@@ -56,8 +56,8 @@ def test_requests_appends_and_their_latency_are_counted(http):
 def test_a_bucket_holds_its_own_bound():
     traffic = Traffic(logs_requests=False)
     for seconds in (0, BOUNDS[0], BOUNDS[0] * 1.1, 99):
-        traffic.count("route", 200, seconds)
-    assert traffic.timings["route", 200].buckets == [2, 1, *[0] * (len(BOUNDS) - 2), 1]
+        traffic.count({"method": "GET", "path": "/"}, 200, seconds)
+    assert traffic.timings["other", 200].buckets == [2, 1, *[0] * (len(BOUNDS) - 2), 1]
 
 
 def test_a_lost_race_is_a_conflict(redis, http):

@@ -1,5 +1,8 @@
 """The two ways in which the domain says no."""
 
+# It is in the message of an `Unreadable` that may be no damage at all.
+LATER_RELEASE = "a later release may have written"
+
 
 class Refusal(Exception):
     """A request that changes nothing. `code` is stable; `detail` tells a person what to do."""
@@ -42,4 +45,4 @@ def game_over() -> Refusal:
 
 
 def unknown_event(kind: object) -> Unreadable:
-    return Unreadable(f"unknown event type {kind!r}: a later release may have written it")
+    return Unreadable(f"unknown event type {kind!r}: {LATER_RELEASE} it")

@@ -48,7 +48,7 @@ class EventStore:
         while True:
             try:
                 rows = await self.client.call("XRANGE", self.key(stream_id), start, "+", *limit)
-                return [_as_entry(id_, fields) for id_, fields in rows]
+                return [as_entry(id_, fields) for id_, fields in rows]
             except (IndexError, ValueError) as error:
                 raise Unreadable("its stream has an entry that is not a step") from error
             except CommandRefused as error:
@@ -97,7 +97,7 @@ class EventStore:
         return [entry for page in reply for entry in unpack_page(page) if entry.version >= start][:count]
 
 
-def _as_entry(entry_id: bytes, fields: list[bytes]) -> Entry:
+def as_entry(entry_id: bytes, fields: list[bytes]) -> Entry:
     stamp = fields[1].decode()
     if len(fields) > 6:
         stamp = with_generation(stamp, fields[7].decode())

@@ -49,6 +49,16 @@ def read_filters(
         wrong_call(f"--{refusal.detail}")
 
 
+def read_moment(option: str, text: str) -> int:
+    from services.process.clock import now_ms
+    from services.tables.listing.dates import moment_ms
+
+    try:
+        return moment_ms(text, now_ms())
+    except ValueError as error:
+        wrong_call(f"{option}: {error}.")
+
+
 def found_games(backend: "Backend", search: "Search") -> AsyncIterator["FoundGame"]:
     return search.every_game(
         backend.repository,

@@ -1,19 +1,22 @@
 """What the commands that read logs share: finding a SOURCE, and saying why it cannot be read."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
-from domain.errors import Unreadable
+from domain.errors import LATER_RELEASE, Unreadable
 from tablee.cli.store import has_redis, read_settings, with_backend
 from tablee.failure import fail
 
 if TYPE_CHECKING:
     from domain.log.model import Log
+    from services.eventstore.store import EventStore
+
+T = TypeVar("T")
 
 STANDARD_INPUT = "-"
 NO_SUCH_GAME = "there is no game with this id in the store"
@@ -31,15 +34,31 @@ def is_url(source: str) -> bool:
 
 
 def read_source(source: str, data: Path | None, *, or_room: bool = False) -> "Log":
-    from domain.table.state import GAME_ID
-
     if is_url(source):
         from tablee.gamelogs.remote import fetch_log
 
         return fetch_log(source.strip())
-    if source != STANDARD_INPUT and GAME_ID.fullmatch(source) and not Path(source).exists():
-        return _read_stored(source, data)
+    if _is_id(source):
+        from services.tables.transfer.streams import read_game
+
+        return _from_store(source, data, read_game)
     return read_file(source, or_room=or_room)
+
+
+def read_sound_part(source: str, data: Path | None) -> tuple["Log", str | None]:
+    """A file whole, or a stored game up to its damage, with what to say of that."""
+    if not _is_id(source):
+        return read_file(source), None
+
+    from domain.log.model import Log
+    from services.tables.damage import examine
+
+    found = _from_store(source, data, examine)
+    cause = f"{LATER_RELEASE} it" if found.is_of_later_release else "the game is damaged there"
+    damage = f"event {found.damaged_at} cannot be read: {cause}. `tablee inspect {source}` says what to do."
+    if found.sound is None:
+        raise Unreadable(damage)
+    return Log(source, found.sound.events(), version=found.sound.head.version), damage if found.rest else None
 
 
 def read_file(source: str, *, or_room: bool = False) -> "Log":
@@ -93,14 +112,20 @@ def reading(source: str) -> Iterator[None]:
         fail(complaint(source, error))
 
 
-def _read_stored(game_id: str, data: Path | None) -> "Log":
-    from services.tables.transfer.streams import read_game
+def _is_id(source: str) -> bool:
+    from domain.table.state import GAME_ID
 
+    return source != STANDARD_INPUT and bool(GAME_ID.fullmatch(source)) and not Path(source).exists()
+
+
+def _from_store(
+    game_id: str, data: Path | None, read: Callable[["EventStore", str], Awaitable[T | None]]
+) -> T:
     if not has_redis(read_settings(data)):
         raise Unreadable(
             "no such file, and no store in which to look for an id: set TABLEE_REDIS_URL or --data"
         )
-    log = with_backend(data, lambda backend: read_game(backend.store, game_id))
-    if log is None:
+    found = with_backend(data, lambda backend: read(backend.store, game_id))
+    if found is None:
         raise Unreadable("no such file, and no game with this id in the store")
-    return log
+    return found

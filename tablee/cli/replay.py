@@ -3,13 +3,15 @@
 import atexit
 import gc
 import json
+import re
 import sys
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from tablee.cli.filters import read_moment
 from tablee.cli.printing import show
-from tablee.cli.reading import Source, is_url, read_source, reading
+from tablee.cli.reading import Source, is_url, read_sound_part, read_source, reading
 from tablee.cli.store import Data
 from tablee.failure import fail, wrong_call
 
@@ -17,11 +19,15 @@ if TYPE_CHECKING:
     from domain.log.model import Log
     from tablee.gamelogs.remote import RemoteGame
 
+_NUMBER = re.compile(r"[-+]?\d{1,18}")
+_TIME_OF_DAY = re.compile(r"\d\d?[:h]")
+
 
 def replay(
     source: Source,
     at: Annotated[
-        int | None, typer.Option(min=1, metavar="N", help="Stops after the step that holds event N.")
+        str | None,
+        typer.Option(metavar="N|TIME", help="Stops after the step that holds event N, or at a time, in UTC."),
     ] = None,
     seat: Annotated[
         int | None, typer.Option(min=0, metavar="K", help="Tells only what seat K was shown.")
@@ -34,20 +40,27 @@ def replay(
     atexit.register(gc.freeze)
     with reading(source):
         if is_url(source):
-            lines = _from_server(source, at, seat, as_json)
+            lines, damage = _from_server(source, at, seat, as_json), None
         else:
-            lines = _from_log(read_source(source, data), at, seat, as_json)
+            log, damage = read_sound_part(source, data)
+            # An event past the damage is not a wrong call.
+            is_lost = damage and _NUMBER.fullmatch(at or "") and int(at or 0) > len(log.events)
+            lines = _from_log(log, None if is_lost else at, seat, as_json)
     show(lines)
+    if damage:
+        fail(f"{source}: {damage}")
 
 
-def _from_log(log: "Log", at: int | None, seat: int | None, as_json: bool) -> list[str]:
+def _from_log(log: "Log", at: str | None, seat: int | None, as_json: bool) -> list[str]:
     from domain.log.model import blaming
     from domain.log.replaying import replay_log
-    from domain.table.views import events_for, view_for
-    from tablee.gamelogs.narration import narrate
+    from domain.table.views import common_view, events_for, view_for
+    from tablee.gamelogs.timeline import timeline
 
-    table = replay_log(log, at)
-    _require_event(log, at)
+    # The whole log is checked before its times are trusted.
+    table = replay_log(log)
+    if at is not None:
+        table = replay_log(log, _version_at(log, at))
     if seat is not None and seat >= len(table.seats):
         wrong_call(f"--seat {seat}: this table has the seats 0 to {len(table.seats) - 1}.")
     events = log.events[: table.version]
@@ -56,10 +69,11 @@ def _from_log(log: "Log", at: int | None, seat: int | None, as_json: bool) -> li
             return [_json(view_for(table, seat))]
         if seat is not None:
             events = events_for(table.ruleset, events, seat)
-    return list(narrate(log._replace(events=events), seat))
+        view = common_view(table)
+    return list(timeline(log._replace(events=events), view, seat))
 
 
-def _from_server(url: str, at: int | None, seat: int | None, as_json: bool) -> list[str]:
+def _from_server(url: str, at: str | None, seat: int | None, as_json: bool) -> list[str]:
     from tablee.gamelogs.remote import StillRunning, game_at
 
     try:
@@ -72,23 +86,36 @@ def _from_server(url: str, at: int | None, seat: int | None, as_json: bool) -> l
     return _as_spectator(game, at, as_json)
 
 
-def _as_spectator(game: "RemoteGame", at: int | None, as_json: bool) -> list[str]:
+def _as_spectator(game: "RemoteGame", at: str | None, as_json: bool) -> list[str]:
     from domain.log.model import blaming
-    from tablee.gamelogs.narration import narrate
+    from tablee.gamelogs.timeline import timeline
 
     log = game.spectators_events()
-    _require_event(log, at)
-    if as_json:
-        return [_json(game.view(at))]
-    if at is not None:
-        with blaming(log, at):
-            log = log._replace(events=log.events[: max(at, log.events[at - 1]["step"])])
-    return list(narrate(log))
+    with blaming(log, 1):
+        version = len(log.events) if at is None else _version_at(log, at)
+        log = log._replace(events=log.events[: max(version, log.events[version - 1]["step"])])
+    view = game.view(version)
+    return [_json(view)] if as_json else list(timeline(log, view))
 
 
-def _require_event(log: "Log", at: int | None) -> None:
-    if at is not None and at > len(log.events):
-        wrong_call(f"--at {at}: this game has the events 1 to {len(log.events)}.")
+def _version_at(log: "Log", at: str) -> int:
+    """`at` is an event's version, a date and a time, or a time alone for a game of one day."""
+    from domain.instants import to_instant
+    from domain.table.waiting import shown_time
+
+    if _NUMBER.fullmatch(at := at.strip()):
+        if not 1 <= int(at) <= len(log.events):
+            wrong_call(f"--at {at}: this game has the events 1 to {len(log.events)}.")
+        return int(at)
+    began, last = log.events[0]["at"], log.events[-1]["at"]
+    if _TIME_OF_DAY.match(at):
+        if began[:10] != last[:10]:
+            wrong_call(f"--at {at}: this is ambiguous, as the game spans days: write {last[:10]}T{at}.")
+        at = f"{began[:10]} {at}"
+    moment = to_instant(max(0, read_moment("--at", at)))
+    if moment < began:
+        wrong_call(f"--at {at}: this game began later, at {shown_time(began)}.")
+    return sum(event["at"] <= moment for event in log.events)
 
 
 def _json(view: object) -> str:

@@ -3,7 +3,7 @@
 import re
 from datetime import UTC, date, datetime, time, timedelta
 
-from domain.instants import DAY_MS
+from domain.instants import DAY_MS, to_instant
 from domain.search_text import searchable
 
 _MONTHS = (
@@ -17,6 +17,7 @@ _DATE_AND_TIME = re.compile(
     r"(?: ?(?:z|utc|gmt)| ?(?P<sign>[-+ ])(?P<offset>\d\d(?::?[0-5]\d)?))?)?",
     re.ASCII,
 )
+_TIME_ALONE = re.compile(r"\d\d?(?:[:h][\d:]*| ?[ap]m)")
 _YEAR_FIRST = re.compile(r"(\d{4})([-/.])(\d\d?)\2(\d\d?)|(\d{4})(\d\d)(\d\d)", re.ASCII)
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.])(\d\d?)\2(\d{4})", re.ASCII)
 _IN_WORDS = re.compile(
@@ -35,8 +36,25 @@ def last_ms(text: str) -> int:
     return ms + DAY_MS - 1 if is_day else ms
 
 
+def past_ms(text: str, now: int) -> int:
+    if (ms := first_ms(text)) > now:
+        raise ValueError(f"this is in the future: it is now {to_instant(now)[:19]}Z")
+    return ms
+
+
+def moment_ms(text: str, now: int) -> int:
+    """A past time. A bare date could stand for its start or its end."""
+    ms, is_day = _read(text)
+    if is_day and ms <= now:
+        day = to_instant(ms)[:10]
+        raise ValueError(f"a date alone is ambiguous: add the time, as in {day}T14:30")
+    return past_ms(text, now)
+
+
 def _read(text: str) -> tuple[int, bool]:
     """With no zone, it is UTC."""
+    if _TIME_ALONE.fullmatch(searchable(text)):
+        raise ValueError(f"a time with no date is ambiguous: {_SPELLING}")
     if (found := _DATE_AND_TIME.fullmatch(searchable(text))) is None:
         raise ValueError(_SPELLING)
     year, month, day = _date_parts(found["date"])

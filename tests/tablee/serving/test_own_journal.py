@@ -56,7 +56,7 @@ def assert_commands_work(data, game_id, exports):
     said("import", exports)
     assert playing() == 1
     # A running worker adds a step, which starts the imported turn's clock afresh.
-    assert said("replay", game_id).startswith("\n".join(story.splitlines()[:-1]).rstrip())
+    assert said("replay", game_id).startswith(story.partition("\n\nAfter event")[0])
 
 
 def on(serve, played):

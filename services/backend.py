@@ -16,6 +16,7 @@ from services.eventstore.redis.client import PipelinedClient
 from services.eventstore.redis.connections import ConnectionFactory
 from services.eventstore.repository import Repository
 from services.eventstore.store import EventStore
+from services.limits import tariffs
 from services.limits.files import open_file_limit
 from services.limits.keys import SecretKey
 from services.limits.memory import StoreMemory
@@ -70,41 +71,47 @@ class Backend:
         self._client = client = PipelinedClient(connections, wait_for_replica=settings.wait_for_replica)
         self.store = store = EventStore(client, TABLE.kind, settings.feed_records)
         self.feed = Feed(client)
+        self.memory = StoreMemory(client, settings.store_full_percent)
+        self.quota = quota = StorageQuota(client, self.memory)
 
         cache_bytes = int(settings.cache_megabytes * 2**20)
         self.packer = Packer(client, store, has_ended)
-        self.repository: TableRepository = Repository(store, TABLE, cache_bytes, packer=self.packer)
+        self.repository: TableRepository = Repository(
+            store, TABLE, cache_bytes, packer=self.packer, quota=quota, tariff=tariffs.of_table
+        )
         # It caches most games without their earlier steps.
-        self.worker_repository: TableRepository = Repository(store, TABLE, cache_bytes, needs_history)
+        self.worker_repository: TableRepository = Repository(
+            store, TABLE, cache_bytes, needs_history, quota=quota, tariff=tariffs.of_table
+        )
         self.leases = Leases(client, store.clock, round(settings.lease_seconds * 1000))
 
         room_store = EventStore(client, ROOM.kind, settings.feed_records, CHANNEL)
-        self.rooms: RoomRepository = Repository(room_store, ROOM, cache_bytes)
+        self.rooms: RoomRepository = Repository(
+            room_store, ROOM, cache_bytes, quota=quota, tariff=tariffs.of_room
+        )
         self.room_seats = RoomSeats(self.rooms, self.repository)
         self.token_check = check = TokenCheck(self.repository, self.room_seats.holds_name)
 
-        self.memory = StoreMemory(client, settings.store_full_percent)
-        self.quota = StorageQuota(client, self.memory)
-        limits = TableLimits(client, settings.creates_per_minute)
-        self.tables = TableService(self.repository, check, limits, self.quota, settings.leaves_per_seat)
-        self.forks = ForkService(self.repository, check, Claims(client), limits, self.quota, self.memory)
+        limits = TableLimits(client, quota, settings.creates_per_minute)
+        self.tables = TableService(self.repository, check, limits, settings.leaves_per_seat)
+        self.forks = ForkService(self.repository, check, Claims(client), limits)
 
         self.presence = Presence(client, SEEKERS.due_set, GONE_AFTER_MS)
         self.seekers = SeekerTracker(self.presence)
         self.matchmaker = Matchmaker(
-            self.repository, self.tables, Claims(client), self.presence, self.seekers
+            self.repository, self.tables, Claims(client), self.presence, self.seekers, quota
         )
 
         self.room_codes = codes = RoomCodes(self.rooms, Claims(client))
-        room_tables = RoomTables(self.rooms, self.repository)
+        room_tables = RoomTables(self.rooms, self.repository, limits)
         remover = Remover(self.rooms, codes, self.repository)
-        self.reconciler = Reconciler(self.rooms, room_tables, remover, self.memory)
-        self.room_service = RoomService(
-            self.rooms, codes, room_tables, remover, self.reconciler, limits, self.quota
-        )
+        self.reconciler = Reconciler(self.rooms, room_tables, remover)
+        self.room_service = RoomService(self.rooms, codes, room_tables, remover, self.reconciler, limits)
 
         review_store = EventStore(client, REVIEW.kind, channel=REVIEW_CHANNEL)
-        self.reviews = ReviewService(Repository(review_store, REVIEW, _REVIEW_CACHE_BYTES), self.quota)
+        self.reviews = ReviewService(
+            Repository(review_store, REVIEW, _REVIEW_CACHE_BYTES, quota=quota, tariff=tariffs.of_reviews)
+        )
 
         self.processes = ProcessRegistry(client)
         self.work = WorkMeter(client)

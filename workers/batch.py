@@ -7,7 +7,7 @@ import structlog
 
 from domain.errors import Refusal, Unreadable
 from services.backend import Backend
-from services.eventstore.errors import NotFound, StillLoading, StoreUnavailable
+from services.eventstore.errors import NoSpace, NotFound, StillLoading, StoreUnavailable
 from services.process.clock import now_ms
 from services.scheduling.leases import NextDue
 from services.scheduling.work import Work
@@ -19,6 +19,8 @@ _STEPS_A_JOB = 8000
 _STEPS_A_GAME = 300
 # A job starts no more work after this long, so that a deadline never waits long behind it.
 SLICE_MS = 50
+# Work that nobody has allowance for is tried again this often.
+HELD_MS = 5000
 
 
 class Batch:
@@ -51,6 +53,8 @@ class Batch:
                 next_due[id_] = await handle(id_)
             except NotFound:
                 next_due[id_] = None
+            except NoSpace:
+                next_due[id_] = now_ms() + HELD_MS
             except StillLoading:
                 next_due[id_] = now_ms()
             except Exception as error:

@@ -26,6 +26,13 @@ class NotFound(Refusal):
         )
 
 
+class NoSpace(Refusal):
+    """The store is filling up, and whoever would pay for a write has no allowance left for it."""
+
+    def __init__(self, detail: str) -> None:
+        super().__init__("store_full", detail, retry_after=30)
+
+
 class AlreadyClaimed(Exception):
     """The same idempotency key has made another stream."""
 

@@ -3,7 +3,7 @@
 import asyncio
 import random
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from functools import partial
 from typing import Generic, NamedTuple
 
@@ -12,9 +12,10 @@ import structlog
 from domain.errors import Refusal, Unreadable
 from domain.instants import DAY_MS
 from services.eventstore.aggregate import Aggregate, Command, Event, IndexEntry, State
+from services.eventstore.charges import FREE, Charge, Cost, Purpose, Quota, Tariff
 from services.eventstore.drafts import with_draft
 from services.eventstore.entries import Entry, Private, new_stamp
-from services.eventstore.errors import AlreadyClaimed, KeySpent, Mistimed, NotFound, StoreUnavailable
+from services.eventstore.errors import AlreadyClaimed, KeySpent, Mistimed, NoSpace, NotFound, StoreUnavailable
 from services.eventstore.idempotency import RetryKey, fingerprint
 from services.eventstore.loader import Loader
 from services.eventstore.packer import Packer
@@ -33,6 +34,8 @@ MAX_RACES = 50
 _TIMED_TRIES = 3
 # How long a create's idempotency key names its stream.
 CLAIM_MS = DAY_MS
+# About what Redis takes for a stream's keys, claim and index entries, and for a receipt.
+_STREAM_BYTES, _RECEIPT_BYTES = 1500, 200
 
 
 class Outcome(NamedTuple, Generic[State]):
@@ -60,8 +63,17 @@ class Repository(Generic[State, Command]):
         cache_bytes: int,
         needs_past: Callable[[State], bool] = lambda _: True,
         packer: Packer | None = None,
+        *,
+        quota: Quota | None = None,
+        tariff: Tariff[State, Command] = lambda *_: Cost(Purpose.ESSENTIAL),
     ) -> None:
-        """Where `needs_past` says no, a stream is cached without its earlier steps."""
+        """Where `needs_past` says no, a stream is cached without its earlier steps.
+
+        With a `quota`, each write is charged to the `address` that asks for it, or else as the `tariff` says,
+        and may raise `NoSpace`.
+        """
+        self._quota = quota
+        self._tariff = tariff
         self.store = store
         self.observer: Observer[State] = Observer()
         # Steps that this process has stored, and steps that it had to decide again.
@@ -92,6 +104,7 @@ class Repository(Generic[State, Command]):
         *,
         token_hash: str | None = None,
         guard: Guard | None = None,
+        address: str | None = None,
     ) -> Outcome[State]:
         """Starts a stream with this step, or finds the one that this id or this key already names.
 
@@ -103,8 +116,17 @@ class Repository(Generic[State, Command]):
             private["token"] = token_hash
         entry, _ = new_entry(events, private, retry, proof)
         claim = None if retry is None else Claim(retry.key, CLAIM_MS)
+        cost = self._tariff(None, None, state, address is not None)
         try:
-            if await self.create_from(stream_id, [entry], self.projection(state), claim=claim, guard=guard):
+            if await self.create_from(
+                stream_id,
+                [entry],
+                self.projection(state),
+                claim=claim,
+                guard=guard,
+                cost=cost,
+                address=address,
+            ):
                 self._keep(stream := LoadedStream(self._aggregate, stream_id, [entry]))
                 return Outcome(stream, stream.head, appended=True)
         except AlreadyClaimed as claimed:
@@ -121,17 +143,22 @@ class Repository(Generic[State, Command]):
         replacing: Entry | None = None,
         claim: Claim | None = None,
         guard: Guard | None = None,
+        cost: Cost | None = None,
+        address: str | None = None,
     ) -> bool:
         """Stores a whole history at once: as a new stream, or over the one that ends with `replacing`.
 
-        False if the stream is not as expected.
+        False if the stream is not as expected. With no `cost`, as for an import, nobody is charged.
         """
-        is_stored = await with_draft(
-            lambda: self._writer.new_draft(stream_id),
-            lambda draft: self._writer.install(
-                stream_id, draft, history, projection, replacing, claim, guard
-            ),
-        )
+        size = sum(entry.size for entry in history) + _size_beside(projection) + _STREAM_BYTES
+        charge = FREE if cost is None else await self._charge(address, cost, size)
+        with nullcontext() if self._quota is None else self._quota.reserving(size):
+            is_stored = await with_draft(
+                lambda: self._writer.new_draft(stream_id),
+                lambda draft: self._writer.install(
+                    stream_id, draft, history, projection, replacing, claim, guard, charge
+                ),
+            )
         self.appends += is_stored
         return is_stored
 
@@ -166,9 +193,13 @@ class Repository(Generic[State, Command]):
         due_sets = (*self._aggregate.due_sets, *derived.values())
         return await self._writer.delete(stream_id, due_sets, indexes, claim_hash, feed_record, derived)
 
-    async def confirm(self, stream_id: str, retry: RetryKey | None = None) -> LoadedStream[State]:
+    async def confirm(
+        self, stream_id: str, retry: RetryKey | None = None, address: str | None = None
+    ) -> LoadedStream[State]:
         """Loads a stream for a request that is answered as done with no new step, and spends its key."""
-        return (await self.commit(stream_id, lambda _: None, retry, even_if_full=True)).stream
+        return (
+            await self.commit(stream_id, lambda _: None, retry, even_if_full=True, address=address)
+        ).stream
 
     async def commit(
         self,
@@ -181,6 +212,7 @@ class Repository(Generic[State, Command]):
         is_deadline: bool = False,
         guard: Guard | None = None,
         even_if_full: bool = False,
+        address: str | None = None,
     ) -> Outcome[State]:
         """Decides and appends one step. With `proof`, the step gives out the token that follows from it.
 
@@ -199,7 +231,7 @@ class Repository(Generic[State, Command]):
                 stream, is_fresh = self.cached(stream_id), False
                 continue
             timing = self._timing(races, is_deadline)
-            earlier, events = None, []
+            earlier, command, events = None, None, []
             try:
                 earlier = stream.earlier_answer(retry)
                 if earlier is None and (command := plan(stream)) is not None:
@@ -212,12 +244,16 @@ class Repository(Generic[State, Command]):
                 continue
             try:
                 if events and (
-                    step := await self._append(stream, events, retry, proof, timing, guard, even_if_full)
+                    step := await self._append(
+                        stream, command, events, retry, proof, timing, guard, even_if_full, address
+                    )
                 ):
                     return Outcome(stream, step, appended=True)
             except KeySpent:
                 events = []
-            if not events and (step := await self._settle(stream, None if earlier else retry, even_if_full)):
+            if not events and (
+                step := await self._settle(stream, command, None if earlier else retry, even_if_full, address)
+            ):
                 return Outcome(stream, earlier or step, appended=False)
             stream, races = None, races + 1
             await self._back_off(races)
@@ -281,13 +317,28 @@ class Repository(Generic[State, Command]):
             await asyncio.sleep(random.random() * races / 1000)
 
     async def _settle(
-        self, stream: LoadedStream[State], retry: RetryKey | None, even_if_full: bool
+        self,
+        stream: LoadedStream[State],
+        command: Command | None,
+        retry: RetryKey | None,
+        even_if_full: bool,
+        address: str | None,
     ) -> VersionedState[State] | None:
         """The state at which this request first changed nothing, or None if the stream has moved on."""
-        head = stream.head
-        if (
-            receipt := await self._writer.settle(stream.id, head.entry, retry, even_if_full=even_if_full)
-        ) is None:
+        head, charge, is_essential = stream.head, FREE, even_if_full
+        if retry is not None:
+            purpose, roles = self._tariff(head.state, command, head.state, address is not None)
+            is_essential |= purpose is Purpose.ESSENTIAL
+            charge = await self._charge(address, Cost(Purpose.UPKEEP, roles), _RECEIPT_BYTES)
+        settle = partial(self._writer.settle, stream.id, head.entry, even_if_full=even_if_full)
+        try:
+            receipt = await settle(retry, charge=charge)
+        except NoSpace:
+            if not is_essential:
+                raise
+            # It is answered without a receipt, since there is no end to such requests.
+            receipt = await settle(retry := None)
+        if receipt is None:
             return None
         if retry is not None:
             retry.require_same_request(receipt.body)
@@ -297,12 +348,14 @@ class Repository(Generic[State, Command]):
     async def _append(
         self,
         stream: LoadedStream[State],
+        command: Command | None,
         events: list[Event],
         retry: RetryKey | None,
         proof: str | None,
         timing: Timing | None,
         guard: Guard | None,
         even_if_full: bool,
+        address: str | None,
     ) -> VersionedState[State] | None:
         entry, private = new_entry(events, {}, retry, proof)
         before, step = stream.head, stream.after(events, entry)
@@ -310,6 +363,8 @@ class Repository(Generic[State, Command]):
         appending = self._appending[stream.id] = asyncio.get_running_loop().create_future()
         failure = None
         try:
+            cost = self._tariff(before.state, command, step.state, address is not None)
+            charge = await self._charge(address, cost, entry.size + _size_beside(projection))
             if not await self._writer.append(
                 stream.id,
                 before.stamp,
@@ -319,6 +374,7 @@ class Repository(Generic[State, Command]):
                 guard=guard,
                 even_if_full=even_if_full,
                 retry=retry,
+                charge=charge,
             ):
                 return None
         except Mistimed:
@@ -344,6 +400,9 @@ class Repository(Generic[State, Command]):
             log.info(f"{kind} {self._aggregate.status(step.state)}", **{f"{kind}_id": stream.id})
         return step
 
+    async def _charge(self, address: str | None, cost: Cost, size: int) -> Charge:
+        return FREE if self._quota is None else await self._quota.charge_for(address, cost, size)
+
     def _changes(self, before: VersionedState[State], after: VersionedState[State]) -> Projection:
         aggregate, indexes, record = self._aggregate, [], None
         if aggregate.status(after.state) != aggregate.status(before.state):
@@ -356,6 +415,11 @@ class Repository(Generic[State, Command]):
     def _keep(self, stream: LoadedStream[State]) -> None:
         self._loader.keep(stream)
         self.observer.on_loaded(stream)
+
+
+def _size_beside(projection: Projection) -> int:
+    """A summary replaces the one before it, and grows mostly when the status changes."""
+    return len(projection.summary) + len(projection.feed_record or b"") if projection.indexes else 0
 
 
 def new_entry(

@@ -7,6 +7,7 @@ from domain.errors import Refusal, Unreadable
 from domain.instants import DAY_MS
 from services.eventstore import drafts, keys
 from services.eventstore.aggregate import IndexEntry
+from services.eventstore.charges import FREE, Charge
 from services.eventstore.drafts import Draft
 from services.eventstore.entries import Entry, step_arguments
 from services.eventstore.errors import (
@@ -23,14 +24,15 @@ from services.eventstore.redis.client import Argument, Script
 from services.eventstore.store import NOT_A_STREAM, EventStore
 from services.eventstore.writes import Claim, Guard, Projection, Timing
 
-_WRITE = ("lua/stamps.lua", "lua/feed.lua", "lua/steps.lua", "lua/write.lua")
+_WRITE = ("lua/stamps.lua", "lua/feed.lua", "lua/steps.lua", "lua/charges.lua", "lua/write.lua")
 _APPEND = Script(__package__, *_WRITE, "lua/clock.lua", "lua/append.lua")
 _INSTALL = Script(__package__, *_WRITE, "lua/removals.lua", "lua/install.lua")
-_SETTLE = Script(__package__, "lua/stamps.lua", "lua/probe.lua", "lua/settle.lua")
+_SETTLE = Script(__package__, "lua/stamps.lua", "lua/probe.lua", "lua/charges.lua", "lua/settle.lua")
 _DELETE = Script(__package__, "lua/feed.lua", "lua/removals.lua", "lua/delete.lua")
 
 # Why a script wrote nothing. 0 means that the stream has moved on, and -2 that its key holds something else.
 _OBJECTIONS = {-1: Mistimed, -3: Superseded, -4: KeySpent, -5: DraftLost}
+_CHARGE_REFUSED = -6
 MAX_RECEIPTS = 10_000
 
 
@@ -51,9 +53,12 @@ class StreamWriter:
         retry: RetryKey | None = None,
         guard: Guard | None = None,
         even_if_full: bool = False,
+        charge: Charge = FREE,
     ) -> bool:
         """Adds a step, or returns False if the stream no longer ends at this stamp."""
-        script_keys, arguments = self._common(stream_id, expected_stamp, projection, guard, even_if_full)
+        script_keys, arguments = self._common(
+            stream_id, expected_stamp, projection, guard, even_if_full, charge
+        )
         script_keys.append(keys.HEARTBEAT)
         arguments += (
             f"{stream_id} {self._store.origin}",
@@ -62,7 +67,7 @@ class StreamWriter:
             "" if retry is None else retry.key,
         )
         try:
-            return await self._write(_APPEND, script_keys, arguments, stream_id, [entry], projection)
+            return await self._write(_APPEND, script_keys, arguments, stream_id, [entry], projection, charge)
         except StoreUnavailable as error:
             if not isinstance(error, CommandRefused):
                 # The write may yet land, and this process must then hear of it like any other.
@@ -81,6 +86,7 @@ class StreamWriter:
         replaced: Entry | None,
         claim: Claim | None = None,
         guard: Guard | None = None,
+        charge: Charge = FREE,
     ) -> bool:
         """Makes the draft and then these steps the whole stream, in one write.
 
@@ -90,18 +96,26 @@ class StreamWriter:
         for start in range(0, last_page, drafts.PAGE_STEPS):
             await draft.add(entries[start : start + drafts.PAGE_STEPS], replaced)
         expected = "" if replaced is None else replaced.stamp
-        script_keys, arguments = self._common(stream_id, expected, projection, guard, draft.even_if_full)
+        script_keys, arguments = self._common(
+            stream_id, expected, projection, guard, draft.even_if_full, charge
+        )
         script_keys += (draft.key, keys.claim(claim.key_hash if claim else ""), keys.REMOVALS)
         # The notice has no origin, because this process's own readers must hear of it too.
         arguments += (f"{stream_id} ", draft.stamp, claim.lifetime_ms if claim else "")
         if is_stored := await self._write(
-            _INSTALL, script_keys, arguments, stream_id, entries[last_page:], projection
+            _INSTALL, script_keys, arguments, stream_id, entries[last_page:], projection, charge
         ):
             draft.stamp = ""
         return is_stored
 
     async def settle(
-        self, stream_id: str, head: Entry, retry: RetryKey | None, *, even_if_full: bool = False
+        self,
+        stream_id: str,
+        head: Entry,
+        retry: RetryKey | None,
+        *,
+        even_if_full: bool = False,
+        charge: Charge = FREE,
     ) -> Receipt | None:
         """Makes it safe to answer with no new step. None if the stream no longer ends at `head`.
 
@@ -112,7 +126,7 @@ class StreamWriter:
             return receipt
         reply = await self._client.write(
             _SETTLE,
-            [self._store.key(stream_id), keys.receipts(self._kind, stream_id), keys.PROBE],
+            [self._store.key(stream_id), keys.receipts(self._kind, stream_id), keys.PROBE, *charge.keys],
             [
                 head.stamp,
                 retry.key if retry else "",
@@ -120,8 +134,11 @@ class StreamWriter:
                 MAX_RECEIPTS,
                 DAY_MS,
                 "yes" * even_if_full,
+                charge.terms,
             ],
         )
+        if reply == _CHARGE_REFUSED:
+            raise charge.refused()
         if reply == -1:
             raise Refusal(
                 "rate_limited",
@@ -165,7 +182,13 @@ class StreamWriter:
         return bool(await self._client.write(_DELETE, script_keys, arguments))
 
     def _common(
-        self, stream_id: str, expected: str, projection: Projection, guard: Guard | None, even_if_full: bool
+        self,
+        stream_id: str,
+        expected: str,
+        projection: Projection,
+        guard: Guard | None,
+        even_if_full: bool,
+        charge: Charge,
     ) -> tuple[list[str], list[Argument]]:
         """The keys and arguments that lua/write.lua names, up to the notice."""
         store, stream = self._store, self._store.key(stream_id)
@@ -176,6 +199,7 @@ class StreamWriter:
             keys.FEED,
             stream if guard is None else guard.key,
             keys.receipts(self._kind, stream_id),
+            *charge.keys,
         ]
         return script_keys, [
             stream_id,
@@ -186,6 +210,7 @@ class StreamWriter:
             projection.feed_record or "",
             store.feed_records,
             store.channel,
+            charge.terms,
         ]
 
     async def _write(
@@ -196,6 +221,7 @@ class StreamWriter:
         stream_id: str,
         entries: Sequence[Entry],
         projection: Projection,
+        charge: Charge,
     ) -> bool:
         for name, time in projection.due.items():
             script_keys.append(keys.due(name))
@@ -208,5 +234,7 @@ class StreamWriter:
         if isinstance(reply, bytes):
             raise AlreadyClaimed(reply.decode())
         if reply < 0:
+            if reply == _CHARGE_REFUSED:
+                raise charge.refused()
             raise Unreadable(NOT_A_STREAM) if reply == -2 else _OBJECTIONS[reply]()
         return bool(reply)

@@ -1,87 +1,90 @@
-"""Who may add to a store that is filling up, with anything but the moves of games that people are playing.
+"""Each address's allowances in a store that is filling up. docs/limits.md has the table.
 
-From `TABLEE_STORE_FULL_PERCENT` nobody may. The last eighth below that is closed to an address that has
-itself added an eighth of it today and yesterday, so that others can still open tables.
+The ledger holds only hashes of addresses and roles. The script that stores a write also checks and records
+its charge, on the terms that are set here.
 """
 
-import asyncio
-from collections.abc import Sequence
-from contextlib import suppress
-from typing import NamedTuple
+from collections.abc import Iterator
+from contextlib import contextmanager
 
-from domain.errors import Refusal
 from domain.instants import DAY_MS
-from services.eventstore.errors import StoreUnavailable
+from services.eventstore.charges import FREE, Charge, Cost, Purpose
 from services.eventstore.idempotency import fingerprint
 from services.eventstore.redis.client import PipelinedClient, Script
 from services.limits.memory import StoreMemory
 from services.process.clock import now_ms
 
-_USAGE = Script(__package__, "usage.lua")
+_ALLOWED = Script(__package__, "../eventstore/lua/charges.lua", "allowed.lua")
+_NOTE = Script(__package__, "note.lua")
+# An address's share, as a part of the memory below the reserve. It binds within as much of the reserve.
 _SHARE = 1 / 8
+# An address may take from the reserve this part of what is still free, so it always leaves some.
+_OF_WHAT_IS_FREE = 1 / 2
+# It is more than any address can have added.
+_NO_LIMIT = 2**53
 
-
-class Allowance(NamedTuple):
-    # The account that pays for what is added. None if Redis has no limit, so that nothing is counted.
-    account: str | None = None
-    is_store_full: bool = False
-    is_share_spent: bool = False
-
-    def require_share(self) -> None:
-        """For what a table needs once it has been admitted: its first joins, and its start."""
-        if self.is_share_spent:
-            raise _full("The store is filling up, and your address has used its share. Try later.")
-
-    def require_space(self) -> None:
-        if self.is_store_full:
-            raise _full("The store is nearly full, and keeps its room for the games under way. Try later.")
-        self.require_share()
+_SHARE_SPENT = "The store is filling up, and your address has used its share. Try later."
+_RESERVE_SPENT = "The store is nearly full, and your address has used its share of what is left. Try later."
+_RESERVE_ONLY = "The store is nearly full, and keeps its room for the games under way. Try later."
+_TOO_LONG = "The store has no room for so long a game. Try later."
 
 
 class StorageQuota:
-    """An account is a client's address. A game of bots alone draws on that of whoever started it."""
-
     def __init__(self, client: PipelinedClient, memory: StoreMemory) -> None:
         self._client = client
         self._memory = memory
+        self._on_its_way = 0
 
-    async def of_address(self, address: str) -> Allowance:
-        [allowance] = await self._allowances([fingerprint(address)])
-        return allowance
+    async def charge_for(self, address: str | None, cost: Cost, size: int) -> Charge:
+        purpose, share, reserve, refusal = cost.purpose, "-", "-", _SHARE_SPENT
+        has_share = purpose is Purpose.NEW or purpose is Purpose.UPKEEP
+        memory = await (self._memory.limited() if has_share else self._memory.recent())
+        if memory is None or memory.limit is None:
+            # The limit on new tables needs to know a room's host even then.
+            if not has_share:
+                return FREE
+        else:
+            used, line = memory.used + self._on_its_way, memory.limit * self._memory.full_percent / 100
+            if has_share and used + size >= line * (1 - _SHARE):
+                share = str(max(1, int(line * _SHARE) - size))
+            if used >= line:
+                left = int((memory.limit - memory.used) * _OF_WHAT_IS_FREE)
+                reserve = str(_NO_LIMIT if purpose is Purpose.ESSENTIAL or left <= 0 else left)
+                refusal = _RESERVE_SPENT
+            if purpose is Purpose.NEW and used + size >= line:
+                share, refusal = "0", _RESERVE_ONLY if used >= line else _TOO_LONG
+        ledger, lifetime_ms = _ledger()
+        asker = "-" if address is None else fingerprint(address)
+        terms = f"{size} {lifetime_ms} {share} {reserve} {asker} {' '.join(map(fingerprint, cost.roles))}"
+        return Charge(ledger, terms.encode(), refusal)
 
-    async def of_games(self, game_ids: Sequence[str]) -> list[Allowance]:
-        return await self._allowances([_game_field(game_id) for game_id in game_ids])
+    @contextmanager
+    def reserving(self, size: int) -> Iterator[None]:
+        self._on_its_way += size
+        try:
+            yield
+        finally:
+            self._on_its_way -= size
 
-    async def charge(self, allowance: Allowance, size: int, *, also_for: str | None = None) -> None:
-        """`also_for` is a game whose growth this account pays for from now on."""
-        if allowance.account is None:
-            return
-        game_field = "" if also_for is None else _game_field(also_for)
-        # What is being paid for is stored already.
-        with suppress(StoreUnavailable):
-            await self._client.run(_USAGE, _days(), [allowance.account, size, game_field, 2 * DAY_MS])
+    async def require(self, address: str | None, cost: Cost) -> None:
+        """Refuses early what the write would be refused for, before any work is done towards it."""
+        charge = await self.charge_for(address, cost, 0)
+        if charge is not FREE and not await self._client.run(_ALLOWED, charge.keys, [charge.terms]):
+            raise charge.refused()
 
-    async def _allowances(self, fields: list[str]) -> list[Allowance]:
-        if (memory := await self._memory.limited()) is None or memory.limit is None:
-            return [Allowance()] * len(fields)
-        percent = self._memory.full_percent
-        if not memory.has_reached(percent * (1 - _SHARE)):
-            return [Allowance(each) for each in fields]
-        share = memory.limit * percent / 100 * _SHARE
-        used = await asyncio.gather(*(self._client.run(_USAGE, _days(), [each, 0, "", 0]) for each in fields))
-        is_full = memory.has_reached(percent)
-        return [Allowance(each, is_full, size >= share) for each, size in zip(fields, used, strict=True)]
+    async def recall(self, name: str) -> str | None:
+        """The account that holds a role, or a note, if it is of today or yesterday."""
+        for key in _ledger()[0]:
+            if (found := await self._client.call("HGET", key, fingerprint(name))) is not None:
+                return str(found.decode())
+        return None
 
-
-def _days() -> list[str]:
-    """Hashes, kept for two days: the bytes that each account has added, and which account pays for a game."""
-    today = now_ms() // DAY_MS
-    return [f"tablee:usage:{today}", f"tablee:usage:{today - 1}"]
+    async def note(self, name: str, value: str) -> None:
+        (today, _), lifetime_ms = _ledger()
+        await self._client.run(_NOTE, [today], [fingerprint(name), value, lifetime_ms])
 
 
-def _game_field(game_id: str) -> str:
-    return f"game:{fingerprint(game_id)}"
-
-
-def _full(detail: str) -> Refusal:
-    return Refusal("store_full", detail, retry_after=30)
+def _ledger() -> tuple[tuple[str, str], int]:
+    """Its keys, and how long today's is kept: until the end of tomorrow."""
+    today, elapsed = divmod(now_ms(), DAY_MS)
+    return (f"tablee:usage:{today}", f"tablee:usage:{today - 1}"), 2 * DAY_MS - elapsed

@@ -22,10 +22,12 @@ from domain.table import clocks
 from domain.table.forms import GameName, JoinForm, TableForm
 from domain.table.state import Table
 from domain.wire import folded
+from services.eventstore.charges import Cost, Purpose
 from services.eventstore.claims import Claims
-from services.eventstore.errors import NotFound, StoreUnavailable
+from services.eventstore.errors import NoSpace, NotFound, StoreUnavailable
 from services.eventstore.idempotency import RetryKey
 from services.eventstore.tokens import new_proof
+from services.limits.storage import StorageQuota
 from services.matchmaking.seekers import KEY_PREFIX, Seeker, SeekerTracker
 from services.process.clock import now_ms
 from services.scheduling.presence import Presence
@@ -68,7 +70,9 @@ class Matchmaker:
         claims: Claims,
         presence: Presence,
         tracker: SeekerTracker,
+        quota: StorageQuota,
     ) -> None:
+        self._quota = quota
         self._repository = repository
         self._tables = tables
         self._claims = claims
@@ -85,12 +89,18 @@ class Matchmaker:
 
         async with self._one_at_a_time(pool.key):
             game_id = await self._claims.holder(retry.key)
+            if game_id is None:
+                # A seek leaves a claim and a mark before its join is charged.
+                await self._quota.require(caller.address(), Cost(Purpose.UPKEEP))
             for _ in range(_MAX_TABLES_TRIED):
                 if game_id is not None:
                     try:
                         return await self._sit(game_id, caller, form, pool, retry, proof)
                     except (_Closed, NotFound, Unreadable):
                         await self._claims.swap(pool.key, game_id, None)
+                    except NoSpace:
+                        await self._claims.swap(retry.key, game_id, None)
+                        raise
                 offered = await self._table_of(pool, caller, form, retry)
                 game_id = await self._claims.swap(retry.key, game_id, offered)
         raise StoreUnavailable("too many requests are seeking in this pool at once")
@@ -99,7 +109,9 @@ class Matchmaker:
         if (game_id := await self._claims.holder(pool.key)) is not None:
             return game_id
         table = TableForm(game=form.game, seats=["human"] * form.seats, chat=False)
-        return (await self._tables.make(new_game_id(), caller, table, pool, ticket=retry.key)).state.id
+        return (
+            await self._tables.make(new_game_id(), caller, table, pool, ticket=retry.key + pool.key)
+        ).state.id
 
     async def _sit(
         self, game_id: str, caller: Caller, form: SeekForm, pool: RetryKey, retry: RetryKey, proof: str

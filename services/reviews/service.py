@@ -10,22 +10,18 @@ from domain.review.finding import Findings, MomentFinder
 from domain.review.progress import Progress, Record, Request, Review, add_findings, opening
 from services.eventstore.entries import salt_of
 from services.eventstore.errors import NotFound
-from services.limits.storage import StorageQuota
 from services.process.clock import now_ms
 from services.process.pacing import time_slice
 from services.reviews.aggregate import ReviewRepository, ReviewStream
 from services.tables.aggregate import TableStream
 
-# What a usual review takes in Redis. Whoever asks pays this much of their share, since a worker stores it.
-_USUAL_BYTES = 5000
 _SLICE_EVENTS = 10
 _PAGE_STEPS = 100
 
 
 class ReviewService:
-    def __init__(self, reviews: ReviewRepository, quota: StorageQuota) -> None:
+    def __init__(self, reviews: ReviewRepository) -> None:
         self._reviews = reviews
-        self._quota = quota
 
     async def ask(self, game: TableStream, seat: int, address: str) -> Review | None:
         """None until a worker has made it."""
@@ -72,19 +68,15 @@ class ReviewService:
     async def _request(
         self, game: TableStream, stream: ReviewStream | None, request: Request, address: str
     ) -> None:
-        allowance = await self._quota.of_address(address)
-        allowance.require_space()
         outcome = None
         if stream is None:
             outcome = await self._reviews.create(
-                game.id, opening(game.head.version, _end_mark(game), request)
+                game.id, opening(game.head.version, _end_mark(game), request), address=address
             )
         if outcome is None or not outcome.appended:
             # If the game has just been deleted, the next request finds that out.
             with suppress(NotFound):
-                outcome = await self._reviews.commit(game.id, lambda _: request)
-        if outcome is not None and outcome.appended:
-            await self._quota.charge(allowance, _USUAL_BYTES)
+                await self._reviews.commit(game.id, lambda _: request, address=address)
 
 
 def _end_mark(game: TableStream) -> str:

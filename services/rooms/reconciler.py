@@ -1,5 +1,6 @@
 """Doing what a room's state calls for. Every part can be repeated, by any number of processes at once."""
 
+import math
 import secrets
 import time
 from collections.abc import Collection
@@ -7,40 +8,39 @@ from contextlib import suppress
 
 from domain.room import clocks
 from domain.room.commands import NoteAligned, NoteTables, RecordResults, RoomCommand, Tick
+from domain.room.state import Room, RoomTable
 from services.eventstore.errors import Superseded
-from services.limits.memory import StoreMemory
 from services.process.clock import now_ms
 from services.rooms.aggregate import RoomRepository, RoomStream
 from services.rooms.removal import Remover
 from services.rooms.tables import RoomTables, all_of
 
-# While the store is too full for a next deal, a room looks again this often.
-_FULL_MS = 5000
+# While its host's limits hold up a table, a room looks again this often.
+_HELD_MS = 5000
 # A round that has run out waits for the heartbeat which shows that no outage took its time.
 _HEARTBEAT_MS = 100
 
 
 class Reconciler:
-    def __init__(
-        self, rooms: RoomRepository, tables: RoomTables, remover: Remover, memory: StoreMemory
-    ) -> None:
+    def __init__(self, rooms: RoomRepository, tables: RoomTables, remover: Remover) -> None:
         self._rooms = rooms
         self._tables = tables
         self._remover = remover
-        self._memory = memory
 
     async def reconcile(self, room_id: str, seconds: float) -> int:
         """Works for about this long, and gives when the room is next due. Raises `NotFound` if it is gone."""
         give_up = time.monotonic() + seconds
         while True:
             stream = await self._rooms.load(room_id)
-            head = stream.head
+            head, began = stream.head, now_ms()
             with suppress(Superseded):
                 if not await self._do_one_thing(stream):
                     now = now_ms()
                     due = clocks.due(head.state, inspected_at=now)
                     if due <= now:
-                        due = now + (_HEARTBEAT_MS if await self._memory.has_space() else _FULL_MS)
+                        is_ending = (clocks.round_end(head.state) or math.inf) <= now + _HELD_MS
+                        is_held = not is_ending and _due_tables(head.state, began)
+                        due = now + (_HELD_MS if is_held else _HEARTBEAT_MS)
                     return due
             if time.monotonic() > give_up:
                 return now_ms()
@@ -82,26 +82,34 @@ class Reconciler:
         return bool(head.state.clearing) or stream.head is not head
 
     async def _make_tables(self, stream: RoomStream) -> bool:
-        head, now = stream.head, now_ms()
-        if (round_ := head.state.open_round) is None or head.state.is_closed:
+        head, round_ = stream.head, stream.head.state.open_round
+        if round_ is None or not (due := _due_tables(head.state, now_ms())):
             return False
-        is_stopped = round_.stopped_at is not None
-        if not (due := [each for each in round_.planned.values() if each.at <= now or is_stopped]):
-            return False
-        # A round's first tables were admitted when it started. Later deals wait for space in the store.
-        is_admitted = not round_.tables and len(round_.planned) == round_.places
-        has_space = is_admitted or await self._memory.has_space()
-        if not has_space and not is_stopped:
-            return False
-        exist = await all_of(self._tables.make(stream, head, each, has_space=has_space) for each in due)
-        made = [each.id for each, exists in zip(due, exist, strict=True) if exists]
-        await self._commit(
-            stream, NoteTables(now_ms(), made, [each.id for each in due if each.id not in made])
+        # A round's first tables were counted when it started. Later deals and latecomers' tables were not.
+        first_at = None if round_.tables else min(each.at for each in due)
+        exist = await all_of(
+            self._tables.make(stream, head, each, is_admitted=each.at == first_at) for each in due
         )
-        return True
+        made = [each.id for each, exists in zip(due, exist, strict=True) if exists]
+        # A table that has to wait must not keep a stopped round from ending.
+        waiting = (
+            []
+            if round_.stopped_at
+            else [each.id for each, exists in zip(due, exist, strict=True) if exists is None]
+        )
+        dropped = [each.id for each in due if each.id not in made + waiting]
+        if made or dropped:
+            await self._commit(stream, NoteTables(now_ms(), made, dropped))
+        return bool(made or dropped)
 
     async def _commit(self, stream: RoomStream, command: RoomCommand) -> bool:
         def plan(latest: RoomStream) -> RoomCommand | None:
             return None if latest.head.state.is_closed else command
 
         return (await self._rooms.commit(stream.id, plan, loaded=stream)).appended
+
+
+def _due_tables(room: Room, now: int) -> list[RoomTable]:
+    if (round_ := room.open_round) is None or room.is_closed:
+        return []
+    return [each for each in round_.planned.values() if each.at <= now or round_.stopped_at is not None]

@@ -56,7 +56,9 @@ class RoomSeats:
             return ClaimSeat(now_ms(), seat, holder)
 
         try:
-            game, step, _ = await self._tables.commit(table.id, plan, retry, caller.token, guard=guard)
+            game, step, _ = await self._tables.commit(
+                table.id, plan, retry, caller.token, guard=guard, address=caller.address()
+            )
         except NotFound:
             raise not_seated("Your game has been deleted.") from None
         if game.head.state.seats[seat].player not in PEOPLE:

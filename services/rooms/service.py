@@ -29,7 +29,6 @@ from services.eventstore.idempotency import RetryKey
 from services.eventstore.keys import claim
 from services.eventstore.tokens import new_proof, token_from
 from services.limits.rates import RateLimit
-from services.limits.storage import Allowance, StorageQuota
 from services.limits.tables import TableLimits
 from services.process.clock import now_ms
 from services.rooms import tokens
@@ -40,15 +39,11 @@ from services.rooms.removal import Remover
 from services.rooms.tables import RoomTables
 from services.tables.caller import MIN_PROOF_LENGTH, Caller, checked_key
 from services.tables.ids import new_game_id
-from services.tables.service import BYTES_BESIDE_A_STREAM
 
 log = structlog.get_logger()
 
 # A school of 300 behind one address can each mistype in the same minute.
 WRONG_CODES_PER_MINUTE = 400
-# The actions that a filling store refuses.
-_GROWING = ("add", "edit", "set", "start_round")
-_TABLE_BYTES = 5000
 # A request that deletes a room or erases a member works at it for this long. A worker does the rest.
 _REMOVING_SECONDS = 5
 
@@ -68,7 +63,6 @@ class RoomService:
         remover: Remover,
         reconciler: Reconciler,
         limits: TableLimits,
-        quota: StorageQuota,
     ) -> None:
         self._rooms = rooms
         self._codes = room_codes
@@ -76,21 +70,19 @@ class RoomService:
         self._remover = remover
         self._reconciler = reconciler
         self._limits = limits
-        self._quota = quota
         self._wrong_codes = RateLimit("wrong codes", WRONG_CODES_PER_MINUTE)
 
     async def create(self, caller: Caller, form: RoomForm) -> RoomAnswer:
         key, room_id, address = checked_key(caller, MIN_PROOF_LENGTH), new_game_id(), caller.address()
         retry = RetryKey.of("room", key, "create", form.model_dump(exclude_defaults=True))
-        allowance, proof = await self._quota.of_address(address), key or new_proof()
+        proof = key or new_proof()
         made = self._rooms.store.key(room_id) if retry is None else claim(retry.key)
-        await self._limits.admit(address, made, allowance)
-        outcome = await self._rooms.create(room_id, create(form, now_ms()), retry, proof)
+        await self._limits.admit(address, made)
+        outcome = await self._rooms.create(room_id, create(form, now_ms()), retry, proof, address=address)
         if outcome.stream.head.state.is_closed:
             raise no_such_room()
         if outcome.appended:
             log.info("room created", room_id=room_id)
-            await self._quota.charge(allowance, outcome.step.entry.size + BYTES_BESIDE_A_STREAM)
         return RoomAnswer(outcome.step, None, token_from(proof, outcome.step.stamp))
 
     async def find(self, caller: Caller, code: str) -> Room:
@@ -104,17 +96,13 @@ class RoomService:
     async def join(self, room_id: str, caller: Caller, form: RoomJoinForm) -> RoomAnswer:
         key, address = checked_key(caller, MIN_PROOF_LENGTH), caller.address()
         retry, proof = RetryKey.of("join", key, "join", form.model_dump()), key or new_proof()
-        allowance = await self._quota.of_address(address)
 
         def plan(_: RoomStream) -> RoomCommand:
             self._wrong_codes.require_below_limit(address)
-            allowance.require_share()
             return JoinRoom(now_ms(), form, secrets.token_hex(16))
 
         with self._counting_wrong_codes(address):
-            stream, step, appended = await self._rooms.commit(room_id, plan, retry, proof)
-        if appended:
-            await self._quota.charge(allowance, step.entry.size)
+            stream, step, _ = await self._rooms.commit(room_id, plan, retry, proof, address=address)
         token = token_from(proof, step.stamp)
         return RoomAnswer(step, tokens.holder(stream, Caller(token).token_hash), token)
 
@@ -167,37 +155,39 @@ class RoomService:
     async def _act(
         self, stream: RoomStream, address: str, action: RoomAction, retry: RetryKey | None
     ) -> VersionedRoom:
-        allowance, entropy, tables = await self._quota.of_address(address), secrets.token_hex(16), 0
-        if action.type in _GROWING:
-            allowance.require_space()
+        entropy = secrets.token_hex(16)
         if isinstance(action, OpenRoom):
-            allowance.require_share()
             entropy = await self._codes.reserve(stream.id)
         elif isinstance(action, StartRound):
-            tables = await self._admit_round(stream.head.state, action, address, allowance)
+            await self._admit_round(stream.head.state, action, address)
         differ = action.type in ("pause", "resume") and await self._tables.differ_in_pause(stream.head.state)
-        outcome = await self._rooms.commit(
-            stream.id,
-            lambda _: HostRoom(now_ms(), action, entropy, differ),
-            retry,
-            even_if_full=isinstance(action, EraseMember),
-        )
-        if outcome.appended:
-            await self._quota.charge(allowance, outcome.step.entry.size + tables * _TABLE_BYTES)
-        elif isinstance(action, OpenRoom):
-            await self._codes.give_up(stream.id, codes.new_code(entropy))
+        is_unused = False
+        try:
+            outcome = await self._rooms.commit(
+                stream.id,
+                lambda _: HostRoom(now_ms(), action, entropy, differ),
+                retry,
+                even_if_full=isinstance(action, EraseMember),
+                address=address,
+            )
+            is_unused = not outcome.appended
+        except Refusal:
+            is_unused = True
+            raise
+        finally:
+            if is_unused and isinstance(action, OpenRoom):
+                await self._codes.give_up(stream.id, codes.new_code(entropy))
         return outcome.step
 
-    async def _admit_round(self, room: Room, form: StartRound, address: str, allowance: Allowance) -> int:
-        """Counts its tables against the address's limit, and gives their number."""
+    async def _admit_round(self, room: Room, form: StartRound, address: str) -> None:
+        """Counts its first tables against the address's limit."""
         try:
             tables = tables_needed(room, form)
         except Refusal:
             # The commit refuses it too, unless the same request has just started that round.
-            return 0
-        ticket = f"{room.id} {room.round and room.round.number}"
-        await self._limits.admit(address, self._rooms.store.key(ticket), allowance, ticket, tables)
-        return tables
+            return
+        ticket = f"{room.id} {room.round and room.round.number} {tables}"
+        await self._limits.admit(address, self._rooms.store.key(ticket), ticket, tables)
 
     async def _align_tables(self, room_id: str) -> None:
         """A worker would tell the tables in a moment. This way a pause or a release holds by the answer."""

@@ -18,9 +18,12 @@ from domain.room.state import Room, RoomTable
 from domain.room.tables import is_wanted, next_alignment, started_table
 from domain.table.commands import Command, Host
 from domain.table.views import ranks_of
+from services.eventstore.charges import Cost, Purpose
 from services.eventstore.entries import Private
-from services.eventstore.errors import NotFound
+from services.eventstore.errors import NoSpace, NotFound
 from services.eventstore.store import EventStore
+from services.limits.tables import TableLimits
+from services.limits.tariffs import host_of
 from services.process.clock import now_ms
 from services.process.pacing import time_slice
 from services.rooms import tokens
@@ -35,27 +38,38 @@ T = TypeVar("T")
 
 
 class RoomTables:
-    def __init__(self, rooms: RoomRepository, tables: TableRepository) -> None:
+    def __init__(self, rooms: RoomRepository, tables: TableRepository, limits: TableLimits) -> None:
+        self._limits = limits
         self._rooms = rooms
         self._tables = tables
 
     async def make(
-        self, stream: RoomStream, head: VersionedRoom, planned: RoomTable, *, has_space: bool
-    ) -> bool:
-        """Whether the table now exists. It is stored already started, in one write."""
+        self, stream: RoomStream, head: VersionedRoom, planned: RoomTable, *, is_admitted: bool
+    ) -> bool | None:
+        """Whether the table now exists, or None if its host's limits make it wait. It is stored started."""
         room, round_, store = head.state, head.state.round, self._tables.store
         assert round_ is not None
-        if not has_space or not is_wanted(room, round_, planned):
+        if not is_wanted(room, round_, planned):
             # A process may have made it, and died before it could tell the room.
             return bool(await store.read(planned.id, count=1))
+        if not is_admitted:
+            try:
+                await self._limits.admit_for(host_of(room.id), store.key(planned.id))
+            except Refusal:
+                return bool(await store.read(planned.id, count=1)) or None
         async with time_slice():
             game = started_table(room, round_, planned, now_ms(), secrets.token_hex(32))
             first: Private = {"format": TABLE.format, "token": tokens.host_token_hash(stream)}
             entries = new_entries(game.events, first)
         guard = self._rooms.guard(room.id, head)
-        if await self._tables.create_from(
-            planned.id, entries, self._tables.projection(game.table), guard=guard
-        ):
+        cost = Cost(Purpose.UPKEEP if is_admitted else Purpose.NEW, (host_of(room.id),))
+        try:
+            is_new = await self._tables.create_from(
+                planned.id, entries, self._tables.projection(game.table), guard=guard, cost=cost
+            )
+        except NoSpace:
+            return None
+        if is_new:
             log.info("table created", game_id=planned.id, game=game.table.ruleset.name, room_id=room.id)
         return True
 

@@ -29,7 +29,7 @@ BOTS = Work("bots", "bots", 32, "bots:play")
 # Someone is looking at a screen, so reviews go before games of bots alone.
 REVIEWS = Work("reviews", BACKGROUND, 1, "reviews:advance", is_urgent=True)
 BACKGROUND_VOTES = Work("background:votes", BACKGROUND, 100, "votes:count")
-BACKGROUND_BOTS = Work("background:bots", BACKGROUND, 32, "bots:play_alone")
+BACKGROUND_BOTS = Work("background:bots", BACKGROUND, 32, "bots:play")
 
 WORK = {
     each.due_set: each

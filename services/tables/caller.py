@@ -19,7 +19,7 @@ class Caller:
         self.token = token
         self.token_hash = None if token is None else fingerprint(token)
         self.idempotency_key = idempotency_key
-        # Worked out on demand, since a move never needs it.
+        # It is worked out on demand, since a read never needs it.
         self.address = address
         # The token is the admin key.
         self.is_operator = False

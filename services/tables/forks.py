@@ -8,7 +8,7 @@ from typing import NamedTuple
 import orjson
 import structlog
 
-from domain.errors import Refusal, invalid
+from domain.errors import invalid
 from domain.table.commands import Fork
 from domain.table.decide import decide
 from domain.table.erasure import unnamed
@@ -25,8 +25,7 @@ from services.eventstore.repository import CLAIM_MS, new_entry
 from services.eventstore.stream import VersionedState
 from services.eventstore.tokens import new_proof, token_from
 from services.eventstore.writes import Claim
-from services.limits.memory import StoreMemory
-from services.limits.storage import StorageQuota
+from services.limits import tariffs
 from services.limits.tables import TableLimits
 from services.process.clock import now_ms
 from services.process.pacing import time_slice
@@ -36,7 +35,7 @@ from services.tables.caller import MIN_PROOF_LENGTH, Caller, checked_key
 from services.tables.entries import new_entries
 from services.tables.ids import new_game_id
 from services.tables.names import with_visible_name
-from services.tables.service import BYTES_BESIDE_A_STREAM, Answer
+from services.tables.service import Answer
 
 log = structlog.get_logger()
 
@@ -59,15 +58,11 @@ class ForkService:
         token_check: tokens.TokenCheck,
         claims: Claims,
         table_limits: TableLimits,
-        quota: StorageQuota,
-        memory: StoreMemory,
     ) -> None:
         self._repository = repository
         self._token_check = token_check
         self._claims = claims
         self._table_limits = table_limits
-        self._quota = quota
-        self._memory = memory
         # One at a time: each holds megabytes, and must see the room that the one before it took.
         self._long_forks = asyncio.Lock()
 
@@ -102,7 +97,7 @@ class ForkService:
     ) -> VersionedTable:
         game_id, store = new_game_id(), self._repository.store
         made = store.key(game_id) if retry is None else claim(retry.key)
-        await self._table_limits.admit(address, made, await self._quota.of_address(address))
+        await self._table_limits.admit(address, made)
         async with self._long_forks if command.moment > _LONG_GAME_EVENTS else nullcontext():
             # A client that gave up waiting may have sent the same request again.
             if earlier := await self._earlier_answer(retry):
@@ -110,23 +105,21 @@ class ForkService:
             table, entries = await _copy(old, old.entry_at(command.moment).version, game_id, retry)
             step = _fork_step(table, command._replace(at=now_ms()), retry, proof)
             entries.append(step.entry)
-            size = sum(entry.size for entry in entries) + BYTES_BESIDE_A_STREAM
-            allowance = await self._quota.of_address(address)
-            allowance.require_space()
-            if not await self._memory.has_space(size):
-                raise Refusal(
-                    "store_full", "The store has no room for so long a game. Try later.", retry_after=30
-                )
+            cost = tariffs.of_table(None, None, step.state, is_asked=True)
             try:
                 taken = None if retry is None else Claim(retry.key, CLAIM_MS)
                 await self._repository.create_from(
-                    game_id, entries, self._repository.projection(step.state), claim=taken
+                    game_id,
+                    entries,
+                    self._repository.projection(step.state),
+                    claim=taken,
+                    cost=cost,
+                    address=address,
                 )
             except AlreadyClaimed:
                 if earlier := await self._earlier_answer(retry):
                     return earlier
                 raise NotFound(TABLE.kind) from None
-            await self._quota.charge(allowance, size)
         log.info("table forked", game_id=game_id, game=table.ruleset.name)
         return step
 

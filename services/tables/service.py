@@ -23,7 +23,6 @@ from services.eventstore.keys import claim
 from services.eventstore.repository import MAX_RACES, Outcome
 from services.eventstore.tokens import new_proof, token_from
 from services.limits.leaves import require_leave_left
-from services.limits.storage import Allowance, StorageQuota
 from services.limits.tables import TableLimits
 from services.process.clock import now_ms
 from services.tables import tokens
@@ -36,9 +35,6 @@ from services.tables.permissions import require_ended
 from services.tables.rematches import find_rematch, has_lapsed, rematch_form
 
 log = structlog.get_logger()
-
-# Its keys, summary and index entries.
-BYTES_BESIDE_A_STREAM = 1500
 
 
 class Answer(NamedTuple):
@@ -53,13 +49,11 @@ class TableService:
         repository: TableRepository,
         token_check: tokens.TokenCheck,
         table_limits: TableLimits,
-        quota: StorageQuota,
         leaves_per_seat: int,
     ) -> None:
         self._repository = repository
         self._token_check = token_check
         self._table_limits = table_limits
-        self._quota = quota
         self._leaves_per_seat = leaves_per_seat
 
     async def create(self, caller: Caller, form: TableForm) -> Answer:
@@ -82,53 +76,41 @@ class TableService:
         proof: str,
         check: Callable[[TableStream], None] = lambda _: None,
     ) -> Answer:
-        def plan(stream: TableStream, allowance: Allowance) -> Command:
+        def plan(stream: TableStream) -> Command:
             check(stream)
             table = stream.head.state
-            if table.status == "waiting":
-                allowance.require_share()
-                if sum(seat.leaves for seat in table.seats) >= len(table.seats):
-                    allowance.require_space()
             free = next((index for index, seat in enumerate(table.seats) if seat.is_free), 0)
             return Join(now_ms(), with_visible_name(form, free))
 
-        stream, step, _ = await self._metered(game_id, caller, plan, retry, proof)
+        stream, step, _ = await self._commit(game_id, caller, plan, retry, proof)
         token = token_from(proof, step.stamp)
         await self._token_check.require_standing(stream, fingerprint(token))
         return Answer(step, step.events[0]["seat"], token)
 
     async def start(self, game_id: str, caller: Caller) -> Answer:
-        def plan(stream: TableStream, allowance: Allowance) -> Command:
+        def plan(stream: TableStream) -> Command:
             seat = tokens.holder(stream, caller.token_hash)
             if seat is not None and not stream.head.state.settings["rematch"]:
                 raise Refusal("not_allowed", "Only the host starts a game early. Send the host_token.")
-            allowance.require_share()
             return Start(now_ms())
 
-        return _answer(caller, await self._metered(game_id, caller, plan, _retry(caller, "start")))
+        return _answer(caller, await self._commit(game_id, caller, plan, _retry(caller, "start")))
 
     async def act(self, game_id: str, caller: Caller, body: object) -> Answer:
-        def plan(stream: TableStream, allowance: Allowance | None = None) -> Command:
+        def plan(stream: TableStream) -> Command:
             seat, table = tokens.seat_of(stream, caller.token_hash), stream.head.state
             action = read_action(table.ruleset, body, table.rules.say)
-            if allowance is not None:
-                allowance.require_space()
             return Act(now_ms(), seat, action)
 
-        retry = _retry(caller, "actions", body)
-        if _type_of(body) == "say":
-            return _answer(caller, await self._metered(game_id, caller, plan, retry))
-        return _answer(caller, await self._commit(game_id, caller, plan, retry))
+        return _answer(caller, await self._commit(game_id, caller, plan, _retry(caller, "actions", body)))
 
     async def leave(self, game_id: str, caller: Caller) -> Answer:
-        def plan(stream: TableStream, allowance: Allowance) -> Command:
+        def plan(stream: TableStream) -> Command:
             seat, table = tokens.seat_of(stream, caller.token_hash), stream.head.state
             require_leave_left(table, seat, self._leaves_per_seat)
-            if table.status == "playing" and table.seats[seat].leaves and not table.seats[seat].away:
-                allowance.require_space()
             return Leave(now_ms(), seat)
 
-        answer = _answer(caller, await self._metered(game_id, caller, plan, _retry(caller, "leave")))
+        answer = _answer(caller, await self._commit(game_id, caller, plan, _retry(caller, "leave")))
         return Answer(answer.step, None) if answer.step.state.status == "waiting" else answer
 
     async def come_back(self, game_id: str, caller: Caller) -> Answer:
@@ -159,7 +141,7 @@ class TableService:
         ):
             log.info("seat erased", game_id=game_id, seat=seat)
         # The key is spent last, so that the retry of a request that was cut off finishes its work.
-        stream = await self._repository.confirm(game_id, retry)
+        stream = await self._repository.confirm(game_id, retry, caller.address())
         return Answer(stream.head, None if caller.is_operator else tokens.holder(stream, caller.token_hash))
 
     async def rematch(self, game_id: str, caller: Caller, entropy: str | None = None) -> Answer:
@@ -190,7 +172,9 @@ class TableService:
             return None if table.seats[seat].joined or was_removed else Join(now_ms(), form, seat)
 
         guard = self._repository.guard(game_id, old.head)
-        stream, step, _ = await self._repository.commit(new_id, plan, retry, caller.token, guard=guard)
+        stream, step, _ = await self._repository.commit(
+            new_id, plan, retry, caller.token, guard=guard, address=caller.address()
+        )
         # The seat's present token may be one that the host has given to somebody else.
         joined = max(each["version"] for each in _joins(stream, seat) if each["version"] <= step.version)
         token = token_from(caller.token, stream.entry_at(joined).stamp)
@@ -217,13 +201,13 @@ class TableService:
         events = create(Create(now_ms(), form, secrets.token_hex(32), rematch_of is not None))
         made = self._repository.store.key(game_id) if retry is None else claim(retry.key)
         address = caller.address()
-        allowance = await self._quota.of_address(address)
-        await self._table_limits.admit(address, made, allowance, ticket)
+        await self._table_limits.admit(address, made, ticket)
         host = tokens.host_token_hash(rematch_of) if rematch_of and form.moderated else None
         guard = None if rematch_of is None else self._repository.guard(rematch_of.id, rematch_of.head)
-        outcome = await self._repository.create(game_id, events, retry, proof, token_hash=host, guard=guard)
+        outcome = await self._repository.create(
+            game_id, events, retry, proof, token_hash=host, guard=guard, address=address
+        )
         if outcome.appended:
-            await self._charge(allowance, outcome.step, BYTES_BESIDE_A_STREAM)
             log.info("table created", game_id=game_id, game=form.game)
         return outcome.step
 
@@ -246,7 +230,7 @@ class TableService:
     ) -> Outcome[Table]:
         """A new step proves that its token stood. A retry or a refusal proves nothing, so it is checked."""
         try:
-            outcome = await self._repository.commit(game_id, plan, retry, proof)
+            outcome = await self._repository.commit(game_id, plan, retry, proof, address=caller.address())
         except Refusal:
             stream = self._repository.cached(game_id) or await self._repository.load(game_id)
             await self._token_check.require_standing(stream, caller.token_hash)
@@ -254,26 +238,6 @@ class TableService:
         if not outcome.appended:
             await self._token_check.require_standing(outcome.stream, caller.token_hash)
         return outcome
-
-    async def _metered(
-        self,
-        game_id: str,
-        caller: Caller,
-        plan: Callable[[TableStream, Allowance], Command],
-        retry: RetryKey | None,
-        proof: str | None = None,
-    ) -> Outcome[Table]:
-        """Commits a step that is not a move, and so counts against its client's share of the store."""
-        allowance = await self._quota.of_address(caller.address())
-        outcome = await self._commit(game_id, caller, lambda stream: plan(stream, allowance), retry, proof)
-        if outcome.appended:
-            await self._charge(allowance, outcome.step)
-        return outcome
-
-    async def _charge(self, allowance: Allowance, step: VersionedTable, more: int = 0) -> None:
-        """Whoever leaves a table to bots alone also pays for their moves."""
-        game_id = None if step.state.has_people else step.state.id
-        await self._quota.charge(allowance, step.entry.size + more, also_for=game_id)
 
 
 def _joins(stream: TableStream, seat: int) -> list[Json]:

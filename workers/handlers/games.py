@@ -22,13 +22,8 @@ async def load(batch: Batch, game_id: str) -> TableStream:
     return await batch.backend.worker_repository.load(game_id, batch.most_steps)
 
 
-async def commit_due(
-    batch: Batch, stream: TableStream, kind: clocks.Queue, choose: Choose, sizes: list[int] | None = None
-) -> int | None:
-    """Gives when the game is next due. One that is due again at once goes on, which saves a job.
-
-    The size of each step that is stored is added to `sizes`.
-    """
+async def commit_due(batch: Batch, stream: TableStream, kind: clocks.Queue, choose: Choose) -> int | None:
+    """Gives when the game is next due. One that is due again at once goes on, which saves a job."""
     repository, due = batch.backend.worker_repository, 0
 
     def plan(stream: TableStream) -> Command | None:
@@ -50,8 +45,6 @@ async def commit_due(
             # A stored game of bots alone may wait outside the background, and only an append moves it there.
             return clocks.due(step.state).get(kind)
         batch.count_step(due)
-        if sizes is not None:
-            sizes.append(step.entry.size)
         next_due = repository.due(step).get(batch.work.due_set)
         if next_due is None or next_due > now_ms() or not batch.has_time():
             return next_due

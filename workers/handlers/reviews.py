@@ -1,9 +1,12 @@
 """Makes reviews, a slice at a time, so that whatever people wait for at a table goes first."""
 
-from services.eventstore.errors import NotFound
+from services.eventstore.errors import NoSpace, NotFound
 from services.process.clock import now_ms
 from services.scheduling.leases import NextDue
 from workers.batch import SLICE_MS, Batch
+
+# A slice that cannot be stored is wasted, so it is seldom tried again.
+_HELD_MS = 60_000
 
 
 async def advance(batch: Batch) -> NextDue:
@@ -16,8 +19,12 @@ async def advance(batch: Batch) -> NextDue:
         except NotFound:
             await backend.reviews.discard(game_id)
             raise
-        # If this stores anything, its append sets when the review is next due.
-        if (due := await backend.reviews.advance(game, now_ms() + SLICE_MS)) is not None:
+        try:
+            # If this stores anything, its append sets when the review is next due.
+            due = await backend.reviews.advance(game, now_ms() + SLICE_MS)
+        except NoSpace:
+            return now_ms() + _HELD_MS
+        if due is not None:
             batch.count_step(due)
         return due
 

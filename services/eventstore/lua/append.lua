@@ -1,5 +1,5 @@
 -- Adds one step to a stream. Its own key is the heartbeat, and its own arguments are named below.
-local decided_at, resumed, retry_key = unpack(ARGV, 10, 12)
+local decided_at, resumed, retry_key = unpack(ARGV, 11, 13)
 
 -- A stamp is random, so it names one version of one history. The caller looked for its idempotency
 -- key in that history: if the stamp still stands, so does that check.
@@ -7,10 +7,11 @@ local refused = objection()
 if refused then return refused end
 if retry_key ~= '' and redis.call('HEXISTS', receipts, retry_key) == 1 then return -4 end
 if decided_at ~= '' then
-  local clock, at = read_clock(KEYS[7]), tonumber(decided_at)
+  local clock, at = read_clock(KEYS[9]), tonumber(decided_at)
   -- A step with an old time would shorten the next turn, unless an outage is about to make up for that.
   local is_made_up_for = clock.is_outage or clock.resumed > at
   if at - clock.now > OUTAGE_MS or (clock.now - at > OUTAGE_MS and not is_made_up_for) then return -1 end
   if resumed ~= '' and (clock.is_outage or clock.resumed ~= tonumber(resumed)) then return -1 end
 end
-return store(8, 13)
+local charge = admit(today, yesterday, terms)
+return charge and store(10, 14, charge) or -6

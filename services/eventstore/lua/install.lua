@@ -1,7 +1,7 @@
 -- Makes a whole history the stream's: the steps of its draft, if it has one, and then those given here.
 -- If another stream holds the claim, it returns that stream's id.
-local draft, claim, removals = unpack(KEYS, 7, 9)
-local draft_stamp, claim_ms = unpack(ARGV, 10, 11)
+local draft, claim, removals = unpack(KEYS, 9, 11)
+local draft_stamp, claim_ms = unpack(ARGV, 11, 12)
 
 if claim_ms ~= '' then
   local holder = redis.call('GET', claim)
@@ -11,6 +11,8 @@ local refused = objection()
 if refused then return refused end
 -- A stream has one draft, so no erasure can end while the draft of another still holds what it removed.
 if last_stamp(draft) ~= draft_stamp then return -5 end
+local charge = admit(today, yesterday, terms)
+if not charge then return -6 end
 
 if draft_stamp ~= '' then
   redis.call('RENAME', draft, stream)
@@ -18,7 +20,7 @@ if draft_stamp ~= '' then
 elseif expected ~= '' then
   redis.call('DEL', stream)
 end
-store(10, 12)
+store(12, 13, charge)
 if claim_ms ~= '' then redis.call('SET', claim, id, 'PX', claim_ms) end
 if expected ~= '' then
   -- The hash of a request would confirm a guess at words that have been removed.

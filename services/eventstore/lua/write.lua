@@ -1,10 +1,10 @@
 -- What append.lua and install.lua share: they write steps with all that follows from them, or nothing.
--- KEYS: the six named below, the script's own, then sorted sets.
--- ARGV: the nine named below and the script's own, where '' stands for none;
+-- KEYS: the eight named below, the script's own, then sorted sets.
+-- ARGV: the ten named below and the script's own, where '' stands for none;
 --       then a member and a score ('' removes it) for each sorted set; then the steps.
 -- Both return 1 when written, and otherwise one of the codes that writer.py lists.
-local stream, summary_key, attempts, feed, guard, receipts = unpack(KEYS, 1, 6)
-local id, expected, guard_stamp, even_if_full, summary, record, feed_records, channel, notice = unpack(ARGV, 1, 9)
+local stream, summary_key, attempts, feed, guard, receipts, today, yesterday = unpack(KEYS, 1, 8)
+local id, expected, guard_stamp, even_if_full, summary, record, feed_records, channel, terms, notice = unpack(ARGV, 1, 10)
 
 -- Every check comes before the first write, because Redis does not roll a script back.
 local function objection()
@@ -13,7 +13,7 @@ local function objection()
   if guard ~= stream and last_stamp(guard) ~= guard_stamp then return -3 end
 end
 
-local function store(first_set, first_member)
+local function store(first_set, first_member, charge)
   if even_if_full ~= '' then write_even_if_full(stream) end
   add_steps(stream, first_member + 2 * (#KEYS - first_set + 1))
   for i = first_set, #KEYS do
@@ -21,6 +21,7 @@ local function store(first_set, first_member)
     local member, score = ARGV[at], ARGV[at + 1]
     if score == '' then redis.call('ZREM', KEYS[i], member) else redis.call('ZADD', KEYS[i], score, member) end
   end
+  charge()
   redis.call('HDEL', attempts, id)
   if record ~= '' then add_to_feed(feed, feed_records, record) end
   redis.call('SET', summary_key, ARGV[#ARGV - 2] .. ' ' .. summary)

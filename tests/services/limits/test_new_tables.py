@@ -7,7 +7,8 @@ from domain.errors import Refusal
 from services.eventstore.redis.client import PipelinedClient
 from services.eventstore.redis.connections import at_url, in_memory
 from services.limits import tables
-from services.limits.storage import Allowance
+from services.limits.memory import StoreMemory
+from services.limits.storage import StorageQuota
 from services.limits.tables import TableLimits
 from tests.support.servers import Api
 from tests.support.tables import HttpTable, at_once, ended_table, headers, new_key, ok, refusal
@@ -113,12 +114,12 @@ async def pipelined(request):
 
 @pytest.mark.anyio
 async def test_each_place_comes_back_after_its_minute(pipelined, monkeypatch):
-    limits = TableLimits(pipelined, per_minute=2)
+    limits = TableLimits(pipelined, StorageQuota(pipelined, StoreMemory(pipelined, 80)), per_minute=2)
 
     async def wait_at(second):
         monkeypatch.setattr(tables, "now_ms", lambda: 1_800_000_000_000 + second * 1000)
         try:
-            await limits.admit("192.0.2.1", new_key(), Allowance())
+            await limits.admit("192.0.2.1", new_key())
         except Refusal as refused:
             return refused.facts["retry_after"]
         return 0
@@ -132,5 +133,7 @@ async def test_each_place_comes_back_after_its_minute(pipelined, monkeypatch):
 @pytest.mark.anyio
 async def test_zero_turns_the_limit_off(pipelined):
     for _ in range(3):
-        await TableLimits(pipelined, per_minute=0).admit("192.0.2.1", new_key(), Allowance())
+        await TableLimits(pipelined, StorageQuota(pipelined, StoreMemory(pipelined, 80)), per_minute=0).admit(
+            "192.0.2.1", new_key()
+        )
     assert await pipelined.call("KEYS", "*") == []

@@ -10,6 +10,7 @@ from domain.log.model import Log
 from domain.table.commands import Abandon, Leave, Return
 from domain.table.forms import ForkForm
 from services.backend import Backend
+from services.eventstore.idempotency import fingerprint
 from services.process.clock import now_ms
 from services.settings import Settings
 from services.tables import forks
@@ -89,7 +90,7 @@ async def test_a_fork_is_charged_its_size_and_never_takes_the_room_of_running_ga
         client.config_set("maxmemory", 2**32)
         await fork(backend, form)
         [usage] = client.keys("tablee:usage:*")
-        assert 0.99 * size < sum(map(int, client.hvals(usage))) < 1.01 * size
+        assert 0.99 * size < int(client.hget(usage, fingerprint("192.0.2.1"))) < 1.01 * size
 
         client.config_set("maxmemory", round((client.info("memory")["used_memory"] + size / 2) / 0.8))
         with pytest.raises(Refusal, match="no room for so long a game"):

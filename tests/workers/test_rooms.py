@@ -78,7 +78,7 @@ async def work(backend, client):
 def _workers_alone(monkeypatch):
     """No request helps, and only this process's clock says what time it is."""
     monkeypatch.setattr(commands.RoomService, "_align_tables", lambda *_: asyncio.sleep(0))
-    monkeypatch.setattr(commands, "_DELETING_SECONDS", 0)
+    monkeypatch.setattr(commands, "_REMOVING_SECONDS", 0)
     monkeypatch.setattr(repository, "_TIMED_TRIES", 0)
 
 

@@ -22,6 +22,8 @@ from domain.errors import Refusal, invalid
 T = TypeVar("T")
 
 WEEK_SECONDS = 604_800
+# A request's list of plain values, or its object, holds at most this many. Stored options may hold more.
+MAX_ITEMS = 100
 
 
 def folded(value: object) -> object:
@@ -65,6 +67,9 @@ AsTyped = AfterValidator(_plain_number)
 Seconds = Annotated[float, Field(strict=True, ge=0.2, le=WEEK_SECONDS), AsTyped]
 Count = Annotated[int, Field(strict=True, ge=0, le=2**53)]
 Flag = Annotated[bool, Field(strict=True)]
+# These put the limit in a schema. The API checks it as it parses a body, so stored logs are not held to it.
+FEW_ITEMS = Field(json_schema_extra={"maxItems": MAX_ITEMS})
+FEW_FIELDS = Field(json_schema_extra={"maxProperties": MAX_ITEMS})
 
 
 class Form(BaseModel):

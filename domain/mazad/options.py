@@ -7,7 +7,7 @@ from pydantic import Field, TypeAdapter
 from domain.errors import invalid
 from domain.mazad.cards import EVENTS, TRICKS, TRICKS_A_SEAT, EventCard, TrickCard
 from domain.ruleset import Json
-from domain.wire import WEEK_SECONDS, Form, OneOf, Seconds, read
+from domain.wire import FEW_FIELDS, WEEK_SECONDS, Form, OneOf, Seconds, read
 
 # Five votes that each turn up three cards, then a fourth for want of a majority.
 MIN_EVENTS = 20
@@ -27,8 +27,12 @@ class MazadOptions(Form):
         default_factory=lambda: None,
         description="How long a vote lasts; null for no limit. Left out, it is three times turn_seconds.",
     )
-    tricks: dict[TrickCard, Copies] = Field(TRICKS, description="The whole deck of tricks: copies by name.")
-    events: dict[EventCard, Copies] = Field(EVENTS, description="The whole deck of events: copies by name.")
+    tricks: Annotated[dict[TrickCard, Copies], FEW_FIELDS] = Field(
+        TRICKS, description="The whole deck of tricks: copies by name."
+    )
+    events: Annotated[dict[EventCard, Copies], FEW_FIELDS] = Field(
+        EVENTS, description="The whole deck of events: copies by name."
+    )
 
 
 def settle_options(sent: Json, seats: int, turn_seconds: float | None) -> Json:

@@ -8,7 +8,7 @@ from domain.errors import invalid
 from domain.nambarz.arithmetic import OPERATIONS, Operation
 from domain.nambarz.cards import JOKER_COPIES, deck
 from domain.ruleset import Json
-from domain.wire import AsTyped, Form, OneOf, among, read
+from domain.wire import FEW_ITEMS, AsTyped, Form, OneOf, among, read
 
 HAND_SIZE = 7
 
@@ -22,6 +22,7 @@ MaxCards = Annotated[int, Field(strict=True, ge=2, le=5, description="The most c
 Operations = Annotated[
     list[Operation],
     Field(min_length=1, description="The operations allowed in a calculation."),
+    FEW_ITEMS,
     AfterValidator(_each_once),
 ]
 

@@ -8,7 +8,7 @@ from pydantic import AfterValidator, ConfigDict, Field, StringConstraints, TypeA
 from domain.ruleset import Json
 from domain.table.forms import GameName, Name
 from domain.visible_text import is_visible
-from domain.wire import AsTyped, Count, Flag, Form, OneOf, Seconds, among, read_tagged, readers_of
+from domain.wire import FEW_FIELDS, AsTyped, Count, Flag, Form, OneOf, Seconds, among, read_tagged, readers_of
 
 MAX_MEMBERS = 300
 TOP_LEVEL = 3
@@ -25,6 +25,7 @@ def _shown_as(**body: Any) -> ConfigDict:
 
 
 Level = Annotated[int, *among(1, 2, 3)]
+GameOptions = Annotated[Json, FEW_FIELDS]
 MemberName = Annotated[Name, AfterValidator(_visible)]
 RoomName = Annotated[
     str, StringConstraints(strip_whitespace=True, min_length=1, max_length=60), AfterValidator(_visible)
@@ -137,8 +138,8 @@ class StartRound(Form):
     game: GameName
     size: int = Field(strict=True, description="The most seats at a table.")
     seating: Annotated[str, OneOf(("random", "level", "standings"))] = "random"
-    options: Json = Field({}, description="The game's own options.")
-    options_by_level: dict[Literal["1", "2", "3"], Json] = Field(
+    options: GameOptions = Field({}, description="The game's own options.")
+    options_by_level: dict[Literal["1", "2", "3"], GameOptions] = Field(
         {}, description="Laid over `options`, by the lowest level at the table."
     )
     turn_seconds: Seconds | None = Field(60, description="The clock for each action; null for no clock.")

@@ -7,7 +7,18 @@ from pydantic import AfterValidator, ConfigDict, Field, StringConstraints, TypeA
 
 from domain.registry import RULESETS
 from domain.ruleset import AnyRuleset, Json
-from domain.wire import Count, Flag, Form, OneOf, Seconds, Versioned, example, read_tagged, readers_of
+from domain.wire import (
+    FEW_ITEMS,
+    Count,
+    Flag,
+    Form,
+    OneOf,
+    Seconds,
+    Versioned,
+    example,
+    read_tagged,
+    readers_of,
+)
 
 LEVELS = ("easy", "normal", "hard")
 
@@ -31,7 +42,9 @@ Message = Annotated[str, Field(min_length=1, max_length=300), AfterValidator(_no
 
 class FirstTableForm(Form):
     game: GameName
-    seats: list[SeatKind] = Field(description="Who plays each seat. A table with no human starts at once.")
+    seats: Annotated[list[SeatKind], FEW_ITEMS] = Field(
+        description="Who plays each seat. A table with no human starts at once."
+    )
     options: Json = Field({}, description="The game's own options: see GET /v1/rulesets.")
     turn_seconds: Seconds | None = Field(60, description="The clock for each action; null for no clock.")
     bot_delay_ms: int = Field(800, strict=True, ge=0, le=10_000, description="How long a bot seems to think.")

@@ -8,10 +8,11 @@ from time import perf_counter
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from domain.errors import invalid
 from services.backend import Backend
 from services.http.live.sse import STREAM
 from services.http.problems import problem_response
-from services.http.request import BACKEND
+from services.http.request import BACKEND, MAX_QUERY_BYTES
 from services.process.clock import now_ms
 from services.process.logging import request_id
 
@@ -31,13 +32,12 @@ class RequestMiddleware:
         if scope["method"] == "HEAD" and not scope["path"].endswith("/stream"):
             # The server keeps the original, and so still leaves the body out.
             scope = {**scope, "method": "GET"}
-        if query := scope["query_string"]:
-            # An empty parameter counts as one that was left out.
-            scope["query_string"] = b"&".join(pair for pair in query.split(b"&") if pair.partition(b"=")[2])
         scope[BACKEND] = self._backend()
         responder = _Responder(scope, send)
         request_id.set(responder.id.decode())
         try:
+            if query := scope["query_string"]:
+                scope["query_string"] = _checked_query(query)
             await self._app(scope, receive, responder.send)
             if STREAM in scope:
                 await scope.pop(STREAM)(responder.send)
@@ -74,6 +74,13 @@ class _Responder:
                 headers = map(_without_origin, headers)
             message["headers"] = [*headers, (b"x-request-id", self.id), (b"server-time", b"%d" % now_ms())]
         return self._send(message)
+
+
+def _checked_query(query: bytes) -> bytes:
+    """An empty parameter counts as one that was left out."""
+    if len(query) > MAX_QUERY_BYTES:
+        raise invalid("query", f"send at most {MAX_QUERY_BYTES // 1024} KB after the path.")
+    return b"&".join(pair for pair in query.split(b"&") if pair.partition(b"=")[2])
 
 
 def _without_origin(header: tuple[bytes, bytes]) -> tuple[bytes, bytes]:

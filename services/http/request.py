@@ -6,6 +6,7 @@ from starlette.requests import ClientDisconnect
 from starlette.types import Receive, Scope
 
 from domain.errors import Refusal, invalid
+from domain.wire import MAX_ITEMS
 from services.backend import Backend
 from services.limits.addresses import client_address
 from services.tables.caller import Caller
@@ -13,6 +14,11 @@ from services.tables.caller import Caller
 # The middleware puts the Backend in each request's scope, under this key.
 BACKEND = "tablee.backend"
 
+MAX_HEADER_BYTES = 64 * 1024
+MAX_QUERY_BYTES = 8 * 1024
+# The longest list of objects that a route takes is one of games to follow.
+_MAX_OBJECTS = 500
+_MAX_VALUES = 5000
 # This is far deeper than any real request, and shallow enough for anything that recurses into one.
 _MAX_NESTING = 20
 _BYTE_ORDER_MARK = b"\xef\xbb\xbf"
@@ -64,8 +70,9 @@ class ApiRequest(Request):
             value = orjson.loads(content.removeprefix(_BYTE_ORDER_MARK))
         except orjson.JSONDecodeError as error:
             raise invalid("body", f"send one JSON object, in UTF-8 ({error}).") from None
-        if content.count(b"[") + content.count(b"{") > _MAX_NESTING and _nests_deeper(value, _MAX_NESTING):
-            raise invalid("body", "the JSON is nested too deeply.")
+        # A move is too short to break any of these limits.
+        if len(content) > 2 * MAX_ITEMS or content.count(b"[") + content.count(b"{") > _MAX_NESTING:
+            _require_small(value)
         return value
 
     async def body(self) -> bytes:
@@ -79,8 +86,21 @@ class ApiRequest(Request):
             return self.content
 
 
-def _nests_deeper(value: object, levels: int) -> bool:
-    if not isinstance(value, dict | list):
-        return False
-    inside = value.values() if isinstance(value, dict) else value
-    return levels == 0 or any(_nests_deeper(each, levels - 1) for each in inside)
+def _require_small(body: object) -> None:
+    """Validation costs far more for each value than parsing does, so this comes first."""
+    pending: list[tuple[tuple[object, ...], object]] = [((), body)]
+    values = 0
+    while pending:
+        path, value = pending.pop()
+        if not isinstance(value, dict | list):
+            continue
+        if len(path) == _MAX_NESTING:
+            raise invalid("body", "the JSON is nested too deeply.")
+        is_of_objects = isinstance(value, list) and value and isinstance(value[0], dict)
+        if len(value) > (most := _MAX_OBJECTS if is_of_objects else MAX_ITEMS):
+            field = ".".join(str(part)[:60] for part in path) or "body"
+            raise invalid(field, f"this has {len(value)} items, and no route takes more than {most} here.")
+        if (values := values + len(value)) > _MAX_VALUES:
+            raise invalid("body", f"send at most {_MAX_VALUES} values in all.")
+        inside = value.items() if isinstance(value, dict) else enumerate(value)
+        pending += [((*path, key), each) for key, each in inside if isinstance(each, dict | list)]

@@ -19,12 +19,12 @@ from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol, RequestResp
 
 from services.backend import Backend
 from services.http.app import create_app
+from services.http.request import MAX_HEADER_BYTES
 from services.limits.files import open_file_limit
 from services.process.gc_tuning import shorten_gc_pauses
 
 log = structlog.get_logger()
 
-MAX_HEADER_BYTES = 64 * 1024
 # How long a client may leave its connection too full to write to.
 SLOW_READER_SECONDS = 10
 # Longer than clients and proxies keep idle connections, so that they close first.

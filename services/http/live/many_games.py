@@ -28,8 +28,10 @@ _LOADS_AT_ONCE = 4
 class FollowedGame(Form):
     """A game to follow."""
 
-    id: str
-    token: str | None = Field(None, description="A seat's or the host's. Without one, you are a spectator.")
+    id: str = Field(max_length=255)
+    token: str | None = Field(
+        None, max_length=255, description="A seat's or the host's. Without one, you are a spectator."
+    )
     after: Count | None = Field(None, description="Resume with the events after this version.")
 
 

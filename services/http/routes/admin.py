@@ -20,13 +20,15 @@ _ERRORS = ("bad_token", "invalid_request", "rate_limited", "store_unavailable")
 
 class _SearchQuery(Filters):
     limit: int = Field(50, ge=1, description=f"Lowered to {MAX_LISTED}.")
-    cursor: str | None = Field(None, description="The `next` of the page before.")
+    cursor: str | None = Field(None, max_length=100, description="The `next` of the page before.")
 
 
 @router.get("/feed", **documented("FeedPage", *_ERRORS, "cursor_expired", security=TOKEN))
 async def read_feed(
     request: ApiRequest,
-    after: Annotated[str | None, Query(description="The `next` of the page before. Else the oldest.")] = None,
+    after: Annotated[
+        str | None, Query(max_length=100, description="The `next` of the page before. Else the oldest.")
+    ] = None,
     limit: Annotated[int, Query(ge=1, description=f"Lowered to {MAX_RECORDS}.")] = 100,
     wait: Annotated[
         float, Query(ge=0, description=f"Seconds to wait for a record, lowered to {MAX_WAIT_SECONDS}.")

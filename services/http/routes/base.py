@@ -90,4 +90,8 @@ NO_FIELDS = [Depends(_no_fields)]
 # As dependencies, these refuse before any complaint about the input.
 NEEDS_CREATE_KEY = [Depends(_create_key)]
 NEEDS_ADMIN_KEY = [Depends(_operator)]
-GameId = Annotated[str, Path(description="The game's id, which is also its invitation.")]
+# A longer id names nothing, so it gets the same 404 as any unknown one.
+ID_LENGTH = {"maxLength": 64}
+GameId = Annotated[
+    str, Path(description="The game's id, which is also its invitation.", json_schema_extra=ID_LENGTH)
+]

@@ -42,7 +42,7 @@ async def list_tables(
     status: Annotated[str, OneOf(STATUSES)] | None = None,
     game: GameName | None = None,
     limit: Annotated[int, Query(ge=1, description=f"Lowered to {MAX_LISTED}.")] = 50,
-    cursor: Annotated[str | None, Query(description="The `next` of the page before.")] = None,
+    cursor: Annotated[str | None, Query(max_length=100, description="The `next` of the page before.")] = None,
 ) -> Response:
     """The tables that were made with `listed`, newest first."""
     return json_response(

@@ -9,7 +9,14 @@ from domain.room.views import open_view
 from domain.ruleset import Json
 from services.http.live.long_poll import MAX_WAIT_SECONDS, next_room_view
 from services.http.request import ApiRequest
-from services.http.routes.base import NEEDS_CREATE_KEY, NO_FIELDS, json_response, new_router, takes_a_list
+from services.http.routes.base import (
+    ID_LENGTH,
+    NEEDS_CREATE_KEY,
+    NO_FIELDS,
+    json_response,
+    new_router,
+    takes_a_list,
+)
 from services.http.routes.documentation import (
     CREATE_KEY_PARAMETER,
     TOKEN,
@@ -27,12 +34,12 @@ from services.tables.views import view_json_with
 
 router = new_router(prefix="/v1", tags=["Rooms"])
 
-RoomId = Annotated[str, Path(description="The room's id.")]
+RoomId = Annotated[str, Path(description="The room's id.", json_schema_extra=ID_LENGTH)]
 
 ROOM_ERRORS = ("no_such_room", "bad_token", "store_unavailable", "game_unreadable")
 _PROOF = retry_key_parameter(MIN_PROOF_LENGTH)
 _CREATE_ERRORS = (*WRITE_ERRORS, "no_such_room", "key_required", "rate_limited")
-_CODE_ERRORS = ("no_such_room", "rate_limited", "store_unavailable", "game_unreadable")
+_CODE_ERRORS = ("invalid_request", "no_such_room", "rate_limited", "store_unavailable", "game_unreadable")
 _CHANGE_ERRORS = (*ROOM_ERRORS, *WRITE_ERRORS, "illegal_action")
 _HOST_ERRORS = (*_CHANGE_ERRORS, "not_allowed", "round_running", "rate_limited")
 _JOIN_ERRORS = (*_CHANGE_ERRORS, "member_taken", "rate_limited")
@@ -77,7 +84,7 @@ async def run_room(id: RoomId, request: ApiRequest) -> Response:
 
 @router.get("/codes/{code}", **documented("OpenRoomView", *_CODE_ERRORS))
 async def find_room(
-    code: Annotated[str, Path(description="In any letter case, and with spaces.")],
+    code: Annotated[str, Path(max_length=100, description="In any letter case, and with spaces.")],
     request: ApiRequest,
 ) -> Response:
     """The room that is open with this code, and the names that nobody has taken."""

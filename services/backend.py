@@ -90,7 +90,8 @@ class Backend:
             room_store, ROOM, cache_bytes, quota=quota, tariff=tariffs.of_room
         )
         self.room_seats = RoomSeats(self.rooms, self.repository)
-        self.token_check = check = TokenCheck(self.repository, self.room_seats.holds_name)
+        self.admin_key = SecretKey("admin key", settings.admin_key, settings.previous_admin_key)
+        self.token_check = check = TokenCheck(self.repository, self.room_seats.holds_name, self.admin_key)
 
         limits = TableLimits(client, quota, settings.creates_per_minute)
         self.tables = TableService(self.repository, check, limits, settings.leaves_per_seat)
@@ -126,8 +127,7 @@ class Backend:
         self.traffic = Traffic(logs_requests=settings.log_level == "debug")
         self.watchers = Watchers(settings.streams_per_address, open_file_limit())
         self.solves = RateLimit("solve calls", settings.solves_per_minute)
-        self.admin_key = SecretKey("admin key", settings.admin_key)
-        self.create_key = SecretKey("create key", settings.create_key)
+        self.create_key = SecretKey("create key", settings.create_key, settings.previous_create_key)
 
     @asynccontextmanager
     async def serving(self) -> AsyncIterator[None]:

@@ -11,20 +11,22 @@ GUESSES_PER_MINUTE = 30
 
 
 class SecretKey:
-    def __init__(self, name: str, secret: SecretStr | None) -> None:
-        self._digest = None if secret is None else _digest(secret.get_secret_value())
+    def __init__(self, name: str, secret: SecretStr | None, previous: SecretStr | None = None) -> None:
+        """`previous` is accepted too, so that a key can be changed with no refused request."""
+        secrets = () if secret is None else (secret, previous or secret)
+        self._digests = [_digest(each.get_secret_value()) for each in secrets]
         self._guesses = RateLimit(f"wrong {name}s", GUESSES_PER_MINUTE)
 
     @property
     def is_set(self) -> bool:
-        return self._digest is not None
+        return bool(self._digests)
 
     def matches(self, guess: str | None, address: str) -> bool:
         """Past the limit it refuses the right key too, or guessing could go on."""
-        if self._digest is None or not guess:
+        if not self._digests or not guess:
             return False
         self._guesses.require_below_limit(address)
-        if hmac.compare_digest(_digest(guess), self._digest):
+        if sum(hmac.compare_digest(_digest(guess), each) for each in self._digests):
             return True
         self._guesses.count(address)
         return False

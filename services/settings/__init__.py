@@ -102,6 +102,8 @@ class Settings(BaseSettings):
 
     admin_key: Annotated[SecretStr, AfterValidator(_key)] | None = None
     create_key: Annotated[SecretStr, AfterValidator(_key)] | None = None
+    previous_admin_key: Annotated[SecretStr, AfterValidator(_key)] | None = None
+    previous_create_key: Annotated[SecretStr, AfterValidator(_key)] | None = None
     feed_records: Annotated[int, COUNT] = Field(100_000, ge=1, le=MOST_FEED_RECORDS)
     pack_seconds: Annotated[float, SECONDS] = Field(600, ge=0, le=10**12, allow_inf_nan=False)
 

@@ -29,7 +29,8 @@ async def next_view(request: ApiRequest, game_id: str, after: int, seconds: floa
     """Returns once the version has passed `after` or the history has changed, or when the time is up."""
     backend, token_hash = request.backend, request.caller().token_hash
     stream = _cached_at(backend, game_id, after, token_hash) if seconds and seat is None else None
-    stream = stream or await backend.token_check.load(game_id, token_hash)
+    if stream is None:
+        stream, token_hash = await backend.token_check.for_reading(game_id, request.caller())
     chosen_viewer(stream, token_hash, seat)
     backend.seekers.note_read(stream, token_hash)
     seen = stream.head

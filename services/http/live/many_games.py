@@ -11,7 +11,6 @@ from pydantic import ConfigDict, Field
 from domain.errors import Refusal, Unreadable
 from domain.wire import Count, Form
 from services.eventstore.errors import StoreUnavailable
-from services.eventstore.idempotency import fingerprint
 from services.eventstore.live.subscriptions import KEEPALIVE_SECONDS
 from services.http.live.readers import GameReader, Reader
 from services.http.live.sse import EventStream
@@ -19,6 +18,7 @@ from services.http.live.watching import call_on_disconnect
 from services.http.problems import problem_response
 from services.http.request import ApiRequest
 from services.tables.aggregate import VersionedTable
+from services.tables.caller import Caller
 
 MOST_GAMES = 500
 # More would replay so many games in one turn of the event loop that other requests would wait.
@@ -76,11 +76,11 @@ async def send_many_games(request: ApiRequest, games: list[FollowedGame], respon
     loading = asyncio.Semaphore(_LOADS_AT_ONCE)
 
     async def follow(game: FollowedGame) -> None:
-        token_hash = None if game.token is None else fingerprint(game.token.strip())
+        caller = Caller(game.token and game.token.strip(), address=lambda: address)
         try:
             with backend.watchers.place(address, "stream"):
                 async with loading:
-                    stream = await backend.token_check.load(game.id, token_hash)
+                    stream, token_hash = await backend.token_check.for_reading(game.id, caller)
                 with (
                     backend.subscriptions.subscribe(stream) as subscription,
                     backend.seekers.following(subscription, token_hash),

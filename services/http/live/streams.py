@@ -12,8 +12,8 @@ from services.tables import tokens
 
 
 async def send_game(request: ApiRequest, game_id: str, after: int | None, response: EventStream) -> None:
-    backend, token_hash = request.backend, request.caller().token_hash
-    stream = await backend.token_check.load(game_id, token_hash)
+    backend = request.backend
+    stream, token_hash = await backend.token_check.for_reading(game_id, request.caller())
     tokens.viewer(stream, token_hash)
     with (
         watching(request, backend.subscriptions, stream, "stream") as subscription,

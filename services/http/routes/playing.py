@@ -138,7 +138,9 @@ async def rematch(id: GameId, request: ApiRequest, form: RematchForm | None = No
 @router.get("/{id}/rematch", **documented("RematchRequests", *_ASKED_ERRORS, security=TOKEN))
 async def get_rematch_requests(id: GameId, request: ApiRequest) -> Response:
     """For a seat or the host: the rematch, if there is one, and the seats that have asked for it so far."""
-    if (table := await request.backend.tables.present_rematch(id, request.caller())) is None:
+    caller = request.caller()
+    _, caller.token_hash = await request.backend.token_check.for_reading(id, caller)
+    if (table := await request.backend.tables.present_rematch(id, caller)) is None:
         return json_response({"asked": [], "id": None, "status": None})
     asked = [index for index, seat in enumerate(table.seats) if seat.joined]
     return json_response({"asked": asked, "id": table.id, "status": table.status})

@@ -68,7 +68,7 @@ async def get_view(
     """The table as your token's seat sees it, or as a spectator does."""
     if after is not None and at is None:
         return json_response(await next_view(request, id, after, wait, seat))
-    stream = await request.backend.token_check.load(id, token_hash := request.caller().token_hash)
+    stream, token_hash = await request.backend.token_check.for_reading(id, request.caller())
     viewer = chosen_viewer(stream, token_hash, seat)
     request.backend.seekers.note_read(stream, token_hash)
     if at is None:
@@ -90,10 +90,10 @@ async def get_events(
     seat: _Eyes = None,
 ) -> Response:
     """The game's events as this viewer may see them, and the game's present version."""
-    stream = await request.backend.token_check.load(id, request.caller().token_hash)
-    request.backend.seekers.note_read(stream, request.caller().token_hash)
+    stream, token_hash = await request.backend.token_check.for_reading(id, request.caller())
+    request.backend.seekers.note_read(stream, token_hash)
     async with time_slice():
-        table, viewer = stream.head.state, chosen_viewer(stream, request.caller().token_hash, seat)
+        table, viewer = stream.head.state, chosen_viewer(stream, token_hash, seat)
         events = events_for(table.ruleset, stream.events(after, min(limit, MAX_EVENTS)), viewer)
         return json_response({"events": events, "version": table.version})
 
@@ -101,8 +101,8 @@ async def get_events(
 @router.get("/{id}/log", **documented(text_content(_LOG_TYPE), *_ERRORS, security=TOKEN_OR_NONE))
 async def get_log(id: GameId, request: ApiRequest) -> Response:
     """An ended game's whole log, secrets included, as JSON Lines: a header, then every event."""
-    stream = await request.backend.token_check.load(id, request.caller().token_hash)
-    require_whole_game(stream.head.state, tokens.viewer(stream, request.caller().token_hash))
+    stream, token_hash = await request.backend.token_check.for_reading(id, request.caller())
+    require_whole_game(stream.head.state, tokens.viewer(stream, token_hash))
     require_ended(stream.head.state, "The log holds every secret: ask for it")
     saved_as = f'attachment; filename="{stream.head.state.ruleset.name}-{id}.jsonl"'
     headers = {"content-disposition": saved_as, "vary": "Accept"}
@@ -117,7 +117,7 @@ async def get_log(id: GameId, request: ApiRequest) -> Response:
 @router.get("/{id}/counts", **documented("GameCounts", *_ENDED_ERRORS, security=TOKEN_OR_NONE))
 async def get_counts(id: GameId, request: ApiRequest) -> Response:
     """Each seat's calculations in an ended game. At a room's table, a seat gets only its own."""
-    stream = await request.backend.token_check.load(id, token_hash := request.caller().token_hash)
+    stream, token_hash = await request.backend.token_check.for_reading(id, request.caller())
     table, viewer = stream.head.state, tokens.viewer(stream, token_hash)
     require_ended(table, "Ask for the counts")
     seats = [{"seat": seat, **named(flat)} for seat, flat in enumerate(await counts_of(stream))]

@@ -29,8 +29,8 @@ async def get_review(
 ) -> Response:
     """A seat's faults, missed calculations and better moves in an ended game."""
     caller = request.caller()
-    stream = await request.backend.token_check.load(id, caller.token_hash)
-    viewer = chosen_viewer(stream, caller.token_hash, seat)
+    stream, token_hash = await request.backend.token_check.for_reading(id, caller)
+    viewer = chosen_viewer(stream, token_hash, seat)
     require_ended(stream.head.state, "Ask for a review")
     if viewer is None:
         raise invalid("seat", "name the seat to review, or send its token.")

@@ -81,7 +81,7 @@ def test_a_key_that_no_header_could_carry_is_refused_and_not_shown():
 def test_the_operator_stands_in_for_the_host_at_any_table_but_takes_no_seat(http):
     table = as_operator(HttpTable(http, seats=["human"] * 3))
     assert refusal(table.post("host", "operator", {"type": "reissue", "seat": 0})) == (403, "not_allowed")
-    assert refusal(table.get("", "operator")) == (401, "bad_token")
+    assert table.view("operator") == table.view()
     assert ok(table.post("host", "operator", {"type": "pause"}, "key"))["paused"]
     for action in (
         {"type": "resume"},

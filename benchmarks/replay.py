@@ -19,6 +19,7 @@ from domain.table import clocks
 from domain.table.commands import Act, Create
 from domain.table.forms import TableForm
 from domain.table.in_memory import InMemoryTable
+from domain.table.views import view_for
 from tablee.gamelogs.files import read_log
 from tablee.gamelogs.narration import narrate
 
@@ -39,8 +40,8 @@ def game_of(length: int) -> list[Json]:
 
 
 def narrate_file(path: Path) -> list[str]:
-    replay_log(log := read_log(path))
-    return list(narrate(log))
+    table = replay_log(log := read_log(path))
+    return list(narrate(log, view_for(table, None)))
 
 
 def median_ms(work: Callable[[], object]) -> float:

@@ -8,6 +8,7 @@ from typing_extensions import TypedDict
 
 from domain.calculations import Mark
 from domain.chance import Chance, Dice
+from domain.words.narrator import Narrator
 
 State = TypeVar("State")
 Action = TypeVar("Action")
@@ -158,6 +159,8 @@ class Ruleset(Generic[State, Action, Fact]):
     # Types of fact that hold no secret. Every other goes through `show`.
     public: frozenset[str]
     show: Callable[[Fact, Viewer], Any]
+    # Puts its rules, cards, events and views into words. The default gives their fields as they are.
+    narrator: type[Narrator] = Narrator
 
     # By level, and "stand_in" for the one that plays a person's seat.
     bots: Mapping[str, Bot]

@@ -30,8 +30,17 @@ def test_it_is_played_by_people_bots_and_the_clock_and_its_log_passes(third, tmp
     (log := tmp_path / "high.jsonl").write_bytes(timed_out.get("log").content)
     for command in ("verify", "replay"):
         with_toy = injected(Process([*TABLEE, command, log]), "add_toy_game")
-        subprocess.run(with_toy.command, check=True, capture_output=True, timeout=PATIENCE)
+        printed = subprocess.check_output(with_toy.command, text=True, timeout=PATIENCE)
         with_toy.__exit__()
+    assert "Ada (1): move played (number 3)." in printed
+
+
+def test_with_no_words_of_its_own_it_is_told_by_its_fields(third):
+    table = HttpTable(third, "high")
+    assert table.view(0, lang="fr")["legal_text"] == [f"name (number {number})" for number in (1, 2, 3)]
+    table.move()
+    assert table.view(1, lang="en")["text"] == "named [1]\nIt is your turn."
+    assert ok(third.get("/v1/rulesets/high"))["cards"] == {}
 
 
 def test_its_document_is_valid_and_takes_nothing_from_the_other_games(third, http):

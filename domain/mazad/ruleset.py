@@ -12,6 +12,7 @@ from domain.mazad.sampling import determinize
 from domain.mazad.scoring import MazadResult, ranks
 from domain.mazad.state import State, initial, untimed
 from domain.mazad.views import MazadState, show, view
+from domain.mazad.words import MazadNarrator
 from domain.ruleset import Reviewer, Ruleset, Shapes
 from domain.wire import members
 
@@ -38,6 +39,7 @@ MAZAD: Ruleset[State, Action, Fact] = Ruleset(
     reviewer=Reviewer(advise, round_scores=round_scores),
     public=frozenset(members(PublicFact)),
     show=show,
+    narrator=MazadNarrator,
     bots=BOTS,
     determinize=determinize,
 )

@@ -13,6 +13,7 @@ from domain.nambarz.reviewing import advise, correct
 from domain.nambarz.sampling import determinize
 from domain.nambarz.state import State, initial
 from domain.nambarz.views import NambarzState, show, view
+from domain.nambarz.words import NambarzNarrator
 from domain.ruleset import Result, Reviewer, Ruleset, Shapes
 from domain.wire import members
 
@@ -38,6 +39,7 @@ NAMBARZ: Ruleset[State, Action, Fact] = Ruleset(
     reviewer=Reviewer(advise, correct),
     public=frozenset(members(PublicFact)),
     show=show,
+    narrator=NambarzNarrator,
     bots=BOTS,
     determinize=determinize,
 )

@@ -11,6 +11,7 @@ from domain.nambarz_drill.reviewing import advise
 from domain.nambarz_drill.sampling import determinize
 from domain.nambarz_drill.state import SEAT, State, initial
 from domain.nambarz_drill.views import DrillState, show, view
+from domain.nambarz_drill.words import DrillNarrator
 from domain.ruleset import Result, Reviewer, Ruleset, Shapes, Turn
 from domain.wire import members
 
@@ -37,6 +38,7 @@ DRILL: Ruleset[State, Action, Fact] = Ruleset(
     reviewer=Reviewer(advise, correct),
     public=frozenset(members(PublicFact)),
     show=show,
+    narrator=DrillNarrator,
     bots=BOTS,
     determinize=determinize,
 )

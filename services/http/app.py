@@ -27,6 +27,7 @@ from services.http.routes import (
     reading,
     reviewing,
     rooms,
+    rules,
     seeking,
     streaming,
 )
@@ -47,6 +48,7 @@ _ROUTERS = (
     forking.router,
     seeking.router,
     games.router,
+    rules.router,
     dry_runs.router,
     rooms.router,
     admin.router,

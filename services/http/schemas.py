@@ -25,6 +25,7 @@ from domain.wire import members
 from services.http.problems import Problem
 from services.http.routes.games import Rulesets
 from services.http.routes.health import Health
+from services.http.routes.rules import GameRules
 from services.tables.calculations import GameCounts
 from services.tables.feed import FeedPage
 from services.tables.listing.lobby import LobbyPage
@@ -112,7 +113,7 @@ def named_shapes() -> list[Any]:
             view=RoomView,
             reset=NotRequired[bool],
         ),
-        *(GameCounts, OpenRoomView, Progress, RoomView),
+        *(GameCounts, GameRules, OpenRoomView, Progress, RoomView),
         *(FeedPage, FoundGames, Health, LobbyPage, Problem, Rulesets, Solutions, Verdict),
     ]
 
@@ -126,6 +127,8 @@ def _view_fields(ruleset: AnyRuleset) -> dict[str, Any]:
         "legal": cast(Any, list)[action],
         "state": ruleset.shapes.state | None,
         "result": ruleset.shapes.result | None,
+        "text": _with_lang(str, "the position, in a few lines"),
+        "legal_text": _with_lang(list[str], "a short phrase for each entry of `legal`"),
     }
 
 
@@ -140,10 +143,15 @@ def _events(rulesets: list[AnyRuleset], results: Any) -> list[tuple[str, Any]]:
                 fields["result"] = results
             if title and "seat" in fields:
                 fields["hinted"] = NotRequired[bool]
+            fields["sentence" if kind == "said" else "text"] = _with_lang(str, "the event, in one sentence")
             prefix = title if any(kind == taken for taken, _ in events.values()) else ""
             name = f"{prefix}{fact.__name__.removesuffix('Shown')}Event"
             events.setdefault(fact, (kind, _shape(name, fact.__doc__, **fields)))
     return list(events.values())
+
+
+def _with_lang(kind: Any, holds: str) -> Any:
+    return NotRequired[Annotated[kind, Field(description=f"With `lang`: {holds}.")]]
 
 
 def _by_type(name: str, shapes: list[tuple[str, Any]]) -> Any:

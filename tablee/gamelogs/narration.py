@@ -1,44 +1,98 @@
-"""A game as a person would read it: numbered lines, under a heading for each round."""
+"""A game as a person would read it: the narrator's sentences, numbered and timed, under headings."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from domain.log.model import Log, blaming
-from domain.log.text import printable
-from domain.ruleset import Viewer
-from tablee.gamelogs.narrators import NARRATORS
-from tablee.gamelogs.narrators.table import Heading, Narrator
+from domain.log.text import json_line, printable
+from domain.registry import RULESETS
+from domain.ruleset import Json
+from domain.table.waiting import shown_time, wait_in_words
+from domain.words.language import Lang
+from domain.words.names import END_ISOLATE, ISOLATE
+from domain.words.narrator import Narrator
+from tablee.gamelogs.columns import columns
+
+_TIME_WIDTH = len("12:00:00.000")
+_SETTINGS = ("seed", "title", "tag", "room", "moderated", "chat", "hints", "commitment")
+_SEATINGS = ("game_started", "table_forked")
 
 
-def narrate(log: Log, viewer: Viewer = None) -> Iterator[str]:
-    """Tells whole events, or those that `viewer` was shown: the narrator is given nothing else."""
-    # Names and chat are made safe where they are read; this catches whatever else a forged event carries.
-    return map(printable, _lines(log, viewer))
+def narrate(log: Log, view: Json, lang: Lang = "en", seats_views: Sequence[Json] = ()) -> Iterator[str]:
+    """Tells whole events, or those that the view's viewer was shown. The views are after the last event."""
+    for line in _lines(log, view, lang, seats_views):
+        # Names and chat are made safe where they are read; this catches whatever else a forged event carries.
+        yield printable(line.replace(ISOLATE, "").replace(END_ISOLATE, ""))
 
 
-def _lines(log: Log, viewer: Viewer) -> Iterator[str]:
+def _lines(log: Log, view: Json, lang: Lang, seats_views: Sequence[Json]) -> Iterator[str]:
     with blaming(log, 1):
         created, width = log.events[0], len(str(len(log.events))) + 1
-        narrator = NARRATORS.get(created["game"], Narrator)(created, viewer)
-        yield f"{created['game'].replace('-', ' ').capitalize()}, game {log.id}, {_time(created['at'])}"
-    if viewer is not None:
-        yield f"Through the eyes of seat {viewer}"
+        # A server that is newer than this release may have games of its own.
+        narrator = RULESETS[created["game"]].narrator(lang) if created["game"] in RULESETS else Narrator(lang)
+        say, title = narrator.say, created["game"].replace("-", " ").capitalize()
+        yield say(
+            "{title}, game {id}, {at}",
+            "{title}, partie {id}, {at}",
+            title=title,
+            id=log.id,
+            at=shown_time(created["at"]),
+        )
+        if view["you"] is not None:
+            yield say(
+                "Through the eyes of seat {seat}", "Du point de vue de la place {seat}", seat=view["you"]
+            )
     yield ""
+
+    def indented(text: str, version: object = "", time: str = "") -> str:
+        return f"{version:>{width}}  {time:{_TIME_WIDTH}}  {text}".rstrip()
+
+    step, day = None, created["at"][:10]
     for version, event in enumerate(log.events, 1):
-        number = str(version)
         with blaming(log, version):
-            for line in narrator.narrate(event):
-                if isinstance(line, Heading):
-                    yield from ("", line)
-                else:
-                    yield f"{number:>{width}}  {line}"
-                    number = ""
+            is_result = event["type"] == "game_finished"
+            if heading := say("Result", "Résultat") if is_result else narrator.heading(event):
+                yield from ("", heading)
+            if event["at"][:10] != day:
+                yield indented("", time=event["at"][:10])
+            if is_result:
+                yield from map(indented, columns(narrator.score_sheet(log.events)))
+            time = "" if event["step"] == step else event["at"][11:23]
+            step, day = event["step"], event["at"][:10]
+            yield indented(narrator.sentence(_escaped(event)), version, time)
+            yield from map(indented, [*_settings(event, narrator), *narrator.details(event, view["you"])])
     with blaming(log, len(log.events)):
-        if event["type"] not in ("game_finished", "game_abandoned"):
-            yield from ("", f"After event {len(log.events)}, {_time(event['at'])}")
-            has_started = any(each["type"] == "game_started" for each in log.events)
-            for line in narrator.standing() if has_started else ["The game has not started."]:
-                yield f"{'':>{width}}  {line}"
+        if view["status"] in ("waiting", "playing"):
+            yield ""
+            yield say(
+                "After event {version}, {at}",
+                "Après l’événement {version}, {at}",
+                version=len(log.events),
+                at=shown_time(event["at"]),
+            )
+            yield from map(indented, [*_position(narrator, view, seats_views), wait_in_words(view, lang)])
 
 
-def _time(instant: str) -> str:
-    return f"{instant[:10]} {instant[11:19]} UTC"
+def _position(narrator: Narrator, view: Json, seats_views: Sequence[Json]) -> Iterator[str]:
+    if view["state"] is None:
+        return
+    yield from (shared := narrator.state_lines(view))
+    for each in seats_views:
+        yield narrator.about({"seat": each["you"]}, "As {who} sees it:", "Du point de vue {whose} :")
+        yield from (f"  {line}" for line in narrator.state_lines(each) if line not in shared)
+
+
+def _settings(event: Json, narrator: Narrator) -> Iterator[str]:
+    """What the command's flags and the API call by these names and numbers."""
+    if event["type"] == "table_created":
+        yield f"options: {json_line(dict(sorted(event['options'].items())))}"
+        yield from (f"{name}: {json_line(event[name])}" for name in _SETTINGS if event.get(name) is not None)
+    elif event["type"] in _SEATINGS:
+        seats = (f"{seat} {name} ({narrator.players[seat]})" for seat, name in enumerate(narrator.names))
+        yield f"seats: {', '.join(seats)}"
+
+
+def _escaped(event: Json) -> Json:
+    """A sentence drops the unsafe characters of a name or a message. An operator should see them."""
+    return event | {
+        name: printable(" ".join(event[name].split())) for name in ("name", "text") if name in event
+    }

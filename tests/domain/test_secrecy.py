@@ -44,6 +44,13 @@ def assert_twins(steps, opening, twin_opening, viewer, twin_action=lambda action
     twin, rules = replay("game", twin_opening), steps[0][0].ruleset
     assert twin_opening != opening
     assert events_for(rules, twin_opening, viewer) == events_for(rules, opening, viewer)
+    narrators = [rules.narrator("fr" if viewer else "en") for _ in range(2)]
+
+    def told(narrator, table, events):
+        shown = narrator.with_text(events_for(rules, events, viewer))
+        return shown, narrator.view_words(view_for(table, viewer))
+
+    assert told(narrators[0], twin, twin_opening) == told(narrators[1], steps[0][0], opening)
     for table, command, events in steps:
         assert view_for(twin, viewer) == view_for(table, viewer)
         if viewer in clocks.waiting_for(table) or (viewer is not None and table.version % 5 == 0):
@@ -56,6 +63,7 @@ def assert_twins(steps, opening, twin_opening, viewer, twin_action=lambda action
         twin_events = decide(twin, command)
         assert events_for(rules, twin_events, viewer) == events_for(rules, events, viewer)
         twin = evolve_all(twin, twin_events)
+        assert told(narrators[0], twin, twin_events) == told(narrators[1], evolve_all(table, events), events)
 
 
 def opening_and_play(game, steps):

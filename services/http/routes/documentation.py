@@ -5,6 +5,7 @@ from typing import Any
 from fastapi import Response
 
 from domain.ruleset import Json
+from services.http.language import LANG_PARAMETER
 from services.http.problems import CODES, MEDIA_TYPE, STATUS_OF
 from services.http.request import MAX_HEADER_BYTES
 from services.tables.caller import MAX_KEY_LENGTH
@@ -57,6 +58,12 @@ def documented(answer: str | Json, *codes: str, status: int = 200, **operation: 
         "responses": responses,
         "openapi_extra": operation,
     }
+
+
+def worded(answer: str | Json, *codes: str, **operation: Any) -> dict[str, Any]:
+    """The same for a route that takes `lang`."""
+    operation["parameters"] = [*operation.get("parameters", ()), LANG_PARAMETER]
+    return documented(answer, *codes, "invalid_request", **operation)
 
 
 def text_content(media_type: str) -> Json:

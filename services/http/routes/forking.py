@@ -6,6 +6,7 @@ from fastapi import Response
 
 from domain.table.forms import ForkForm
 from services.http.access import require_create_key
+from services.http.language import lang_of
 from services.http.request import ApiRequest
 from services.http.routes.base import GameId, json_response, new_router
 from services.http.routes.documentation import (
@@ -13,8 +14,8 @@ from services.http.routes.documentation import (
     READ_ERRORS,
     TOKEN_OR_NONE,
     WRITE_ERRORS,
-    documented,
     retry_key_parameter,
+    worded,
 )
 from services.tables.caller import MIN_PROOF_LENGTH
 from services.tables.views import view_json_with
@@ -26,7 +27,7 @@ _HEADERS = [retry_key_parameter(MIN_PROOF_LENGTH), CREATE_KEY_PARAMETER]
 
 
 @router.post(
-    "/{id}/fork", **documented("TakenSeat", *_ERRORS, status=201, security=TOKEN_OR_NONE, parameters=_HEADERS)
+    "/{id}/fork", **worded("TakenSeat", *_ERRORS, status=201, security=TOKEN_OR_NONE, parameters=_HEADERS)
 )
 async def fork_game(id: GameId, form: ForkForm, request: ApiRequest) -> Response:
     """Makes a practice table that goes on from a moment of an ended game, with the same cards to come.
@@ -34,7 +35,8 @@ async def fork_game(id: GameId, form: ForkForm, request: ApiRequest) -> Response
     You get `seat` and its `token`, and bots get the others. A server with a create key asks for that, or
     for a token of the ended game.
     """
+    lang = lang_of(request)
     answer = await request.backend.forks.fork(
         id, request.caller(), form, partial(require_create_key, request)
     )
-    return json_response(view_json_with(answer.step, answer.viewer, {"token": answer.token}), 201)
+    return json_response(view_json_with(answer.step, answer.viewer, lang, {"token": answer.token}), 201)

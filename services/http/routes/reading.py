@@ -11,17 +11,18 @@ from domain.table.forms import GameName
 from domain.table.state import STATUSES
 from domain.table.views import events_for
 from domain.wire import OneOf
+from services.http.language import lang_of
 from services.http.live.long_poll import MAX_WAIT_SECONDS, next_view
 from services.http.request import ApiRequest
 from services.http.routes.base import GameId, json_response, new_router
-from services.http.routes.documentation import READ_ERRORS, TOKEN_OR_NONE, documented, text_content
+from services.http.routes.documentation import READ_ERRORS, TOKEN_OR_NONE, documented, text_content, worded
 from services.process.pacing import time_slice
 from services.tables import tokens
 from services.tables.calculations import counts_of
 from services.tables.listing.lobby import lobby_page
 from services.tables.permissions import chosen_viewer, require_ended, require_whole_game
 from services.tables.transfer.log_download import log_pages
-from services.tables.views import view_json
+from services.tables.views import view_json, with_text
 
 router = new_router(prefix="/v1/games", tags=["Reading"])
 
@@ -50,9 +51,7 @@ async def list_tables(
     )
 
 
-@router.get(
-    "/{id}", **documented("View", *_ERRORS, "invalid_request", "rate_limited", security=TOKEN_OR_NONE)
-)
+@router.get("/{id}", **worded("View", *_ERRORS, "rate_limited", security=TOKEN_OR_NONE))
 async def get_view(
     id: GameId,
     request: ApiRequest,
@@ -66,22 +65,23 @@ async def get_view(
     seat: _Eyes = None,
 ) -> Response:
     """The table as your token's seat sees it, or as a spectator does."""
+    lang = lang_of(request)
     if after is not None and at is None:
         return json_response(await next_view(request, id, after, wait, seat))
     stream, token_hash = await request.backend.token_check.for_reading(id, request.caller())
     viewer = chosen_viewer(stream, token_hash, seat)
     request.backend.seekers.note_read(stream, token_hash)
     if at is None:
-        return json_response(view_json(stream.head, viewer))
+        return json_response(view_json(stream.head, viewer, lang))
     if after is not None:
         raise invalid("at", "ask for a past view or wait for a new one, not both.")
     if at > stream.head.version:
         raise invalid("at", f"the log has only {stream.head.version} events.")
     async with time_slice():
-        return json_response(view_json(stream.state_at(at), chosen_viewer(stream, token_hash, seat)))
+        return json_response(view_json(stream.state_at(at), chosen_viewer(stream, token_hash, seat), lang))
 
 
-@router.get("/{id}/events", **documented("EventPage", *_ERRORS, "invalid_request", security=TOKEN_OR_NONE))
+@router.get("/{id}/events", **worded("EventPage", *_ERRORS, security=TOKEN_OR_NONE))
 async def get_events(
     id: GameId,
     request: ApiRequest,
@@ -95,6 +95,8 @@ async def get_events(
     async with time_slice():
         table, viewer = stream.head.state, chosen_viewer(stream, token_hash, seat)
         events = events_for(table.ruleset, stream.events(after, min(limit, MAX_EVENTS)), viewer)
+        if (lang := lang_of(request)) and events:
+            events = with_text(events, stream.state_at(after + 1), lang)
         return json_response({"events": events, "version": table.version})
 
 

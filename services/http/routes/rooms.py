@@ -7,6 +7,7 @@ from fastapi import Path, Query, Response
 from domain.room.forms import RoomForm, RoomJoinForm
 from domain.room.views import open_view
 from domain.ruleset import Json
+from services.http.language import lang_of
 from services.http.live.long_poll import MAX_WAIT_SECONDS, next_room_view
 from services.http.request import ApiRequest
 from services.http.routes.base import (
@@ -24,6 +25,7 @@ from services.http.routes.documentation import (
     content_of,
     documented,
     retry_key_parameter,
+    worded,
 )
 from services.http.routes.playing import AS_HOLDER
 from services.rooms import tokens
@@ -98,13 +100,12 @@ async def join_room(id: RoomId, form: RoomJoinForm, request: ApiRequest) -> Resp
     return json_response(room_json(step, member, {"token": token}), 201)
 
 
-@router.post(
-    "/rooms/{id}/seat", dependencies=NO_FIELDS, **documented("TakenSeat", *_SEAT_ERRORS, **AS_HOLDER)
-)
+@router.post("/rooms/{id}/seat", dependencies=NO_FIELDS, **worded("TakenSeat", *_SEAT_ERRORS, **AS_HOLDER))
 async def claim_seat(id: RoomId, request: ApiRequest) -> Response:
     """Gives a member its seat at its present table, with a `token` that ends any earlier one of that seat."""
+    lang = lang_of(request)
     step, seat, token = await request.backend.room_seats.claim(id, request.caller())
-    return json_response(view_json_with(step, seat, {"token": token}))
+    return json_response(view_json_with(step, seat, lang, {"token": token}))
 
 
 @router.get("/rooms/{id}/progress", **documented("Progress", *ROOM_ERRORS, security=TOKEN))

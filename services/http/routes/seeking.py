@@ -2,13 +2,14 @@
 
 from fastapi import Response
 
+from services.http.language import lang_of
 from services.http.request import ApiRequest
 from services.http.routes.base import NEEDS_CREATE_KEY, json_response, new_router
 from services.http.routes.documentation import (
     CREATE_KEY_PARAMETER,
     WRITE_ERRORS,
-    documented,
     retry_key_parameter,
+    worded,
 )
 from services.matchmaking.service import SeekForm
 from services.tables.caller import MIN_PROOF_LENGTH
@@ -23,12 +24,13 @@ _HEADERS = [retry_key_parameter(MIN_PROOF_LENGTH), CREATE_KEY_PARAMETER]
 @router.post(
     "/seek",
     dependencies=NEEDS_CREATE_KEY,
-    **documented("TakenSeat", *_ERRORS, status=201, parameters=_HEADERS),
+    **worded("TakenSeat", *_ERRORS, status=201, parameters=_HEADERS),
 )
 async def seek(form: SeekForm, request: ApiRequest) -> Response:
     """Sits with others who seek the same game, size and pool, and gives the seat's `token`.
 
     Until the game starts, the seat is freed after 45 s without a read, an open stream or the same seek again.
     """
+    lang = lang_of(request)
     step, seat, token = await request.backend.matchmaker.seek(request.caller(), form)
-    return json_response(view_json_with(step, seat, {"token": token}), 201)
+    return json_response(view_json_with(step, seat, lang, {"token": token}), 201)

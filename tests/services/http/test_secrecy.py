@@ -46,7 +46,9 @@ def twin_of(table, redis, alter):
 def all_that_it_gets(table, viewer, refused):
     responses = [table.get(route, viewer) for route in ("", "events", "log")]
     responses += [table.get("", viewer, at=version) for version in range(1, table.version + 1)]
-    responses += [table.get("", viewer, after=0, wait=1)]
+    responses += [table.get("", viewer, after=0, wait=1, **words) for words in ({}, {"lang": "fr"})]
+    responses += [table.get("", viewer, at=version, lang="en") for version in range(1, table.version + 1)]
+    responses += [table.get("events", viewer, lang=lang) for lang in ("en", "fr")]
     responses += [table.http.get(f"{table.path}{route}?seat={HIDDEN_SEAT}") for route in ("", "/events")]
     refusals = [table.act(viewer, action) for action in refused] + [table.post("rematch", viewer)]
     assert all(response.is_client_error for response in refusals)

@@ -36,8 +36,15 @@ def is_harmless(text):
 def test_a_file_and_standard_input_are_told_alike(saved):
     told = tablee("replay", saved(recorded("mazad")))
     assert (told.exit_code, told.stderr) == (0, "")
-    assert "Zoé Lefèvre takes seat 0." in told.stdout
+    assert "Zoé Lefèvre sits down." in told.stdout
     assert tablee("replay", "-", input=recorded_text("mazad").encode("utf-16")).stdout == told.stdout
+
+
+def test_it_is_told_in_french_on_request(saved):
+    told = tablee("replay", path := saved(recorded("mazad")), "--lang", "fr", "--at", 30).stdout
+    assert "Zoé Lefèvre s’assoit." in told and "\nManche 1\n" in told and "La partie attend" in told
+    refused = tablee("replay", path, "--lang", "de")
+    assert refused.exit_code == 2 and "--lang" in refused.stderr and "'fr'" in refused.stderr
 
 
 @pytest.mark.parametrize("seat", [None, 0, 2])

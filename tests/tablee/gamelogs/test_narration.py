@@ -2,18 +2,18 @@ import pytest
 
 from domain.log.model import Log
 from domain.registry import RULESETS
-from domain.table.events import TableFact
-from domain.table.views import events_for
-from domain.wire import members
+from domain.table.evolve import replay
+from domain.table.views import events_for, view_for
+from tablee.gamelogs.columns import columns
 from tablee.gamelogs.narration import narrate
-from tablee.gamelogs.narrators import NARRATORS
-from tablee.gamelogs.narrators.words import columns
 from tests.support.driver import Driver
 from tests.support.recorded import TABLES, first, recorded
 
 
-def told(events):
-    return "\n".join(narrate(Log("game", events)))
+def told(events, table=None, lang="en"):
+    table = table or replay("game", events)
+    seats_views = [view_for(table, seat) for seat in range(len(table.seats))]
+    return "\n".join(narrate(Log("game", events), view_for(table, None), lang, seats_views))
 
 
 def nambarz(top, hand, **options):
@@ -30,31 +30,28 @@ def calculate(cards, ops):
     return {"type": "calculate", "cards": cards.split(), "ops": list(ops)}
 
 
-@pytest.mark.parametrize("name", RULESETS)
-def test_every_event_type_has_its_words(name):
-    kinds = members(TableFact | RULESETS[name].shapes.fact)
-    assert [kind for kind in kinds if not hasattr(NARRATORS[name], f"on_{kind}")] == []
-
-
 @pytest.mark.parametrize(
     ("action", "words"),
     [
-        ({"type": "match", "card": "8-bee"}, "Ada plays 8-bee on 3-bee: the same animal. 11 cards left."),
-        (calculate("10-symbol 4-symbol 2-symbol", "-/"), "on 3-bee: 10 - 4 = 6, 6 ÷ 2 = 3. 9 cards left."),
-        (calculate("10-zebra 1-owl 1-lion 9-frog", "++-"), "12 - 9 = 3. A master stroke: +7."),
+        ({"type": "match", "card": "8-bee"}, "Ada plays 8 bee."),
+        (calculate("10-symbol 4-symbol 2-symbol", "-/"), "Ada plays (10 − 4) ÷ 2 = 3."),
+        (
+            calculate("10-zebra 1-owl 1-lion 9-frog", "++-"),
+            "((10 zebra + 1 owl) + 1 lion) − 9 frog = 3, a master stroke (+7).",
+        ),
         (
             calculate("10-symbol 4-symbol", "/"),
-            "Fault: the result is 5/2, not 3 (wrong_result). It costs 3 cards.",
+            "Ada tries 10 ÷ 4: that makes 5/2, not 3.",
         ),
-        (calculate("4-symbol 1-owl", "-"), "symbol and picture cards are mixed, by 1-owl"),
+        (calculate("4-symbol 1-owl", "-"), "dots and animals are mixed"),
         (
             calculate("10-zebra 1-owl 8-bee", "+-"),
-            "8-bee matches 3-bee by itself (matching_card). It costs 3 cards, and 8-bee must be laid.",
+            "8 bee matches 3 bee by itself, so the pile takes 8 bee.",
         ),
-        (calculate("6-symbol 5-symbol 2-symbol 10-symbol", "++-"), "fewer cards give 3, as "),
+        (calculate("6-symbol 5-symbol 2-symbol 10-symbol", "++-"), " = 3 is enough, so the pile takes "),
         (
             {"type": "change", "joker": "change-number", "card": "9-frog"},
-            "change-number cannot put a picture card on a picture card (joker_misuse)",
+            "that joker cannot put an animal on 3 bee",
         ),
     ],
 )
@@ -62,23 +59,26 @@ def test_a_move_is_told_with_its_arithmetic_and_a_fault_with_its_reason(action, 
     symbols = "10-symbol 4-symbol 2-symbol 6-symbol 5-symbol"
     driver = nambarz("3-bee", f"8-bee {symbols} 10-zebra 1-owl 1-lion 9-frog change-number replay")
     driver.act(0, action)
-    assert words in told(driver.events)
+    assert words in told(driver.events, driver.table)
 
 
 def test_a_game_that_goes_on_ends_with_where_it_stands():
     driver = nambarz("3-bee", "8-bee 2-fox")
     driver.act(0, {"type": "match", "card": "8-bee"})
-    *_, top, ada, _, turn = (line.strip() for line in told(driver.events).splitlines())
-    assert (top, ada, turn) == ("The top card is 8-bee.", "Ada holds 2-fox.", "It is Bo's turn.")
+    *_, top, _, ada, hand, _, _, turn = (
+        line.strip() for line in told(driver.events, driver.table).splitlines()
+    )
+    assert (ada, hand) == ("As Ada sees it:", "Your hand: 2 fox.")
+    assert "Top card: 8 bee." in top and turn.startswith("It waits for Bo (seat 1)")
 
 
 def test_mazad_tells_each_vote_and_the_score_sheet():
     log = recorded("mazad")
     text, result = told(log.events), log.events[-1]["result"]
-    assert text.count("A vote opens on") == text.count("Ballots: ") == 5
+    assert text.count("A vote opens on") == text.count("The vote closes") == 5
     for row in result["sheet"]:
         for stake, points in zip(row["stakes"], row["points"], strict=True):
-            assert not points or f"{row['value']} × {stake} = {points}" in text
+            assert not points or f"{row['value']} × {stake} = {points}".replace("-", "−") in text
     assert text.splitlines()[-2].split() == ["score", *map(str, result["scores"])]
 
 
@@ -87,11 +87,12 @@ def test_mazad_tells_each_vote_and_the_score_sheet():
 def test_any_viewers_events_can_be_told(name, viewer):
     log = recorded(name)
     shown = events_for(RULESETS[TABLES[name][0]], log.events, viewer)
-    assert list(narrate(Log("game", shown), viewer))[-1] == told(log.events).splitlines()[-1]
+    view = view_for(replay("game", log.events), viewer)
+    assert list(narrate(Log("game", shown), view))[-1] == told(log.events).splitlines()[-1]
 
 
 def test_players_of_the_same_name_are_told_apart():
-    assert "Ada (seat 1) holds" in told(Driver("nambarz", ["human", "human"]).fill().events)
+    assert "Ada (2) holds" in told(Driver("nambarz", ["human", "human"]).fill().events)
 
 
 def test_columns_allow_for_wide_letters():

@@ -45,7 +45,7 @@ def test_any_address_of_an_ended_game_tells_what_its_log_does(api):
     table = HttpTable(api.http, seed="ended")
     table.play_until()
     told = tablee("replay", "-", input=table.get("log").content).stdout
-    assert "wins." in told
+    assert "wins (scores" in told
     for path in (table.path, f"{table.path}/", f"{table.path}/log", f"/#/games/{table.id}/report"):
         assert tablee("replay", api.url + path).stdout == told
     noted = table.created["fairness"]["commitment"]
@@ -59,7 +59,7 @@ def test_a_running_game_is_told_as_a_spectator_sees_it(api):
     url = api.url + table.path
     table.act(table.view()["waiting_for"][0], {"type": "draw"})
     told = tablee("replay", url).stdout
-    assert "holds 7 cards" in told and "draws a card" in told
+    assert " holds " not in told and "draws a card" in told
     assert "draws" not in tablee("replay", url, "--at", 4).stdout
     assert json.loads(tablee("replay", url, "--json", "--at", 4).stdout) == table.view(at=4)
     for refused in (tablee("replay", url, "--seat", 0), tablee("verify", url)):

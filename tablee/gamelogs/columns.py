@@ -1,23 +1,7 @@
-"""Small pieces of English."""
+"""Rows of text, set in columns."""
 
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
-
-from domain.log.text import printable
-
-
-def listing(items: Iterable[object], none: str = "nothing") -> str:
-    *others, last = [str(item) for item in items] or [none]
-    return f"{', '.join(others)} and {last}" if others else last
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
-
-
-def plain(text: str) -> str:
-    """A name or a message, on one line."""
-    return printable(" ".join(text.split()))
+from collections.abc import Iterator, Sequence
 
 
 def columns(rows: Sequence[Sequence[object]]) -> Iterator[str]:

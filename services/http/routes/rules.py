@@ -1,0 +1,54 @@
+"""The route that gives a game's rules and cards in words."""
+
+from typing import Annotated
+
+from fastapi import Path, Response
+from typing_extensions import TypedDict
+
+from domain.errors import Refusal
+from domain.registry import RULESETS
+from domain.ruleset import Json
+from domain.words.narrator import CardWords
+from services.http.language import LANG_PARAMETER, lang_of
+from services.http.request import ApiRequest
+from services.http.routes.base import json_response, new_router
+from services.http.routes.documentation import documented
+from services.http.routes.games import SeatRange, _rulesets
+
+router = new_router(prefix="/v1", tags=["Games"])
+
+_LANG = {**LANG_PARAMETER, "description": "The language of `rules` and `cards`. By default `en`."}
+
+
+class GameRules(TypedDict):
+    """A game's entry in the list of games, with its `rules` in Markdown, and its `cards` by name."""
+
+    game: str
+    title: str
+    rules: str
+    revision: int
+    cards: dict[str, CardWords]
+    seats: SeatRange
+    options: Json
+    actions: Json
+
+
+@router.get(
+    "/rulesets/{game}", **documented("GameRules", "no_such_game", "invalid_request", parameters=[_LANG])
+)
+async def get_rules(
+    game: Annotated[
+        str, Path(description="The game's name, such as `mazad`.", json_schema_extra={"maxLength": 64})
+    ],
+    request: ApiRequest,
+) -> Response:
+    """A game's rules, enough to play well from, and what each of its cards is called and does."""
+    entry = next((each for each in _rulesets()["rulesets"] if each["game"] == game), None)
+    if entry is None:
+        raise Refusal(
+            "no_such_game", f"There is no game called {game!r:.60}. The games are {', '.join(RULESETS)}."
+        )
+    narrator = RULESETS[game].narrator(lang_of(request) or "en")
+    return json_response(
+        {**entry, "rules": narrator.rules(), "revision": entry["rules"], "cards": narrator.cards()}
+    )

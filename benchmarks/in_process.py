@@ -9,6 +9,7 @@ from domain.table import clocks
 from domain.table.commands import Act, Command, CountVotes, Create
 from domain.table.forms import TableForm
 from domain.table.in_memory import InMemoryTable
+from services.eventstore.cache import StreamCache
 from services.eventstore.repository import Repository
 from services.tables.aggregate import TABLE
 from tests.support import keys
@@ -52,7 +53,7 @@ async def loading() -> Figures:
                 await work_on(backend, [table.id])
             times = []
             for _ in range(30):
-                uncached, start = Repository(backend.store, TABLE, cache_bytes=0), time.perf_counter()
+                uncached, start = Repository(backend.store, TABLE, StreamCache(0)), time.perf_counter()
                 await uncached.load(table.id)
                 times.append(time.perf_counter() - start)
     return {"event_us": statistics.median(times) / head.version * 1e6, "events": head.version}

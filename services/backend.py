@@ -6,7 +6,7 @@ from typing import Self
 
 import structlog
 
-from domain.table.due_commands import needs_history
+from services.eventstore.cache import StreamCache
 from services.eventstore.claims import Claims
 from services.eventstore.errors import StoreUnavailable
 from services.eventstore.feed import Feed
@@ -34,7 +34,7 @@ from services.monitoring.work import WorkMeter
 from services.process.tasks import in_background
 from services.reviews.aggregate import REVIEW, REVIEW_CHANNEL
 from services.reviews.service import ReviewService
-from services.rooms.aggregate import CHANNEL, ROOM, RoomRepository
+from services.rooms.aggregate import CHANNEL, ROOM, ROOM_CONDENSING, RoomRepository
 from services.rooms.codes import RoomCodes
 from services.rooms.reconciler import Reconciler
 from services.rooms.removal import Remover
@@ -58,9 +58,6 @@ from services.tables.tokens import TokenCheck
 
 log = structlog.get_logger()
 
-# A review is small, and is read for a few seconds.
-_REVIEW_CACHE_BYTES = 4 * 2**20
-
 
 class Backend:
     """What API processes, workers and commands all use, on one connection to Redis."""
@@ -74,20 +71,16 @@ class Backend:
         self.memory = StoreMemory(client, settings.store_full_percent)
         self.quota = quota = StorageQuota(client, self.memory)
 
-        cache_bytes = int(settings.cache_megabytes * 2**20)
+        self.cache = cache = StreamCache(int(settings.cache_megabytes * 2**20))
         self.packer = Packer(client, store, has_ended)
         self.repository: TableRepository = Repository(
-            store, TABLE, cache_bytes, packer=self.packer, quota=quota, tariff=tariffs.of_table
-        )
-        # It caches most games without their earlier steps.
-        self.worker_repository: TableRepository = Repository(
-            store, TABLE, cache_bytes, needs_history, quota=quota, tariff=tariffs.of_table
+            store, TABLE, cache, packer=self.packer, quota=quota, tariff=tariffs.of_table
         )
         self.leases = Leases(client, store.clock, round(settings.lease_seconds * 1000))
 
         room_store = EventStore(client, ROOM.kind, settings.feed_records, CHANNEL)
         self.rooms: RoomRepository = Repository(
-            room_store, ROOM, cache_bytes, quota=quota, tariff=tariffs.of_room
+            room_store, ROOM, cache, ROOM_CONDENSING, quota=quota, tariff=tariffs.of_room
         )
         self.room_seats = RoomSeats(self.rooms, self.repository)
         self.admin_key = SecretKey("admin key", settings.admin_key, settings.previous_admin_key)
@@ -111,7 +104,7 @@ class Backend:
 
         review_store = EventStore(client, REVIEW.kind, channel=REVIEW_CHANNEL)
         self.reviews = ReviewService(
-            Repository(review_store, REVIEW, _REVIEW_CACHE_BYTES, quota=quota, tariff=tariffs.of_reviews)
+            Repository(review_store, REVIEW, cache, quota=quota, tariff=tariffs.of_reviews)
         )
 
         self.processes = ProcessRegistry(client)

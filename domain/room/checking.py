@@ -48,7 +48,7 @@ def check_room(log: Log) -> Room:
 def _use(room: Room, events: list[Json]) -> None:
     """Does what a server would do with it, so that none fails later."""
     common_view(room, for_host=True), own_view(room, None), clocks.due(room)
-    counter = ProgressCounter(room.members)
+    counter = ProgressCounter()
     counter.take(events)
     for member in room.members:
         counter.of(member)

@@ -40,20 +40,29 @@ _NOTHING = [0] * SIZE
 class ProgressCounter:
     """Counts a game only if it has been given the event that planned it."""
 
-    def __init__(self, members: Iterable[int]) -> None:
+    def __init__(self, member: int | None = None) -> None:
+        """Counts for one member, or with None for all."""
+        self._member = member
         self._planned: set[str] = set()
         # For each week, the counts and then the games.
-        self._weeks: dict[int, dict[str, list[int]]] = {
-            each: defaultdict(lambda: [*_NOTHING, 0]) for each in members
-        }
+        self._weeks: dict[int, dict[str, list[int]]] = defaultdict(
+            lambda: defaultdict(lambda: [*_NOTHING, 0])
+        )
+
+    @property
+    def rows(self) -> int:
+        """How many weeks of members, and games without a result, it holds."""
+        return sum(map(len, self._weeks.values())) + len(self._planned)
 
     def take(self, events: Iterable[Json]) -> None:
         for event in events:
             self._planned.update([table["id"] for table in planned_in(event)])
             if event["type"] == "result_recorded" and event["id"] in self._planned:
+                self._planned.remove(event["id"])
                 week, counts = _monday_of(event["at"][:10]), event["counts"]
                 for seat, member in enumerate(event["members"]):
-                    if (weeks := self._weeks.get(member)) is not None:
+                    if member is not None and self._member in (None, member):
+                        weeks = self._weeks[member]
                         weeks[week] = list(
                             map(add, weeks[week], [*((counts and counts[seat]) or _NOTHING), 1])
                         )

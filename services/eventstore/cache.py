@@ -1,40 +1,56 @@
-"""The streams that a process has used lately, within a memory budget."""
+"""The streams of every kind that a process has used lately, within one memory budget."""
 
 from collections import OrderedDict
-from typing import Generic
+from collections.abc import Callable
+from typing import Any
 from weakref import WeakValueDictionary
 
-from services.eventstore.aggregate import State
 from services.eventstore.stream import LoadedStream
 
+Stream = LoadedStream[Any]
 
-class StreamCache(Generic[State]):
+
+class StreamCache:
     def __init__(self, budget_bytes: int) -> None:
+        self.weight = 0
+        # For each kind, whom to tell of an eviction, so that readers let go of the stream.
+        self.on_evicted: dict[str, Callable[[Stream], None]] = {}
         self._budget = budget_bytes
-        self._weight = 0
-        # Least recently used first, each with its weight when it was last put here.
-        self._streams: OrderedDict[str, tuple[LoadedStream[State], int]] = OrderedDict()
-        # Those that did not fit, for as long as a reader holds them anyway.
-        self._evicted: WeakValueDictionary[str, LoadedStream[State]] = WeakValueDictionary()
+        # By kind and id, least recently used first, each with its weight when it was last put here.
+        self._streams: OrderedDict[tuple[str, str], tuple[Stream, int]] = OrderedDict()
+        # Those that did not fit, for as long as a request or a reader holds them anyway.
+        self._evicted: WeakValueDictionary[tuple[str, str], Stream] = WeakValueDictionary()
 
-    def get(self, stream_id: str) -> LoadedStream[State] | None:
-        found = self._streams.get(stream_id)
-        return self._evicted.get(stream_id) if found is None else found[0]
+    def get(self, key: tuple[str, str]) -> Stream | None:
+        found = self._streams.get(key)
+        return self._evicted.get(key) if found is None else found[0]
 
-    def put(self, stream: LoadedStream[State]) -> None:
-        _, old_weight = self._streams.pop(stream.id, (None, 0))
-        self._streams[stream.id] = (stream, stream.weight)
-        self._weight += stream.weight - old_weight
-        while self._weight > self._budget:
+    def put(self, stream: Stream) -> None:
+        _, old_weight = self._streams.pop(stream.key, (None, 0))
+        self._streams[stream.key] = (stream, weight := stream.weight)
+        self.weight += weight - old_weight
+        if weight > self._budget:
             # One that could never fit must not push out all the others.
-            evicted = stream if self._is_too_large(stream) else next(iter(self._streams.values()))[0]
-            self.drop(evicted.id)
-            self._evicted[evicted.id] = evicted
+            self._evict(stream)
+        while self.weight > self._budget:
+            self._evict(next(iter(self._streams.values()))[0])
 
-    def _is_too_large(self, stream: LoadedStream[State]) -> bool:
-        return stream.weight > self._budget and stream.id in self._streams
+    def drop(self, key: tuple[str, str]) -> None:
+        self._evicted.pop(key, None)
+        if (found := self._streams.pop(key, None)) is not None:
+            self.weight -= found[1]
 
-    def drop(self, stream_id: str) -> None:
-        self._evicted.pop(stream_id, None)
-        if (found := self._streams.pop(stream_id, None)) is not None:
-            self._weight -= found[1]
+    def for_readers(self, stream: Stream) -> Stream:
+        """Returns what may be held for long: the stream while the budget covers it, or else its head."""
+        found = self._streams.get(stream.key)
+        if not stream.is_complete or (found is not None and found[0] is stream):
+            return stream
+        head_only = stream.head_only()
+        if self.get(stream.key) in (stream, None):
+            self._evicted[stream.key] = head_only
+        return head_only
+
+    def _evict(self, stream: Stream) -> None:
+        self.drop(stream.key)
+        self._evicted[stream.key] = stream
+        self.on_evicted[stream.key[0]](stream)

@@ -45,7 +45,7 @@ class Mistimed(Exception):
 
 
 class Superseded(Exception):
-    """A step was decided on another stream's state, which has changed since. It was not stored."""
+    """A write or a read rested on a stream's state, which has changed since. Nothing was stored."""
 
 
 class StillLoading(Exception):

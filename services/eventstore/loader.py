@@ -1,7 +1,7 @@
 """Bringing a cached stream up to date. A long one is read in pages, and replayed between other work."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import nullcontext
 from typing import Any, Generic
 
@@ -12,7 +12,7 @@ from services.eventstore.entries import Entry
 from services.eventstore.errors import NotFound, StillLoading
 from services.eventstore.keys import STREAM_ID
 from services.eventstore.store import EventStore
-from services.eventstore.stream import LoadedStream
+from services.eventstore.stream import Condensing, LoadedStream
 from services.process.pacing import time_slice
 
 # Steps to replay, and to read, in about 2 ms.
@@ -28,13 +28,13 @@ class Loader(Generic[State]):
         self,
         store: EventStore,
         aggregate: Aggregate[State, Any],
-        cache_bytes: int,
-        needs_past: Callable[[State], bool],
+        cache: StreamCache,
+        condensing: Condensing[State] | None,
     ) -> None:
         self._store = store
         self._aggregate = aggregate
-        self._needs_past = needs_past
-        self._cache: StreamCache[State] = StreamCache(cache_bytes)
+        self._condensing = condensing
+        self._cache = cache
         # For each stream that is being read in pages: what this gives, if anything.
         self._paging: dict[str, asyncio.Future[LoadedStream[State] | None]] = {}
         # The streams whose last load stopped at its limit.
@@ -42,38 +42,38 @@ class Loader(Generic[State]):
         self._long_loads = asyncio.Semaphore(_LONG_LOADS_AT_ONCE)
 
     def cached(self, stream_id: str) -> LoadedStream[State] | None:
-        return self._cache.get(stream_id)
+        return self._cache.get((self._aggregate.kind, stream_id))
 
-    def keep(self, stream: LoadedStream[State]) -> None:
-        if not self._needs_past(stream.head.state):
-            stream.forget_past()
-        self._cache.put(stream)
+    def start(self, stream_id: str, first: Entry, complete: bool = True) -> LoadedStream[State]:
+        return LoadedStream(self._aggregate, stream_id, [first], self._condensing, is_complete=complete)
 
-    async def load(self, stream_id: str, most_steps: int | None) -> LoadedStream[State]:
+    async def load(self, stream_id: str, most_steps: int | None, complete: bool) -> LoadedStream[State]:
         if not STREAM_ID.fullmatch(stream_id):
             raise NotFound(self._aggregate.kind)
         try:
             while True:
                 paging = self._paging.get(stream_id)
-                stream = self._cache.get(stream_id) if paging is None else await asyncio.shield(paging)
+                stream = self.cached(stream_id) if paging is None else await asyncio.shield(paging)
+                if stream is not None and complete and not stream.is_complete:
+                    stream = None
                 if stream is not None:
                     tail = await self._store.read(stream_id, stream.head.version, _SLICE_STEPS)
                     if not stream.catch_up(tail):
                         stream = None
                     elif len(tail) < _SLICE_STEPS:
-                        self.keep(stream)
+                        self._cache.put(stream)
                         return stream
                 elif paging is not None and not await self._store.read(stream_id, count=1):
                     # All who waited find this out together, not one after another.
                     raise NotFound(self._aggregate.kind)
                 if stream_id not in self._paging:
-                    return await self._read_pages(stream_id, stream, most_steps)
+                    return await self._read_pages(stream_id, stream, most_steps, complete)
         except (Unreadable, NotFound):
-            self._cache.drop(stream_id)
+            self._cache.drop((self._aggregate.kind, stream_id))
             raise
 
     async def _read_pages(
-        self, stream_id: str, stream: LoadedStream[State] | None, most_steps: int | None
+        self, stream_id: str, stream: LoadedStream[State] | None, most_steps: int | None, complete: bool
     ) -> LoadedStream[State]:
         """Loads that come meanwhile wait for this one, and then read only the tail."""
         paging = self._paging[stream_id] = asyncio.get_running_loop().create_future()
@@ -83,14 +83,14 @@ class Loader(Generic[State]):
         self._unfinished.discard(stream_id)
         try:
             stream, is_whole = await self._next_page(
-                stream_id, stream, min(most_steps or _PAGE_STEPS, _PAGE_STEPS)
+                stream_id, stream, min(most_steps or _PAGE_STEPS, _PAGE_STEPS), complete
             )
             async with nullcontext() if is_whole else self._long_loads:
                 steps = _PAGE_STEPS
                 while not is_whole and (most_steps is None or steps < most_steps):
-                    stream, is_whole = await self._next_page(stream_id, stream, _PAGE_STEPS)
+                    stream, is_whole = await self._next_page(stream_id, stream, _PAGE_STEPS, complete)
                     steps += _PAGE_STEPS
-            self.keep(stream)
+            self._cache.put(stream)
             if not is_whole:
                 # Another process may finish a stream, and this one never hear of it again.
                 if len(self._unfinished) >= _MOST_UNFINISHED:
@@ -103,14 +103,14 @@ class Loader(Generic[State]):
             paging.set_result(stream)
 
     async def _next_page(
-        self, stream_id: str, stream: LoadedStream[State] | None, count: int
+        self, stream_id: str, stream: LoadedStream[State] | None, count: int, complete: bool
     ) -> tuple[LoadedStream[State], bool]:
         """The stream with a page more, and whether that was the last."""
         while True:
             page = await self._store.read(stream_id, stream.head.version if stream else 0, count)
             if not page and stream is None:
                 raise NotFound(self._aggregate.kind)
-            stream = stream or LoadedStream(self._aggregate, stream_id, page[:1])
+            stream = stream or self.start(stream_id, page[0], complete)
             if await _take_in(stream, page):
                 return stream, len(page) < count
             # Redis now holds another history.

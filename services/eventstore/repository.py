@@ -12,16 +12,26 @@ import structlog
 from domain.errors import Refusal, Unreadable
 from domain.instants import DAY_MS
 from services.eventstore.aggregate import Aggregate, Command, Event, IndexEntry, State
+from services.eventstore.cache import StreamCache
 from services.eventstore.charges import FREE, Charge, Cost, Purpose, Quota, Tariff
 from services.eventstore.drafts import with_draft
 from services.eventstore.entries import Entry, Private, new_stamp
-from services.eventstore.errors import AlreadyClaimed, KeySpent, Mistimed, NoSpace, NotFound, StoreUnavailable
+from services.eventstore.errors import (
+    AlreadyClaimed,
+    KeySpent,
+    Mistimed,
+    NoSpace,
+    NotFound,
+    StoreUnavailable,
+    Superseded,
+)
+from services.eventstore.history import History
 from services.eventstore.idempotency import RetryKey, fingerprint
 from services.eventstore.loader import Loader
 from services.eventstore.packer import Packer
 from services.eventstore.rewriting import Edit, rewrite
 from services.eventstore.store import EventStore
-from services.eventstore.stream import LoadedStream, VersionedState, replay
+from services.eventstore.stream import Condensing, LoadedStream, VersionedState, replay
 from services.eventstore.tokens import token_from
 from services.eventstore.writer import StreamWriter
 from services.eventstore.writes import Claim, Guard, Projection, Timing
@@ -51,6 +61,9 @@ class Observer(Generic[State]):
     def on_loaded(self, stream: LoadedStream[State]) -> None:
         """The stream is as new as Redis was a moment ago."""
 
+    def on_evicted(self, stream: LoadedStream[State]) -> None:
+        """The cache's budget no longer covers the stream."""
+
     def invalidate(self, stream_id: str) -> None:
         """Redis may hold a step that this process has not seen."""
 
@@ -60,17 +73,16 @@ class Repository(Generic[State, Command]):
         self,
         store: EventStore,
         aggregate: Aggregate[State, Command],
-        cache_bytes: int,
-        needs_past: Callable[[State], bool] = lambda _: True,
+        cache: StreamCache,
+        condensing: Condensing[State] | None = None,
         packer: Packer | None = None,
         *,
         quota: Quota | None = None,
         tariff: Tariff[State, Command] = lambda *_: Cost(Purpose.ESSENTIAL),
     ) -> None:
-        """Where `needs_past` says no, a stream is cached without its earlier steps.
+        """With a `quota`, each write is charged, and may raise `NoSpace`.
 
-        With a `quota`, each write is charged to the `address` that asks for it, or else as the `tariff` says,
-        and may raise `NoSpace`.
+        The charge goes to the `address` that asks for the write, or else as the `tariff` says.
         """
         self._quota = quota
         self._tariff = tariff
@@ -81,19 +93,32 @@ class Repository(Generic[State, Command]):
         self._aggregate = aggregate
         self._writer = StreamWriter(store)
         self._packer = packer
-        self._loader = Loader(store, aggregate, cache_bytes, needs_past)
+        self._loader = Loader(store, aggregate, cache, condensing)
+        self.history = History(store, aggregate)
+        self.cache = cache
+        cache.on_evicted[aggregate.kind] = lambda stream: self.observer.on_evicted(stream)
         # For each stream with an append on its way: the error that it ends with, if any.
         self._appending: dict[str, asyncio.Future[StoreUnavailable | None]] = {}
 
-    def cached(self, stream_id: str) -> LoadedStream[State] | None:
+    def cached(self, stream_id: str, *, complete: bool = True) -> LoadedStream[State] | None:
         """The stream as this process last saw it, which may be long ago."""
-        return self._loader.cached(stream_id)
+        stream = self._loader.cached(stream_id)
+        return stream if stream is None or stream.is_complete or not complete else None
 
-    async def load(self, stream_id: str, most_steps: int | None = None) -> LoadedStream[State]:
+    async def load(
+        self, stream_id: str, most_steps: int | None = None, *, complete: bool = True
+    ) -> LoadedStream[State]:
         """The stream as Redis holds it now. Past `most_steps` that were not cached, raises `StillLoading`."""
-        stream = await self._loader.load(stream_id, most_steps)
+        stream = await self._loader.load(stream_id, most_steps, complete)
         self.observer.on_loaded(stream)
         return stream
+
+    async def load_events(self, stream_id: str) -> tuple[LoadedStream[State], list[Event]]:
+        """Returns the stream and all its events at once, which suits a command and no server."""
+        while True:
+            stream = await self.load(stream_id)
+            with suppress(Superseded):
+                return stream, await self.history.events(stream, 0, stream.head.version)
 
     async def create(
         self,
@@ -127,12 +152,15 @@ class Repository(Generic[State, Command]):
                 cost=cost,
                 address=address,
             ):
-                self._keep(stream := LoadedStream(self._aggregate, stream_id, [entry]))
+                self._keep(stream := self._loader.start(stream_id, entry))
                 return Outcome(stream, stream.head, appended=True)
         except AlreadyClaimed as claimed:
             stream_id = claimed.stream_id
-        stream = await self.confirm(stream_id)
-        return Outcome(stream, stream.earlier_answer(retry) or stream.state_at(1), appended=False)
+        while True:
+            stream = await self.confirm(stream_id)
+            with suppress(Superseded):
+                step = await self.history.earlier_answer(stream, retry)
+                return Outcome(stream, step or await self.history.state_at(stream, 1), appended=False)
 
     async def create_from(
         self,
@@ -168,7 +196,13 @@ class Repository(Generic[State, Command]):
         has_changed = await with_draft(
             lambda: self._writer.new_draft(stream_id, even_if_full=True),
             lambda draft: rewrite(
-                self._writer, draft, partial(self.load, stream_id), edit, self._aggregate.format, feed_record
+                self._writer,
+                self.history,
+                draft,
+                partial(self.load, stream_id),
+                edit,
+                self._aggregate.format,
+                feed_record,
             ),
         )
         if not has_changed:
@@ -222,20 +256,24 @@ class Repository(Generic[State, Command]):
         """
         # Only an append proves the cache right. Any other outcome is decided again on a fresh load.
         stream, is_fresh = (self.cached(stream_id), False) if loaded is None else (loaded, True)
-        races = 0
+        races, complete = 0, loaded is None or loaded.is_complete
         while races < MAX_RACES:
             if stream is None:
-                stream, is_fresh = await self.load(stream_id), True
+                stream, is_fresh = await self.load(stream_id, complete=complete), True
             if stream_id in self._appending:
                 await self._wait_for_own_appends(stream_id)
-                stream, is_fresh = self.cached(stream_id), False
+                stream, is_fresh = self.cached(stream_id, complete=complete), False
                 continue
             timing = self._timing(races, is_deadline)
             earlier, command, events = None, None, []
             try:
-                earlier = stream.earlier_answer(retry)
-                if earlier is None and (command := plan(stream)) is not None:
+                if retry is not None and retry.key in stream.keyed_steps:
+                    earlier = await self.history.earlier_answer(stream, retry)
+                elif (command := plan(stream)) is not None:
                     events = self._aggregate.decide(stream.head.state, command)
+            except Superseded:
+                stream, races = None, races + 1
+                continue
             except Refusal:
                 if is_fresh and not (retry and await self.store.receipt(stream_id, retry)):
                     raise
@@ -261,8 +299,13 @@ class Repository(Generic[State, Command]):
 
     async def was_served(self, stream: LoadedStream[State], retry: RetryKey | None) -> bool:
         """Whether this request has had its answer. Refuses a key that was spent on another."""
-        if retry is None or stream.earlier_answer(retry):
-            return retry is not None
+        if retry is None:
+            return False
+        try:
+            if await self.history.was_answered(stream, retry):
+                return True
+        except Superseded:
+            return await self.was_served(await self.load(stream.id), retry)
         if (receipt := await self.store.receipt(stream.id, retry)) is not None:
             retry.require_same_request(receipt.body)
         return receipt is not None
@@ -343,7 +386,11 @@ class Repository(Generic[State, Command]):
         if retry is not None:
             retry.require_same_request(receipt.body)
         # An import may have put a shorter history in its place.
-        return head if receipt.version >= head.version else stream.state_at(receipt.version)
+        if receipt.version >= head.version:
+            return head
+        with suppress(Superseded):
+            return await self.history.state_at(stream, receipt.version)
+        return None
 
     async def _append(
         self,
@@ -393,8 +440,10 @@ class Repository(Generic[State, Command]):
         if stream.head is before:
             stream.add(step, private)
         # While the append waited for a replica, a read may have found the history rewritten.
-        if self.cached(stream.id) in (stream, None):
+        if self._loader.cached(stream.id) in (stream, None):
             self._keep(stream)
+        else:
+            self.observer.invalidate(stream.id)
         if projection.indexes:
             kind = self._aggregate.kind
             log.info(f"{kind} {self._aggregate.status(step.state)}", **{f"{kind}_id": stream.id})
@@ -413,7 +462,7 @@ class Repository(Generic[State, Command]):
         return Projection(due, indexes, aggregate.summary(after.state), record)
 
     def _keep(self, stream: LoadedStream[State]) -> None:
-        self._loader.keep(stream)
+        self.cache.put(stream)
         self.observer.on_loaded(stream)
 
 

@@ -1,10 +1,11 @@
 """One stream as a process has read it, with the state that follows from it."""
 
 from bisect import bisect_left
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from copy import copy
 from functools import reduce
 from operator import attrgetter, itemgetter
-from typing import Any, Generic
+from typing import Any, Generic, NamedTuple
 
 import orjson
 
@@ -14,11 +15,26 @@ from services.eventstore.entries import Entry, Private
 from services.eventstore.idempotency import RetryKey
 
 _VERSION = attrgetter("version")
-# Measured overheads in bytes, beyond the JSON itself: of a state with its views, and of a step.
+# Measured overheads in bytes, beyond the JSON itself: of a state with its views, of a step, of a token's
+# event, of a hash that is remembered, and of a past state.
 _BASE_WEIGHT = 20_000
-_STEP_WEIGHT = 550
+_STEP_WEIGHT = 400
+_GRANT_WEIGHT = 800
+_HASH_WEIGHT = 150
+_CHECKPOINT_WEIGHT = 5000
+# A stream without its past keeps this many steps, which spares a read for a reader that is just behind.
+_RECENT_STEPS = 8
 # A state is kept this often, so that no past state costs more than replaying so many events.
 _CHECKPOINT_EVENTS = 256
+
+
+class Condensing(NamedTuple, Generic[State]):
+    """How to cache a kind of stream whose requests seldom need its past."""
+
+    # It gives the bytes that a state takes in memory.
+    weigh: Callable[[State], int]
+    # It says whether the token that an event gave out has ended for good.
+    has_ended: Callable[[State, Event], bool]
 
 
 class VersionedState(Generic[State]):
@@ -51,13 +67,34 @@ class VersionedState(Generic[State]):
 
 
 class LoadedStream(Generic[State]):
-    """Only ever grows. If Redis turns out to hold another history, a new one replaces it."""
+    """Only ever grows. If Redis turns out to hold another history, a new one replaces it.
+
+    A complete stream can answer any request. Any other holds its head and its tokens, which is all that
+    readers and most jobs need. Where `has_past` is false, earlier steps are read through `History`.
+    """
 
     head: VersionedState[State]
 
-    def __init__(self, aggregate: Aggregate[State, Any], stream_id: str, entries: Sequence[Entry]) -> None:
-        self.id = stream_id
-        self.weight = _BASE_WEIGHT
+    def __init__(
+        self,
+        aggregate: Aggregate[State, Any],
+        stream_id: str,
+        entries: Sequence[Entry],
+        condensing: Condensing[State] | None = None,
+        *,
+        is_complete: bool = True,
+    ) -> None:
+        self.id, self.key = stream_id, (aggregate.kind, stream_id)
+        self.is_complete, self.has_past = is_complete, is_complete and condensing is None
+        self.first = entries[0]
+        # The steps up to this version are not in memory.
+        self.forgotten = 0
+        # The version of the step that each idempotency key made, if the stream is complete.
+        self.keyed_steps: dict[str, int] = {}
+        # The hashes of tokens that condensing has taken out of `grants`, if the stream is complete.
+        self.ended_tokens: set[str] = set()
+        # Its users keep here what they have added up from the past. Each value has a `weight`.
+        self.derived: dict[object, Any] = {}
         # The id of the request that the latest step follows from.
         self.request: str | None = None
         # For the hash of each token, the first event of the step that gave it out.
@@ -66,10 +103,35 @@ class LoadedStream(Generic[State]):
         self.rewritten_through = self.imported_at = 0
         self._aggregate = aggregate
         self._entries: list[Entry] = []
-        self._keyed_steps: dict[str, tuple[str | None, int]] = {}
+        self._condensing = condensing
         self._checkpoints: list[tuple[int, State]] = []
-        self._forgotten = 0
+        self._next_checkpoint = 0
+        self._entries_weight = 0
         self._read(entries)
+
+    @property
+    def weight(self) -> int:
+        """About what it takes in memory, in bytes."""
+        weight = (
+            _BASE_WEIGHT
+            + self._entries_weight
+            + _GRANT_WEIGHT * len(self.grants)
+            + _HASH_WEIGHT * (len(self.keyed_steps) + len(self.ended_tokens))
+            + _CHECKPOINT_WEIGHT * len(self._checkpoints)
+        )
+        if self._condensing is not None:
+            weight += self._condensing.weigh(self.head.state) * (1 + len(self._checkpoints))
+            weight += sum(each.weight for each in self.derived.values())
+        return weight
+
+    def head_only(self) -> "LoadedStream[State]":
+        """Returns a copy that is not complete. Requests that are under way keep the original."""
+        other = copy(self)
+        other.is_complete = other.has_past = False
+        other.keyed_steps, other.ended_tokens, other.derived, other._checkpoints = {}, set(), {}, []
+        other.grants = dict(self.grants)
+        other._forget()
+        return other
 
     def catch_up(self, entries: Sequence[Entry]) -> bool:
         """Takes in the end of the stream. False means that it is not a continuation of this history."""
@@ -91,41 +153,38 @@ class LoadedStream(Generic[State]):
         """Takes in the step that follows the head."""
         if "token" in private:
             self.grants[private["token"]] = step.events[0]
-        if "key" in private:
-            self._keyed_steps[private["key"]] = (private.get("body"), step.version)
+        if "key" in private and self.is_complete:
+            self.keyed_steps[private["key"]] = step.version
         if "rewritten" in private:
             self.rewritten_through = step.version
         self.imported_at = private.get("imported", self.imported_at)
-        if not self._checkpoints or step.version >= self._checkpoints[-1][0] + _CHECKPOINT_EVENTS:
-            self._checkpoints.append((step.version, step.state))
         self.request = private.get("request")
         self._entries.append(step.entry)
-        self.weight += len(step.entry.events) + _STEP_WEIGHT
+        self._entries_weight += _weight_of(step.entry)
         self.head = step
-
-    def forget_past(self) -> None:
-        """Keeps only what it takes to go on from the head."""
-        self._entries, self._checkpoints = [self.head.entry], [(self.head.version, self.head.state)]
-        self._keyed_steps, self.weight = {}, _BASE_WEIGHT
-        self._forgotten = self.head.version
+        if step.version >= self._next_checkpoint:
+            self._checkpoint()
+        if not self.has_past and len(self._entries) >= 2 * _RECENT_STEPS:
+            self._forget()
 
     def holds(self, version: int, stamp: str) -> bool:
-        return version <= self.head.version and self.entry_at(version).stamp == stamp
+        """Says no for a step that is not in memory."""
+        return self.forgotten < version <= self.head.version and self.entry_at(version).stamp == stamp
 
     def events(self, after: int = 0, limit: int | None = None) -> list[Event]:
-        assert after >= self._forgotten, "these events were not kept"
+        assert after >= self.forgotten, "these events were not kept"
         start = self._index_of(after + 1)
         stop = None if limit is None else self._index_of(after + limit) + 1
-        events = (event for entry in self._entries[start:stop] for event in orjson.loads(entry.events))
-        return [event for event in events if event["version"] > after][:limit]
+        return events_of(self._entries[start:stop], after)[:limit]
 
     def entries(self, after: int, count: int) -> list[Entry]:
-        assert after >= self._forgotten, "these steps were not kept"
+        assert after >= self.forgotten, "these steps were not kept"
         start = self._index_of(after + 1)
         return self._entries[start : start + count]
 
     def entry_at(self, version: int) -> Entry:
         """The step that holds this event."""
+        assert version > self.forgotten, "this step was not kept"
         return self._entries[self._index_of(version)]
 
     def state_at(self, version: int) -> VersionedState[State]:
@@ -137,12 +196,37 @@ class LoadedStream(Generic[State]):
         state = reduce(self._aggregate.evolve, self.events(start, entry.version - start), state)
         return VersionedState(state, None, entry)
 
+    def checkpoint_before(self, version: int) -> tuple[int, State] | None:
+        index = bisect_left(self._checkpoints, version, key=itemgetter(0))
+        return self._checkpoints[index - 1] if index else None
+
     def earlier_answer(self, retry: RetryKey | None) -> VersionedState[State] | None:
         """The step that this same request made before, if it made one."""
-        if retry is None or (receipt := self._keyed_steps.get(retry.key)) is None:
+        if retry is None or (version := self.keyed_steps.get(retry.key)) is None:
             return None
-        retry.require_same_request(receipt[0])
-        return self.state_at(receipt[1])
+        require_same_request(retry, self.entry_at(version))
+        return self.state_at(version)
+
+    def _checkpoint(self) -> None:
+        version, state = self.head.version, self.head.state
+        self._next_checkpoint = version + _CHECKPOINT_EVENTS
+        if self.is_complete:
+            self._checkpoints.append((version, state))
+        if self._condensing is not None:
+            # Two states are enough for a retry of any recent request.
+            del self._checkpoints[:-2]
+            ended = {
+                token for token, grant in self.grants.items() if self._condensing.has_ended(state, grant)
+            }
+            self.grants = {token: grant for token, grant in self.grants.items() if token not in ended}
+            if self.is_complete:
+                self.ended_tokens |= ended
+
+    def _forget(self) -> None:
+        if len(self._entries) > _RECENT_STEPS:
+            self.forgotten = self._entries[-_RECENT_STEPS - 1].version
+        self._entries = self._entries[-_RECENT_STEPS:]
+        self._entries_weight = sum(map(_weight_of, self._entries))
 
     def _index_of(self, version: int) -> int:
         return bisect_left(self._entries, version, key=_VERSION)
@@ -164,6 +248,18 @@ class LoadedStream(Generic[State]):
     def _first(self, events: list[Event], entry: Entry) -> VersionedState[State]:
         require_known_format(self._aggregate, orjson.loads(entry.private).get("format"))
         return VersionedState(replay(self._aggregate, self.id, events), events, entry)
+
+
+def _weight_of(entry: Entry) -> int:
+    return len(entry.events) + _STEP_WEIGHT
+
+
+def events_of(entries: Iterable[Entry], after: int = 0) -> list[Event]:
+    return [event for entry in entries for event in orjson.loads(entry.events) if event["version"] > after]
+
+
+def require_same_request(retry: RetryKey, entry: Entry) -> None:
+    retry.require_same_request(orjson.loads(entry.private).get("body"))
 
 
 def replay(aggregate: Aggregate[State, Any], stream_id: str, events: Sequence[Event]) -> State:

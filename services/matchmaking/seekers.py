@@ -62,10 +62,10 @@ class SeekerTracker:
             self.note(seeker)
 
     def following(
-        self, subscription: Subscription[Table], token_hash: str | None
+        self, stream: TableStream, subscription: Subscription[Table], token_hash: str | None
     ) -> AbstractContextManager[None]:
         """A seeker is there for as long as its stream or long poll is open."""
-        seeker = _holder(subscription.stream, token_hash)
+        seeker = _holder(stream, token_hash)
         return nullcontext() if seeker is None else self._present(seeker, subscription, token_hash)
 
     @contextmanager
@@ -78,7 +78,8 @@ class SeekerTracker:
             yield
         finally:
             del self._following[subscription]
-            self.note_read(subscription.stream, token_hash)
+            if _waiting_since(subscription.stream, token_hash):
+                self.note(seeker)
 
     async def keep_reporting(self) -> None:
         while True:
@@ -100,12 +101,18 @@ class SeekerTracker:
 
 
 def _holder(stream: TableStream, token_hash: str | None) -> Seeker | None:
+    joined = _waiting_since(stream, token_hash)
+    return _seeker_at(stream, joined) if joined else None
+
+
+def _waiting_since(stream: TableStream, token_hash: str | None) -> int:
+    """Returns the version at which the token took the seat that it holds at a waiting table, or 0."""
     table = stream.head.state
     if table.status != "waiting" or token_hash is None:
-        return None
+        return 0
     grant = stream.grants.get(token_hash, {})
     is_seated = "seat" in grant and table.seats[grant["seat"]].joined == grant["version"]
-    return _seeker_at(stream, grant["version"]) if is_seated else None
+    return grant["version"] if is_seated else 0
 
 
 def _seeker_at(stream: TableStream, joined: int) -> Seeker | None:

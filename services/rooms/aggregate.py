@@ -7,9 +7,9 @@ from domain.room.commands import RoomCommand
 from domain.room.decide import decide
 from domain.room.evolve import evolve, new_room
 from domain.room.state import Room
-from services.eventstore.aggregate import Unlisted
+from services.eventstore.aggregate import Event, Unlisted
 from services.eventstore.repository import Repository
-from services.eventstore.stream import LoadedStream, VersionedState
+from services.eventstore.stream import Condensing, LoadedStream, VersionedState
 from services.scheduling.work import ROOMS
 
 RoomRepository = Repository[Room, RoomCommand]
@@ -37,4 +37,18 @@ class RoomAggregate(Unlisted):
         return "closed" if room.is_closed else "open"
 
 
+def _weigh(room: Room) -> int:
+    """Counts bytes for each member with its seat and views, and for each rival that it has met."""
+    return sum(1500 + 50 * len(member.met) for member in room.members.values())
+
+
+def has_ended(room: Room, grant: Event) -> bool:
+    """Says whether the token that this event gave out has ended. The host's never does."""
+    member = grant.get("member")
+    return member is not None and (
+        member not in room.members or room.members[member].joined != grant["version"]
+    )
+
+
 ROOM = RoomAggregate()
+ROOM_CONDENSING = Condensing(_weigh, has_ended)

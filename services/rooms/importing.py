@@ -85,12 +85,12 @@ class Importer:
             return None
         try:
             stream = await self._rooms.load(room_id)
+            if (room := self._known.get(room_id)) is None or room.stamp != stream.head.stamp:
+                stream, events = await self._rooms.load_events(room_id)
+                room = _StoredRoom(room_id, stream.head.stamp, host_token_hash(stream), erased_seats(events))
+                self._known[room_id] = room
         except (NotFound, Unreadable):
             return None
-        if (room := self._known.get(room_id)) is None or room.stamp != stream.head.stamp:
-            erased = erased_seats(stream.events())
-            room = _StoredRoom(room_id, stream.head.stamp, host_token_hash(stream), erased)
-            self._known[room_id] = room
         return room
 
     async def _erase(self, room: _StoredRoom, game_id: str) -> None:

@@ -1,24 +1,51 @@
 """Reading members' progress from a room's results, between other work."""
 
+from contextlib import suppress
+
 import orjson
 
 from domain.room.progress import ProgressCounter
+from services.eventstore.errors import Superseded
+from services.eventstore.stream import events_of
 from services.process.pacing import time_slice
-from services.rooms.aggregate import RoomStream
+from services.rooms import tokens
+from services.rooms.aggregate import RoomRepository
 
-# About 3 ms of work each.
-_SLICE_EVENTS = 300
+# This is about 3 ms of work.
 _SLICE_MEMBERS = 8
+_ROW_BYTES = 400
 
 
-async def progress_json(stream: RoomStream, viewer: int | None) -> bytes:
-    room = stream.head.state
+class _Tally:
+    """One viewer's counts up to a version. It stays with the cached room, which spares reading them again."""
+
+    def __init__(self, viewer: int | None, version: int) -> None:
+        self.counter, self.version, self.weight = ProgressCounter(viewer), version, _ROW_BYTES
+
+
+async def progress_json(rooms: RoomRepository, room_id: str, token_hash: str | None) -> bytes:
+    while True:
+        with suppress(Superseded):
+            return await _progress_json(rooms, room_id, token_hash)
+
+
+async def _progress_json(rooms: RoomRepository, room_id: str, token_hash: str | None) -> bytes:
+    stream = await rooms.load(room_id)
+    room, viewer, rows = stream.head.state, tokens.holder(stream, token_hash), []
     members = list(room.members) if viewer is None else [viewer]
-    counter, rows = ProgressCounter(members), []
     # Whoever takes a name next must not see what was done under it before.
-    for after in range(0 if viewer is None else room.members[viewer].joined, room.version, _SLICE_EVENTS):
+    since = 0 if viewer is None else room.members[viewer].joined
+    stream.derived = {key: each for key, each in stream.derived.items() if key in stream.grants}
+    tally = stream.derived.setdefault(token_hash, _Tally(viewer, since))
+    counter = tally.counter
+    async for page in rooms.history.pages(stream, tally.version, room.version):
         async with time_slice():
-            counter.take(stream.events(after, _SLICE_EVENTS))
+            # Another request may have counted this page meanwhile.
+            counter.take(events_of(page, tally.version))
+            tally.version = max(tally.version, page[-1].version)
+    tally.weight = _ROW_BYTES * (1 + counter.rows)
+    if rooms.cached(room_id) is stream:
+        rooms.cache.put(stream)
     for start in range(0, len(members), _SLICE_MEMBERS):
         async with time_slice():
             rows += [orjson.dumps(counter.of(each)) for each in members[start : start + _SLICE_MEMBERS]]

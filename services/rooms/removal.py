@@ -12,7 +12,8 @@ from domain.room.erasure import MemberErasure, is_about
 from domain.room.events import Planned, planned_in
 from domain.table.erasure import Erasure
 from services.eventstore.entries import Entry
-from services.eventstore.errors import NotFound
+from services.eventstore.errors import NotFound, Superseded
+from services.eventstore.stream import events_of
 from services.process.clock import now_ms
 from services.process.pacing import time_slice
 from services.rooms.aggregate import RoomRepository, RoomStream
@@ -37,16 +38,20 @@ class Remover:
         self._tables = tables
 
     async def erase_from_history(self, room_id: str, member: int) -> None:
-        stream, erasure = await self._rooms.load(room_id), MemberErasure({member})
-        for after in range(0, stream.head.version, _MOST_EVENTS):
-            async with time_slice():
-                erasure.read(stream.events(after, _MOST_EVENTS))
+        while True:
+            stream, erasure = await self._rooms.load(room_id), MemberErasure({member})
+            with suppress(Superseded):
+                async for page in self._rooms.history.pages(stream, 0, stream.head.version):
+                    async with time_slice():
+                        erasure.read(events_of(page))
+                break
         await self._rooms.rewrite(room_id, lambda entry: _erased_entry(entry, erasure))
 
     async def clear_for(self, room_id: str, seconds: float) -> None:
         give_up = time.monotonic() + seconds
         while time.monotonic() < give_up and (stream := await self._rooms.load(room_id)).head.state.clearing:
-            await self.clear_some(stream)
+            with suppress(Superseded):
+                await self.clear_some(stream)
 
     async def clear_some(self, stream: RoomStream) -> None:
         """One turn at the oldest erasure or at the deletion. The room notes how far it got."""
@@ -58,8 +63,9 @@ class Remover:
         if member is not None and after == 0:
             # The request does this too, but may have been cut off.
             await self.erase_from_history(room.id, member)
+            stream = await self._rooms.load(room.id)
         games: list[Planned] = []
-        for event in stream.events(after, min(until - after, _MOST_EVENTS)):
+        for event in await self._rooms.history.events(stream, after, min(until, after + _MOST_EVENTS)):
             games += [each for each in planned_in(event) if member is None or member in each["members"]]
             through = event["version"]
             if member is None and event["type"] == "code_opened":
@@ -83,7 +89,7 @@ class Remover:
             log.error("a damaged game cannot be erased: delete it", game_id=game["id"], reason=str(error))
 
     async def _delete_room(self, stream: RoomStream) -> None:
-        claim = orjson.loads(stream.entry_at(1).private).get("key")
+        claim = orjson.loads(stream.first.private).get("key")
         if await self._rooms.delete(stream.id, (), claim, room_deletion_record(stream.id)):
             log.info("room deleted", room_id=stream.id)
 

@@ -4,21 +4,22 @@ import orjson
 
 from domain.errors import Refusal
 from domain.room.errors import name_freed, no_such_room
-from services.rooms.aggregate import RoomStream
+from services.rooms.aggregate import RoomStream, has_ended
 
 
 def holder(stream: RoomStream, token_hash: str | None) -> int | None:
     """Refuses a token that is missing, wrong or ended."""
     if stream.head.state.is_closed:
         raise no_such_room()
+    if token_hash in stream.ended_tokens:
+        raise name_freed()
     if token_hash is None or (grant := stream.grants.get(token_hash)) is None:
         raise Refusal(
             "bad_token", "Send this room's host_token or a member's, as Authorization: Bearer <token>."
         )
-    member: int | None = grant.get("member")
-    found = None if member is None else stream.head.state.members.get(member)
-    if member is not None and (found is None or found.joined != grant["version"]):
+    if has_ended(stream.head.state, grant):
         raise name_freed()
+    member: int | None = grant.get("member")
     return member
 
 
@@ -28,5 +29,5 @@ def require_host(stream: RoomStream, token_hash: str | None) -> None:
 
 
 def host_token_hash(stream: RoomStream) -> str:
-    found: str = orjson.loads(stream.entry_at(1).private)["token"]
+    found: str = orjson.loads(stream.first.private)["token"]
     return found

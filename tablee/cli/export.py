@@ -111,8 +111,8 @@ async def _with_rooms_games(backend: "Backend", ids: list[str]) -> list[str]:
     wanted = list(ids)
     for room_id in ids:
         with suppress(NotFound, Unreadable):
-            room = await backend.rooms.load(room_id)
-            planned = [table["id"] for event in room.events() for table in planned_in(event)]
+            room, events = await backend.rooms.load_events(room_id)
+            planned = [table["id"] for event in events for table in planned_in(event)]
             wanted += [each for each in planned if await is_own_game(backend.store, room, each)]
     return list(dict.fromkeys(wanted))
 

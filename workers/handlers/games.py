@@ -6,6 +6,7 @@ import structlog
 
 from domain.table import clocks
 from domain.table.commands import Command
+from domain.table.due_commands import needs_history
 from services.process.clock import now_ms
 from services.process.logging import request_id
 from services.tables.aggregate import TableStream
@@ -19,12 +20,16 @@ Choose = Callable[[TableStream, int], Command | None]
 
 async def load(batch: Batch, game_id: str) -> TableStream:
     """The game may come without its earlier steps."""
-    return await batch.backend.worker_repository.load(game_id, batch.most_steps)
+    repository = batch.backend.repository
+    stream = await repository.load(game_id, batch.most_steps, complete=False)
+    if needs_history(stream.head.state) and not stream.is_complete:
+        return await repository.load(game_id, batch.most_steps)
+    return stream
 
 
 async def commit_due(batch: Batch, stream: TableStream, kind: clocks.Queue, choose: Choose) -> int | None:
     """Gives when the game is next due. One that is due again at once goes on, which saves a job."""
-    repository, due = batch.backend.worker_repository, 0
+    repository, due = batch.backend.repository, 0
 
     def plan(stream: TableStream) -> Command | None:
         nonlocal due

@@ -14,7 +14,6 @@ async def advance(batch: Batch) -> NextDue:
 
     async def advance_one(game_id: str) -> int | None:
         try:
-            # The workers' own repository drops the past steps.
             game = await backend.repository.load(game_id, batch.most_steps)
         except NotFound:
             await backend.reviews.discard(game_id)

@@ -27,7 +27,6 @@ async def free_seats(batch: Batch) -> NextDue:
         if gone_at > now_ms():
             return gone_at
         with suppress(Unreadable):
-            # The workers' own repository drops the past steps, which say whose each seat is.
             await backend.repository.commit(seeker.game_id, plan)
         return None
 

@@ -8,6 +8,7 @@ from typing import Any, Generic
 from domain.errors import Unreadable
 from services.eventstore.aggregate import State
 from services.eventstore.errors import NotFound, StoreUnavailable
+from services.eventstore.history import History
 from services.eventstore.live.notices import listen
 from services.eventstore.redis.connections import ConnectionFactory
 from services.eventstore.repository import Observer, Repository
@@ -22,10 +23,12 @@ _RETRY_SECONDS = 0.25
 class Subscription(Generic[State]):
     """One reader's hold on a stream. It has the stream as last read, never a queue of what is unsent."""
 
-    __slots__ = ("_loop", "_woken", "ended", "failure", "is_away", "stream")
+    __slots__ = ("_loop", "_woken", "ended", "failure", "history", "is_away", "stream")
 
-    def __init__(self, stream: LoadedStream[State]) -> None:
+    def __init__(self, stream: LoadedStream[State], history: History[State]) -> None:
+        # It may lack its past. Whoever keeps it across a wait keeps it from being freed.
         self.stream = stream
+        self.history = history
         # The reader has gone, the stream was deleted, or the process is stopping.
         self.ended = False
         # The process cannot write, so nobody can move.
@@ -106,11 +109,15 @@ class Subscriptions(Observer[State]):
 
     @contextmanager
     def subscribe(self, stream: LoadedStream[State]) -> Iterator[Subscription[State]]:
-        subscription, stream_id = Subscription(stream), stream.id
+        subscription = Subscription(self._repository.cache.for_readers(stream), self._repository.history)
+        stream_id, is_cached = stream.id, subscription.stream is stream
+        del stream
         subscription.ended, subscription.is_away = self.is_closed, self._is_away
         if (readers := self._open.get(stream_id)) is None:
             readers = self._open[stream_id] = _Readers()
-            # A notice may have come between the caller's load and now, when nobody was subscribed.
+            is_cached = False
+        if not is_cached:
+            # The stream may have changed between the caller's load and now.
             self.invalidate(stream_id)
         readers.subscriptions.add(subscription)
         try:
@@ -135,7 +142,12 @@ class Subscriptions(Observer[State]):
 
     def on_loaded(self, stream: LoadedStream[State]) -> None:
         if (readers := self._open.get(stream.id)) is not None:
-            readers.update(stream)
+            readers.update(self._repository.cache.for_readers(stream))
+
+    def on_evicted(self, stream: LoadedStream[State]) -> None:
+        readers = self._open.get(stream.id)
+        if readers is not None and any(each.stream is stream for each in readers.subscriptions):
+            self.on_loaded(stream)
 
     def invalidate(self, stream_id: str) -> None:
         if stream_id in self._open:
@@ -154,7 +166,7 @@ class Subscriptions(Observer[State]):
             while stream_id in self._stale and stream_id in self._open:
                 self._stale.remove(stream_id)
                 try:
-                    await self._repository.load(stream_id)
+                    await self._repository.load(stream_id, complete=False)
                 except StoreUnavailable:
                     self._stale.add(stream_id)
                     await asyncio.sleep(_RETRY_SECONDS)

@@ -42,12 +42,14 @@ async def next_view(request: ApiRequest, game_id: str, after: int, seconds: floa
         request.scope[WAITED] = True
         with (
             watching(request, backend.subscriptions, stream, "long_poll") as subscription,
-            backend.seekers.following(subscription, token_hash),
+            backend.seekers.following(stream, subscription, token_hash),
         ):
+            # The subscription lets go of the stream when the cache does.
+            del stream
             await _wait_for(subscription, is_settled, seconds)
         stream = subscription.stream
         if not is_settled(stream):
-            stream = await backend.repository.load(game_id)
+            stream = await backend.repository.load(game_id, complete=False)
     # The token may have ended meanwhile.
     return view_json(stream.head, chosen_viewer(stream, token_hash, seat))
 
@@ -60,6 +62,7 @@ async def next_room_view(request: ApiRequest, room_id: str, after: int | None, s
     if seconds and after is not None and seen.version <= after:
         request.scope[WAITED] = True
         with watching(request, backend.room_subscriptions, stream, "long_poll") as subscription:
+            del stream
             await _wait_for(subscription, lambda stream: _has_moved_on(stream, seen, after), seconds)
         stream = await backend.rooms.load(room_id)
     return room_json(stream.head, room_tokens.holder(stream, token_hash))

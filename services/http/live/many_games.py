@@ -83,8 +83,9 @@ async def send_many_games(request: ApiRequest, games: list[FollowedGame], respon
                     stream, token_hash = await backend.token_check.for_reading(game.id, caller)
                 with (
                     backend.subscriptions.subscribe(stream) as subscription,
-                    backend.seekers.following(subscription, token_hash),
+                    backend.seekers.following(stream, subscription, token_hash),
                 ):
+                    del stream
                     await response.follow(_NamingReader(subscription, token_hash, game.after))
                 if subscription.failure is not None:
                     raise subscription.failure

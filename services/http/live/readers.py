@@ -1,15 +1,20 @@
 """A reader knows one client's place in a game or a room, and makes its next message. It keeps no message."""
 
+import asyncio
 from abc import ABC, abstractmethod
 from typing import Generic
+from weakref import ref
 
 import orjson
 
+from domain.errors import Unreadable
 from domain.room.state import Room
 from domain.table.state import Table
 from domain.table.views import events_for
-from services.eventstore.aggregate import State
+from services.eventstore.aggregate import Event, State
+from services.eventstore.errors import StoreUnavailable, Superseded
 from services.eventstore.live.subscriptions import Subscription
+from services.eventstore.stream import LoadedStream
 from services.process.pacing import time_slice
 from services.rooms import tokens as room_tokens
 from services.rooms.views import room_json
@@ -22,6 +27,7 @@ PAGE_EVENTS = 1000
 _QUICK_EVENTS = 100
 # Views grow with the room, and so do their readers. Changes within this long for each member share a message.
 _SECONDS_A_MEMBER = 0.002
+_RETRY_SECONDS = 0.25
 _RESET = b',"reset":true'
 
 
@@ -40,20 +46,38 @@ class Reader(ABC, Generic[State]):
     def has_finished(self) -> bool:
         return False
 
-    @abstractmethod
     async def next_message(self) -> bytes:
         """Raises `Refusal` once the token has ended."""
+        while True:
+            try:
+                return await self._message_from(self.subscription.stream)
+            except (Superseded, StoreUnavailable, Unreadable):
+                # A page could not be read. The subscription soon has the new history, or ends.
+                if self.subscription.ended:
+                    return b""
+            await asyncio.sleep(_RETRY_SECONDS)
+
+    @abstractmethod
+    async def _message_from(self, stream: LoadedStream[State]) -> bytes: ...
+
+    async def _continues(self, stream: LoadedStream[State]) -> bool:
+        """Says whether the stream's history holds the step that was sent last."""
+        return await self.subscription.history.holds(stream, self._sent.version, self._sent.stamp)
 
 
 class RoomReader(Reader[Room]):
     """Gives the room's latest view, and never an event."""
 
-    async def next_message(self) -> bytes:
-        stream = self.subscription.stream
-        reset = b"" if stream.holds(self._sent.version, self._sent.stamp) else _RESET
+    _sent_from: ref[LoadedStream[Room]] | None = None
+
+    async def _message_from(self, stream: LoadedStream[Room]) -> bytes:
+        # A loaded stream only grows, so the one that gave the last message needs no read to vouch for it.
+        is_same = self._sent_from is not None and self._sent_from() is stream
+        reset = b"" if is_same or await self._continues(stream) else _RESET
+        self._sent_from = ref(stream)
         self._sent = head = stream.head
         self.pause_seconds = _SECONDS_A_MEMBER * len(head.state.members)
-        view = room_json(head, room_tokens.holder(stream, self._token_hash))
+        view = room_json(head, room_tokens.holder(self.subscription.stream, self._token_hash))
         return b'id: %d\ndata: {"view":%b%b}\n\n' % (head.version, view, reset)
 
 
@@ -68,9 +92,8 @@ class GameReader(Reader[Table]):
     def has_finished(self) -> bool:
         return self._sent.state.has_ended
 
-    async def next_message(self) -> bytes:
-        stream, after = self.subscription.stream, self._resume_after
-        head, self._resume_after = stream.head, None
+    async def _message_from(self, stream: LoadedStream[Table]) -> bytes:
+        head, after = stream.head, self._resume_after
         if after is None:
             if head.follows == self._sent.stamp and head.state.status == "playing":
                 # This is the usual case: the very next step of a game in play.
@@ -79,17 +102,20 @@ class GameReader(Reader[Table]):
         elif 0 < after <= stream.rewritten_through:
             # The reader may hold words that have since been erased.
             return self._reset()
-        if head.version - after <= _QUICK_EVENTS:
-            return self._page(after)
-        async with time_slice():
-            return self._page(after)
-
-    def _page(self, after: int) -> bytes:
-        stream, sent = self.subscription.stream, self._sent
-        if after > stream.head.version or not stream.holds(sent.version, sent.stamp):
+        if after > head.version or not await self._continues(stream):
             return self._reset()
-        step = stream.state_at(min(after + PAGE_EVENTS, stream.head.version))
-        events = stream.events(after, step.version - after)
+        if head.version - after <= _QUICK_EVENTS and after >= stream.forgotten:
+            return self._page(stream.head, stream.events(after))
+        history = self.subscription.history
+        step = await history.state_at(stream, min(after + PAGE_EVENTS, head.version), self._sent)
+        events = await history.events(stream, after, step.version)
+        async with time_slice():
+            if self.subscription.stream.first.stamp != stream.first.stamp:
+                # An erasure or an import came while the page was being read.
+                return self._reset()
+            return self._page(step, events)
+
+    def _page(self, step: VersionedTable, events: list[Event]) -> bytes:
         return self._message(step, orjson.dumps(events_for(step.state.ruleset, events, self._viewer)))
 
     def _reset(self) -> bytes:
@@ -99,7 +125,7 @@ class GameReader(Reader[Table]):
     def _message(self, step: VersionedTable, events: bytes, more: bytes = b"") -> bytes:
         # Any wait since the last check, even that for the headers, may have ended the token.
         tokens.viewer(self.subscription.stream, self._token_hash)
-        self._sent = step
+        self._sent, self._resume_after = step, None
         view = view_json(step, self._viewer)
         return b'%b"events":%b,"view":%b%b}\n\n' % (self._opening(step), events, view, more)
 

@@ -17,8 +17,10 @@ async def send_game(request: ApiRequest, game_id: str, after: int | None, respon
     tokens.viewer(stream, token_hash)
     with (
         watching(request, backend.subscriptions, stream, "stream") as subscription,
-        backend.seekers.following(subscription, token_hash),
+        backend.seekers.following(stream, subscription, token_hash),
     ):
+        # The subscription lets go of the stream when the cache does.
+        del stream
         reader = GameReader(subscription, token_hash, after)
         await response.start()
         # A refusal from here on means that the token has ended, and the stream ends with it.
@@ -31,6 +33,7 @@ async def send_room(request: ApiRequest, room_id: str, response: EventStream) ->
     stream = await backend.rooms.load(room_id)
     room_tokens.holder(stream, token_hash)
     with watching(request, backend.room_subscriptions, stream, "stream") as subscription:
+        del stream
         await response.start()
         with suppress(Refusal):
             await response.follow(RoomReader(subscription, token_hash))

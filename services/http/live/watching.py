@@ -19,6 +19,7 @@ def watching(
         request.backend.watchers.place(request.address(), kind),
         subscriptions.subscribe(stream) as subscription,
     ):
+        del stream
         listener = asyncio.create_task(call_on_disconnect(request, subscription.end))
         try:
             yield subscription

@@ -28,7 +28,6 @@ from services.http.routes.documentation import (
     worded,
 )
 from services.http.routes.playing import AS_HOLDER
-from services.rooms import tokens
 from services.rooms.progress import progress_json
 from services.rooms.views import room_json
 from services.tables.caller import MIN_PROOF_LENGTH
@@ -111,8 +110,7 @@ async def claim_seat(id: RoomId, request: ApiRequest) -> Response:
 @router.get("/rooms/{id}/progress", **documented("Progress", *ROOM_ERRORS, security=TOKEN))
 async def get_progress(id: RoomId, request: ApiRequest) -> Response:
     """Games and calculations, in all and by week: every member's for the host, and its own for a member."""
-    stream = await request.backend.rooms.load(id)
-    return json_response(await progress_json(stream, tokens.holder(stream, request.caller().token_hash)))
+    return json_response(await progress_json(request.backend.rooms, id, request.caller().token_hash))
 
 
 @router.delete(

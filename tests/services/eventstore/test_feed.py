@@ -3,6 +3,7 @@
 import pytest
 
 from domain.errors import Refusal
+from services.eventstore.cache import StreamCache
 from services.eventstore.feed import Feed
 from services.eventstore.repository import Repository
 from services.eventstore.store import EventStore
@@ -21,7 +22,7 @@ def feed(pipelined):
 @pytest.fixture
 def counters(pipelined):
     """Its feed keeps three records."""
-    return Repository(EventStore(pipelined, "counter", feed_records=3), Counter(), 2**20)
+    return Repository(EventStore(pipelined, "counter", feed_records=3), Counter(), StreamCache(2**20))
 
 
 async def fill(counters, names):

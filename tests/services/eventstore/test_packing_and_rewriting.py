@@ -8,6 +8,7 @@ import pytest
 
 from domain.errors import Refusal, Unreadable
 from services.eventstore import drafts
+from services.eventstore.cache import StreamCache
 from services.eventstore.entries import Entry, salt_of
 from services.eventstore.errors import StoreUnavailable
 from services.eventstore.idempotency import RetryKey
@@ -31,7 +32,7 @@ class Process:
     def __init__(self, client, is_closed=True):
         self.store = EventStore(client, "counter")
         self.packer = Packer(client, self.store, lambda *_: is_closed)
-        self.repository = Repository(self.store, Counter(), 2**24, packer=self.packer)
+        self.repository = Repository(self.store, Counter(), StreamCache(2**24), packer=self.packer)
 
     async def fill(self, steps):
         """Every step holds the words "left" and "right"."""

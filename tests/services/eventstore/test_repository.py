@@ -5,6 +5,7 @@ import asyncio
 import pytest
 
 from domain.errors import Refusal, Unreadable
+from services.eventstore.cache import StreamCache
 from services.eventstore.errors import NotFound, Superseded
 from services.eventstore.idempotency import RetryKey, fingerprint
 from services.eventstore.live.subscriptions import Subscriptions
@@ -23,14 +24,14 @@ STREAM, SUMMARY = "tablee:counter:c", "tablee:summary:counter:c"
 @pytest.fixture(params=[ROOMY, 0], ids=["cached", "uncached"])
 async def ours(store, request):
     """A repository that has made the counter `c`."""
-    repository = Repository(store, Counter(), request.param)
+    repository = Repository(store, Counter(), StreamCache(request.param))
     await repository.create("c", opened())
     return repository
 
 
 @pytest.fixture
 def theirs(other_store):
-    return Repository(other_store, Counter(), ROOMY)
+    return Repository(other_store, Counter(), StreamCache(ROOMY))
 
 
 async def add(repository, amount, alarm=None, **options):
@@ -121,7 +122,7 @@ async def test_a_stream_that_redis_no_longer_holds_is_gone_and_no_command_brings
 async def test_a_stream_of_a_later_format_is_refused(store, theirs):
     later = Counter()
     later.formats, later.format = (1, 2), 2
-    await Repository(store, later, 0).create("c", opened())
+    await Repository(store, later, StreamCache(0)).create("c", opened())
     with pytest.raises(Unreadable, match="unknown format 2"):
         await theirs.load("c")
 

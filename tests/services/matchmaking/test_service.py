@@ -133,9 +133,9 @@ async def test_an_open_stream_keeps_the_seat(backend, client, monkeypatch):
     monkeypatch.setattr(seekers, "_LONGEST_PAUSE_SECONDS", 0.01)
     monkeypatch.setattr(seekers, "_SHORTEST_PAUSE_SECONDS", 0.01)
     step, _, token = await seek(backend)
-    subscription = Subscription(await backend.repository.load(step.state.id))
+    subscription = Subscription(await backend.repository.load(step.state.id), backend.repository.history)
     async with in_background(backend.seekers.keep_reporting()), asyncio.timeout(30):
-        with backend.seekers.following(subscription, Caller(token).token_hash):
+        with backend.seekers.following(subscription.stream, subscription, Caller(token).token_hash):
             for _ in range(3):
                 age(client, step.state.id, 46)
                 while max(last_seen(client, step.state.id).values()) < now_ms() - 40_000:  # noqa: ASYNC110

@@ -2,6 +2,7 @@
 
 import pytest
 
+from services.eventstore.cache import StreamCache
 from services.eventstore.entries import Entry
 from services.eventstore.errors import Mistimed
 from services.eventstore.repository import Repository
@@ -87,7 +88,7 @@ async def test_the_end_of_an_outage_is_noted_and_makes_near_deadlines_due(heartb
 async def test_a_long_outage_makes_far_deadlines_and_rounds_due_and_the_latest_are_kept(
     heartbeat, store, client
 ):
-    stream = (await Repository(store, Counter(), 0).create("c", opened())).stream
+    stream = (await Repository(store, Counter(), StreamCache(0)).create("c", opened())).stream
     for due_set in ("timers", "rooms"):
         client.zadd(
             keys.due(due_set), {"a day": local_ms() + 24 * HOUR_MS, "a week": local_ms() + 168 * HOUR_MS}
@@ -111,7 +112,7 @@ async def test_a_deadline_is_not_stored_across_an_outage(store, client, ago, res
 
 @pytest.mark.parametrize("off_by", [-HOUR_MS, HOUR_MS])
 async def test_a_step_with_a_wrong_time_is_decided_again_by_the_stores_clock(store, monkeypatch, off_by):
-    counters = Repository(store, Counter(), 2**20)
+    counters = Repository(store, Counter(), StreamCache(2**20))
     await counters.create("c", opened())
     monkeypatch.setattr(clock, "_offset_ns", clock._offset_ns + off_by * 10**6)
     before = local_ms()

@@ -7,6 +7,7 @@ from contextlib import ExitStack, asynccontextmanager
 import pytest
 
 from services.eventstore import keys
+from services.eventstore.cache import StreamCache
 from services.eventstore.redis.client import PipelinedClient
 from services.eventstore.redis.connections import at_url
 from services.eventstore.repository import Repository
@@ -48,7 +49,7 @@ class Process:
         await self.client.call("XADD", self.store.key(name), "1-0", "name", name)
 
     async def remove(self, name=NAME):
-        assert await Repository(self.store, Counter(), 0).delete(name)
+        assert await Repository(self.store, Counter(), StreamCache(0)).delete(name)
 
 
 @asynccontextmanager

@@ -12,7 +12,9 @@ from domain.log.writing import log_text
 from domain.table import evolve
 from domain.table.commands import Abandon, Leave, Return
 from services.backend import Backend
+from services.eventstore.cache import StreamCache
 from services.eventstore.errors import StillLoading, StoreUnavailable
+from services.eventstore.repository import Repository
 from services.http.live.readers import PAGE_EVENTS
 from services.process.clock import now_ms
 from services.settings import Settings
@@ -92,18 +94,20 @@ async def test_loads_replay_a_few_steps_in_each_turn_of_the_loop(long_game, conn
 
 
 async def test_a_worker_loads_it_over_several_jobs_and_then_keeps_only_its_end(long_game, backend, replayed):
-    repository, loads = backend.worker_repository, 1
+    repository, loads = Repository(backend.store, TABLE, StreamCache(2**20)), 1
     while True:
         try:
-            stream = await repository.load(long_game.id, most_steps=300)
+            stream = await repository.load(long_game.id, most_steps=300, complete=False)
             break
         except StillLoading:
             loads += 1
     assert (loads, replayed) == (6, list(range(2, long_game.head.version + 1)))
-    assert (stream.head.state, stream.weight) == (long_game.head.state, 20_000)
+    assert stream.head.state == long_game.head.state
+    assert stream.weight < 30_000
 
 
 async def test_a_job_hands_back_what_it_has_not_finished_loading(long_game, backend, client):
+    backend.cache.drop(long_game.key)
     client.zadd(keys.due("timers"), {long_game.id: now_ms() + 60_000})
     client.hset(keys.ATTEMPTS, long_game.id, 1)
     await handle(backend, "timers", [long_game.id, *(f"gone{number}" for number in range(31))])
@@ -111,7 +115,7 @@ async def test_a_job_hands_back_what_it_has_not_finished_loading(long_game, back
     assert client.hlen(keys.ATTEMPTS) == 0
 
 
-async def test_a_game_too_large_for_the_cache_is_not_read_again_while_it_is_watched(
+async def test_a_game_too_large_for_the_cache_is_not_read_again_while_a_request_holds_it(
     long_game, connections, replayed
 ):
     async with Backend(Settings(cache_megabytes=0.1), connections) as small:
@@ -140,9 +144,9 @@ async def test_its_log_comes_in_pages_and_stops_if_the_game_is_reopened(
 async def test_a_worker_whose_cache_cannot_keep_part_of_it_loads_it_in_one_go(long_game, connections):
     async with Backend(Settings(cache_megabytes=0), connections) as tiny:
         with suppress(StillLoading):
-            await tiny.worker_repository.load(long_game.id, most_steps=300)
+            await tiny.repository.load(long_game.id, most_steps=300, complete=False)
         gc.collect()
-        assert tiny.worker_repository.cached(long_game.id) is None
+        assert tiny.repository.cached(long_game.id, complete=False) is None
         assert (
-            await tiny.worker_repository.load(long_game.id, most_steps=300)
+            await tiny.repository.load(long_game.id, most_steps=300, complete=False)
         ).head.state == long_game.head.state

@@ -5,6 +5,7 @@ import time
 
 import pytest
 
+from services.eventstore.cache import StreamCache
 from services.eventstore.errors import StoreFull, StoreUnavailable
 from services.eventstore.redis.client import PipelinedClient
 from services.eventstore.redis.connections import at_url
@@ -30,7 +31,7 @@ async def pipelined(redis):
 
 @pytest.fixture
 async def counters(pipelined):
-    counters = Repository(EventStore(pipelined, "counter"), Counter(), 2**24)
+    counters = Repository(EventStore(pipelined, "counter"), Counter(), StreamCache(2**24))
     await counters.create("c", opened())
     return counters
 

@@ -31,6 +31,7 @@ from services.monitoring.fitness import Concern, Unfit, concerns_about_redis
 from services.monitoring.processes import ProcessRegistry
 from services.monitoring.traffic import Traffic
 from services.monitoring.work import WorkMeter
+from services.process.carryover import Carryover
 from services.process.tasks import in_background
 from services.reviews.aggregate import REVIEW, REVIEW_CHANNEL
 from services.reviews.service import ReviewService
@@ -108,6 +109,7 @@ class Backend:
         )
 
         self.processes = ProcessRegistry(client)
+        self.carryover = Carryover()
         self.work = WorkMeter(client)
         self.figures = FigureReader(client, store.clock, self.processes, self.work, self.leases)
 
@@ -165,6 +167,7 @@ class Backend:
                     log.warning(concern.detail, code=concern.code)
 
     async def close(self) -> None:
+        await self.carryover.close()
         await self._client.close()
 
     async def __aenter__(self) -> Self:

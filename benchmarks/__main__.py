@@ -40,6 +40,7 @@ ONCE = {
     "bots_1_worker": partial(workers.bot_throughput, 1),
     "bots_2_workers": partial(workers.bot_throughput, 2),
     "api_memory": memory.levelling,
+    "long_games_memory": memory.long_games,
 }
 RATIOS = (
     ("nambarz.cpu_us", "boardgameio-memory.server_cpu_us_per_move"),

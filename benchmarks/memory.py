@@ -1,4 +1,4 @@
-"""The memory of one API process: with many idle streams, and as ever more games pass through it."""
+"""The memory of one API process: with idle streams, with long games, and as ever more games pass through."""
 
 import asyncio
 from functools import partial
@@ -7,8 +7,13 @@ from benchmarks.client import Connection
 from benchmarks.moves import SHORT_NAMBARZ
 from benchmarks.players import Lane, Score, connected, playing, until
 from benchmarks.testbed import Figures, new_testbed, resident_megabytes, seat_tables
+from domain.table.commands import Leave, Return
+from services.process.clock import now_ms
+from tests.support import keys
+from tests.support.seeding import seed_game
 
 _STREAMS = 2000
+_LONG_GAMES, _LONG_EVENTS = 90, 4700
 _STAGES = (50_000, 100_000, 150_000)
 
 
@@ -33,6 +38,24 @@ async def idle_streams() -> Figures:
             "with_2000_streams_mb": after,
             "each_kb": (after - before) * 1024 / _STREAMS,
         }
+
+
+async def long_games() -> Figures:
+    """One connection follows more long games than the cache has room for."""
+    with new_testbed(durable=False) as testbed:
+        async with testbed.backend() as backend:
+            game_id = await seed_game(backend, seats=["human", "easy"])
+            for _ in range(_LONG_EVENTS // 2):
+                await backend.repository.commit(game_id, lambda _: Leave(now_ms(), 0))
+                await backend.repository.commit(game_id, lambda _: Return(now_ms(), 0))
+        games = [{"id": f"copy{number}"} for number in range(_LONG_GAMES)]
+        for game in games:
+            testbed.redis.client.copy(keys.stream(game_id), keys.stream(game["id"]))
+        before = resident_megabytes(api := testbed.add_api())
+        with api.http.stream("POST", "/v1/stream", json={"games": games}) as response:
+            messages = (line for line in response.iter_lines() if line.startswith("data: "))
+            assert all('"view"' in next(messages) for _ in games)
+            return {"growth_mb": resident_megabytes(api) - before}
 
 
 async def levelling() -> Figures:

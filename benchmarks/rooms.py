@@ -15,7 +15,7 @@ from tests.support.rooms import HttpRoom
 from tests.support.tables import headers
 
 # The last of these nearly fills a room.
-_ROUNDS = (100, 1440)
+_ROUNDS = (100, 1620)
 
 
 def seating() -> Figures:

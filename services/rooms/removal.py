@@ -28,7 +28,7 @@ log = structlog.get_logger()
 
 # One turn at this work takes about so many games, and a few tens of milliseconds.
 _GAMES_TO_ERASE, _GAMES_TO_DELETE = 10, 50
-_MOST_EVENTS = 2000
+_MOST_EVENTS = 500
 
 
 class Remover:
@@ -36,6 +36,8 @@ class Remover:
         self._rooms = rooms
         self._codes = codes
         self._tables = tables
+        # The room, the member and the room's import time, for the history that this process last erased.
+        self._last_erased: tuple[str, int, int] | None = None
 
     async def erase_from_history(self, room_id: str, member: int) -> None:
         while True:
@@ -46,6 +48,7 @@ class Remover:
                         erasure.read(events_of(page))
                 break
         await self._rooms.rewrite(room_id, lambda entry: _erased_entry(entry, erasure))
+        self._last_erased = (room_id, member, stream.imported_at)
 
     async def clear_for(self, room_id: str, seconds: float) -> None:
         give_up = time.monotonic() + seconds
@@ -60,7 +63,10 @@ class Remover:
             await self._delete_room(stream)
             return
         member, (after, until) = next(iter(room.clearing.items()))
-        if member is not None and after == 0:
+        is_erased = (
+            self._last_erased == (room.id, member, stream.imported_at) and stream.rewritten_through >= until
+        )
+        if member is not None and after == 0 and not is_erased:
             # The request does this too, but may have been cut off.
             await self.erase_from_history(room.id, member)
             stream = await self._rooms.load(room.id)

@@ -79,7 +79,8 @@ async def test_only_the_first_request_reads_the_history(small, steps_read):
     await progress_json(small.rooms, ROOM, HOST)
 
     assert (again.token, again.step.state) == (first.token, first.step.state)
-    assert sum(steps_read) < 400
+    # The retry reads on from a recent state, and the progress from where it stopped.
+    assert sum(steps_read) < 800
 
 
 async def test_its_weight_covers_the_memory_that_it_takes(small, long_room):

@@ -17,6 +17,7 @@ from services.eventstore.redis.connections import ConnectionFactory
 from services.eventstore.repository import Repository
 from services.eventstore.store import EventStore
 from services.limits import tariffs
+from services.limits.cpu import CpuQuota
 from services.limits.files import open_file_limit
 from services.limits.keys import SecretKey
 from services.limits.memory import StoreMemory
@@ -89,7 +90,8 @@ class Backend:
 
         limits = TableLimits(client, quota, settings.creates_per_minute)
         self.tables = TableService(self.repository, check, limits, settings.leaves_per_seat)
-        self.forks = ForkService(self.repository, check, Claims(client), limits)
+        self.cpu = CpuQuota(settings.cpu_seconds_per_minute)
+        self.forks = ForkService(self.repository, check, Claims(client), limits, self.cpu)
 
         self.presence = Presence(client, SEEKERS.due_set, GONE_AFTER_MS)
         self.seekers = SeekerTracker(self.presence)

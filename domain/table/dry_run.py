@@ -47,23 +47,30 @@ class DryRunForm(Form):
     seat: Count = Field(0, description="The seat whose view and events you get.")
 
 
-def dry_run(form: DryRunForm) -> Json:
-    """The view after the last move, and every event. The first move that a table would refuse is refused."""
-    seats = ["human"] * form.seats
-    table_form = TableForm(
-        game=form.game, seats=seats, options=form.options, seed=form.seed, turn_seconds=None
-    )
-    game = InMemoryTable(Create(_NOW, table_form, secret=""), "dry-run")
-    game.table.require_seat(form.seat)
-    for seat in range(form.seats):
-        game.run(Join(_NOW, JoinForm(name=f"#{seat + 1}")))
-    for index, move in enumerate(form.moves):
+class DryRun:
+    """Plays one move at a time, so that its caller can do other work between two."""
+
+    def __init__(self, form: DryRunForm) -> None:
+        self._form = form
+        seats = ["human"] * form.seats
+        table_form = TableForm(
+            game=form.game, seats=seats, options=form.options, seed=form.seed, turn_seconds=None
+        )
+        self._game = InMemoryTable(Create(_NOW, table_form, secret=""), "dry-run")
+        self._game.table.require_seat(form.seat)
+        for seat in range(form.seats):
+            self._game.run(Join(_NOW, JoinForm(name=f"#{seat + 1}")))
+
+    def play(self, index: int) -> None:
+        """Refuses a move that a table would refuse."""
         try:
-            _play(game, move)
+            _play(self._game, self._form.moves[index])
         except Refusal as refusal:
             raise _within(f"moves.{index}", refusal) from None
-    events = events_for(game.table.ruleset, game.events, form.seat)
-    return {"view": view_for(game.table, form.seat), "events": events}
+
+    def outcome(self) -> Json:
+        table, seat = self._game.table, self._form.seat
+        return {"view": view_for(table, seat), "events": events_for(table.ruleset, self._game.events, seat)}
 
 
 def _play(game: InMemoryTable, move: DryRunMove) -> None:

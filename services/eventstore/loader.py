@@ -13,7 +13,7 @@ from services.eventstore.errors import NotFound, StillLoading
 from services.eventstore.keys import STREAM_ID
 from services.eventstore.store import EventStore
 from services.eventstore.stream import Condensing, LoadedStream
-from services.process.pacing import time_slice
+from services.process.pacing import shared_work, time_slice
 
 # Steps to replay, and to read, in about 2 ms.
 _SLICE_STEPS = 150
@@ -67,7 +67,8 @@ class Loader(Generic[State]):
                     # All who waited find this out together, not one after another.
                     raise NotFound(self._aggregate.kind)
                 if stream_id not in self._paging:
-                    return await self._read_pages(stream_id, stream, most_steps, complete)
+                    with shared_work():
+                        return await self._read_pages(stream_id, stream, most_steps, complete)
         except (Unreadable, NotFound):
             self._cache.drop((self._aggregate.kind, stream_id))
             raise

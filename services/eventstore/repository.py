@@ -37,6 +37,7 @@ from services.eventstore.writer import StreamWriter
 from services.eventstore.writes import Claim, Guard, Projection, Timing
 from services.process.clock import now_ms
 from services.process.logging import request_id
+from services.process.pacing import shared_work
 
 log = structlog.get_logger()
 
@@ -281,12 +282,13 @@ class Repository(Generic[State, Command]):
                 stream = None
                 continue
             try:
-                if events and (
-                    step := await self._append(
-                        stream, command, events, retry, proof, timing, guard, even_if_full, address
-                    )
-                ):
-                    return Outcome(stream, step, appended=True)
+                with shared_work():
+                    if events and (
+                        step := await self._append(
+                            stream, command, events, retry, proof, timing, guard, even_if_full, address
+                        )
+                    ):
+                        return Outcome(stream, step, appended=True)
             except KeySpent:
                 events = []
             if not events and (

@@ -1,8 +1,12 @@
 """The FastAPI application."""
 
+import asyncio
 from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import cached_property
 from importlib.metadata import version
 
+import orjson
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
@@ -62,6 +66,16 @@ _EXPECTED = (Refusal, Unreadable, StoreUnavailable, RequestValidationError, HTTP
 
 
 class _Api(FastAPI):
+    async def send_document(self, _request: Request) -> Response:
+        """The first call takes most of a second and cannot be divided, so a thread does it."""
+        return Response(
+            await asyncio.shield(asyncio.wrap_future(self._document)), media_type="application/json"
+        )
+
+    @cached_property
+    def _document(self) -> Future[bytes]:
+        return ThreadPoolExecutor(1).submit(lambda: orjson.dumps(self.openapi()))
+
     def openapi(self) -> Json:
         from services.http.openapi import describe
 
@@ -78,6 +92,7 @@ def create_app(settings: Settings, new_backend: Callable[[], Backend]) -> FastAP
         description=_DESCRIPTION,
         docs_url=None,
         redoc_url=None,
+        openapi_url=None,
         lifespan=backends.lifespan,
         exception_handlers=dict.fromkeys(_EXPECTED, _problem),
         # By default FastAPI's telemetry records the input that failed validation, such as cards and names.
@@ -85,6 +100,7 @@ def create_app(settings: Settings, new_backend: Callable[[], Backend]) -> FastAP
     )
     # A flat list is quicker to match than the tree that `include_router` makes.
     app.router.routes[:0] = [route for router in _ROUTERS for route in router.routes]
+    app.add_route("/openapi.json", app.send_document, include_in_schema=False)
     add_web_table(app)
     app.add_middleware(RequestMiddleware, backend=backends.current)
     if settings.cors_origins:

@@ -1,20 +1,24 @@
-"""What every request passes through: it gets an id and the Backend, and its response is counted."""
+"""What every request passes through: it gets an id and the Backend, takes its turns, and is counted."""
 
 import random
 import re
 from collections.abc import Awaitable, Callable
+from functools import partial
 from time import perf_counter
 
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from domain.errors import invalid
+from domain.wire import MAX_ITEMS
 from services.backend import Backend
 from services.http.live.sse import STREAM
 from services.http.problems import problem_response
 from services.http.request import BACKEND, MAX_QUERY_BYTES
+from services.limits.addresses import client_address
 from services.process.clock import now_ms
 from services.process.logging import request_id
+from services.process.pacing import Payer, paced, payer
 
 _REQUEST_ID = re.compile(rb"[A-Za-z0-9_.-]{1,64}")
 _ORIGIN = re.compile(rb"^https?://[^/]*")
@@ -32,15 +36,16 @@ class RequestMiddleware:
         if scope["method"] == "HEAD" and not scope["path"].endswith("/stream"):
             # The server keeps the original, and so still leaves the body out.
             scope = {**scope, "method": "GET"}
-        scope[BACKEND] = self._backend()
+        scope[BACKEND] = backend = self._backend()
+        payer.set(Payer(partial(client_address, scope, backend.settings.trusted_proxies), backend.cpu.charge))
         responder = _Responder(scope, send)
         request_id.set(responder.id.decode())
         try:
             if query := scope["query_string"]:
                 scope["query_string"] = _checked_query(query)
-            await self._app(scope, receive, responder.send)
+            await paced(self._app(scope, receive, responder.send), is_play=scope["path"].endswith("/actions"))
             if STREAM in scope:
-                await scope.pop(STREAM)(responder.send)
+                await paced(scope.pop(STREAM)(responder.send), is_play=True)
         except ClientDisconnect:
             pass
         except Exception as error:
@@ -78,8 +83,8 @@ class _Responder:
 
 def _checked_query(query: bytes) -> bytes:
     """An empty parameter counts as one that was left out."""
-    if len(query) > MAX_QUERY_BYTES:
-        raise invalid("query", f"send at most {MAX_QUERY_BYTES // 1024} KB after the path.")
+    if len(query) > MAX_QUERY_BYTES or query.count(b"&") >= MAX_ITEMS:
+        raise invalid("query", f"send at most {MAX_ITEMS} parameters, in {MAX_QUERY_BYTES // 1024} KB.")
     return b"&".join(pair for pair in query.split(b"&") if pair.partition(b"=")[2])
 
 

@@ -50,6 +50,9 @@ class ApiRequest(Request):
     def address(self) -> str:
         return client_address(self.scope, self.backend.settings.trusted_proxies)
 
+    def require_cpu_share(self) -> None:
+        self.backend.cpu.require_share(self.address())
+
     async def read(self, most: int) -> None:
         """Reads the body into `content`. FastAPI's own limit would not answer with a problem document."""
         too_large = int(self._raw_headers.get(b"content-length", b"").lstrip(b"0") or 0) > most

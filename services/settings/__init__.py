@@ -110,6 +110,7 @@ class Settings(BaseSettings):
     # 0 turns a limit off.
     creates_per_minute: Annotated[int, LIMIT] = Field(1200, ge=0, le=10**9)
     solves_per_minute: Annotated[int, LIMIT] = Field(3000, ge=0, le=10**9)
+    cpu_seconds_per_minute: Annotated[int, LIMIT] = Field(30, ge=0, le=60)
     streams_per_address: Annotated[int, LIMIT] = Field(3000, ge=0)
     leaves_per_seat: Annotated[int, LIMIT] = Field(100, ge=0)
     store_full_percent: Annotated[int, PERCENT] = Field(80, ge=0, le=100)

@@ -26,6 +26,7 @@ from services.eventstore.stream import VersionedState
 from services.eventstore.tokens import new_proof, token_from
 from services.eventstore.writes import Claim
 from services.limits import tariffs
+from services.limits.cpu import CpuQuota
 from services.limits.tables import TableLimits
 from services.process.clock import now_ms
 from services.process.pacing import time_slice
@@ -58,11 +59,13 @@ class ForkService:
         token_check: tokens.TokenCheck,
         claims: Claims,
         table_limits: TableLimits,
+        cpu: CpuQuota,
     ) -> None:
         self._repository = repository
         self._token_check = token_check
         self._claims = claims
         self._table_limits = table_limits
+        self._cpu = cpu
         # One at a time: each holds megabytes, and must see the room that the one before it took.
         self._long_forks = asyncio.Lock()
 
@@ -78,6 +81,7 @@ class ForkService:
             tokens.viewer(old, caller.token_hash)
             if caller.token_hash is None:
                 require_create_key()
+            self._cpu.require_share(caller.address())
             step = await self._create(old, await _command(old, form), caller.address(), retry, proof)
         return Answer(step, step.events[0]["seat"], token_from(proof, step.stamp))
 

@@ -17,6 +17,7 @@ from services.http.live.sse import EventStream
 from services.http.live.watching import call_on_disconnect
 from services.http.problems import problem_response
 from services.http.request import ApiRequest
+from services.process.pacing import paced
 from services.tables.aggregate import VersionedTable
 from services.tables.caller import Caller
 
@@ -100,6 +101,6 @@ async def send_many_games(request: ApiRequest, games: list[FollowedGame], respon
     listener = asyncio.create_task(call_on_disconnect(request, stop))
     try:
         async with asyncio.TaskGroup() as group:
-            tasks = [group.create_task(follow(game)) for game in games]
+            tasks = [group.create_task(paced(follow(game))) for game in games]
     finally:
         listener.cancel()

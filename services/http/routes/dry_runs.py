@@ -2,7 +2,7 @@
 
 from fastapi import Response
 
-from domain.table.dry_run import DryRunForm, dry_run
+from domain.table.dry_run import DryRun, DryRunForm
 from services.http.request import ApiRequest
 from services.http.routes.base import json_response, new_router
 from services.http.routes.documentation import BODY_ERRORS, documented
@@ -16,9 +16,14 @@ _ERRORS = (*BODY_ERRORS, "illegal_action", "not_your_turn", "stale_version", "ga
 @router.post("/dry-run", **documented("DryRun", *_ERRORS))
 async def dry_run_game(form: DryRunForm, request: ApiRequest) -> Response:
     """Plays moves on a seeded deal, and gives one seat's view and events. Nothing is stored."""
+    request.require_cpu_share()
     request.backend.solves.require_below_limit(address := request.address())
     # Counted first: one that is refused at its last move costs as much as any.
     request.backend.solves.count(address)
     async with time_slice():
-        played = dry_run(form)
-    return json_response(played)
+        run = DryRun(form)
+    for index in range(len(form.moves)):
+        async with time_slice():
+            request.require_cpu_share()
+            run.play(index)
+    return json_response(run.outcome())

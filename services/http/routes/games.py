@@ -60,6 +60,7 @@ async def solve_hand(form: classroom.SolveForm, request: ApiRequest) -> Response
     address = request.address()
     request.backend.solves.require_below_limit(address)
     async with time_slice():
+        request.require_cpu_share()
         request.backend.solves.require_below_limit(address)
         solutions = classroom.solve(form)
         request.backend.solves.count(address)

@@ -77,6 +77,7 @@ async def get_view(
         raise invalid("at", "ask for a past view or wait for a new one, not both.")
     if at > stream.head.version:
         raise invalid("at", f"the log has only {stream.head.version} events.")
+    request.require_cpu_share()
     async with time_slice():
         return json_response(view_json(stream.state_at(at), chosen_viewer(stream, token_hash, seat), lang))
 
@@ -100,12 +101,15 @@ async def get_events(
         return json_response({"events": events, "version": table.version})
 
 
-@router.get("/{id}/log", **documented(text_content(_LOG_TYPE), *_ERRORS, security=TOKEN_OR_NONE))
+@router.get(
+    "/{id}/log", **documented(text_content(_LOG_TYPE), *_ERRORS, "rate_limited", security=TOKEN_OR_NONE)
+)
 async def get_log(id: GameId, request: ApiRequest) -> Response:
     """An ended game's whole log, secrets included, as JSON Lines: a header, then every event."""
     stream, token_hash = await request.backend.token_check.for_reading(id, request.caller())
     require_whole_game(stream.head.state, tokens.viewer(stream, token_hash))
     require_ended(stream.head.state, "The log holds every secret: ask for it")
+    request.require_cpu_share()
     saved_as = f'attachment; filename="{stream.head.state.ruleset.name}-{id}.jsonl"'
     headers = {"content-disposition": saved_as, "vary": "Accept"}
     # Generated clients drop an answer that has no type that they know.
@@ -116,12 +120,15 @@ async def get_log(id: GameId, request: ApiRequest) -> Response:
     return StreamingResponse(pages, headers=headers, media_type=media_type)
 
 
-@router.get("/{id}/counts", **documented("GameCounts", *_ENDED_ERRORS, security=TOKEN_OR_NONE))
+@router.get(
+    "/{id}/counts", **documented("GameCounts", *_ENDED_ERRORS, "rate_limited", security=TOKEN_OR_NONE)
+)
 async def get_counts(id: GameId, request: ApiRequest) -> Response:
     """Each seat's calculations in an ended game. At a room's table, a seat gets only its own."""
     stream, token_hash = await request.backend.token_check.for_reading(id, request.caller())
     table, viewer = stream.head.state, tokens.viewer(stream, token_hash)
     require_ended(table, "Ask for the counts")
+    request.require_cpu_share()
     seats = [{"seat": seat, **named(flat)} for seat, flat in enumerate(await counts_of(stream))]
     return json_response(
         {"seats": [each for each in seats if not table.room or viewer in (None, each["seat"])]}

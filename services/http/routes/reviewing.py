@@ -12,7 +12,15 @@ from services.tables.permissions import chosen_viewer, require_ended
 
 router = new_router(prefix="/v1/games", tags=["Reading"])
 
-_ERRORS = (*READ_ERRORS, "bad_token", "not_allowed", "not_finished", "invalid_request", "store_full")
+_ERRORS = (
+    *READ_ERRORS,
+    "bad_token",
+    "not_allowed",
+    "not_finished",
+    "invalid_request",
+    "store_full",
+    "rate_limited",
+)
 _DOCUMENTED = documented("Review", *_ERRORS, security=TOKEN_OR_NONE)
 _DOCUMENTED["responses"][202] = {
     "description": "A worker is making it. Ask again.",
@@ -34,6 +42,7 @@ async def get_review(
     require_ended(stream.head.state, "Ask for a review")
     if viewer is None:
         raise invalid("seat", "name the seat to review, or send its token.")
+    request.require_cpu_share()
     if (review := await request.backend.reviews.ask(stream, viewer, caller.address())) is not None:
         return json_response(review)
     response = json_response({"seat": viewer}, 202)

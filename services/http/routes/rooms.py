@@ -107,9 +107,10 @@ async def claim_seat(id: RoomId, request: ApiRequest) -> Response:
     return json_response(view_json_with(step, seat, lang, {"token": token}))
 
 
-@router.get("/rooms/{id}/progress", **documented("Progress", *ROOM_ERRORS, security=TOKEN))
+@router.get("/rooms/{id}/progress", **documented("Progress", *ROOM_ERRORS, "rate_limited", security=TOKEN))
 async def get_progress(id: RoomId, request: ApiRequest) -> Response:
     """Games and calculations, in all and by week: every member's for the host, and its own for a member."""
+    request.require_cpu_share()
     return json_response(await progress_json(request.backend.rooms, id, request.caller().token_hash))
 
 

@@ -77,5 +77,6 @@ def test_the_options_that_a_room_has_stored_are_not_held_to_the_maximum():
 
 
 def test_a_query_has_a_maximum(http):
-    ok(http.get("/v1/games?" + "a=1&" * 2048))
-    assert refusal(http.get("/v1/games?" + "a=1&" * 2049)) == (422, "invalid_request")
+    ok(http.get("/v1/games?" + "a=1&" * 99))
+    for query in ("a=1&" * 101, "a=" + "1" * 8192):
+        assert refusal(http.get(f"/v1/games?{query}")) == (422, "invalid_request")

@@ -134,6 +134,12 @@ class MoveNarrator(Narrator):
             )
         return f"{self.attempt(event)} ({left})."
 
+    def the(self, card: str) -> str:
+        """The article keeps `3 bee` from reading as three bees."""
+        if card not in NUMBER:
+            return self.hand([card])
+        return self.say("the {card}", "le {card}", card=self.titles[card])
+
     def hand(self, cards: Sequence[str]) -> str:
         titles = self.titles
         return ", ".join(
@@ -158,9 +164,9 @@ class MoveNarrator(Narrator):
                 "[{joker}], then {card}",
                 "[{joker}], puis {card}",
                 joker=titles[move["joker"]],
-                card=titles[move["card"]],
+                card=self.the(move["card"]),
             )
-        return titles[move["card"]]
+        return self.the(move["card"])
 
     def attempt(self, event: Json) -> str:
         move, why = self.move(event["action"]), self.reason(event["fault"])
@@ -233,7 +239,7 @@ class NambarzNarrator(MoveNarrator):
             own += self.say(
                 " You drew {card}: play it, or pass.",
                 " Tu as pioché {card} : joue cette carte, ou passe.",
-                card=self.hand([state["drawn"]]),
+                card=self.the(state["drawn"]),
             )
         return [*self._shared[1], own]
 
@@ -337,7 +343,7 @@ class NambarzNarrator(MoveNarrator):
     def on_fault_called(self, event: Json) -> str:
         if not event["laid"]:
             return f"{self.attempt(event)}."
-        laid = self.listing(map(self.titles.__getitem__, event["laid"]))
+        laid = self.listing(map(self.the, event["laid"]))
         return self.say(
             "{attempt}, so the pile takes {laid}.",
             "{attempt}, donc la pile reçoit {laid}.",
@@ -346,7 +352,7 @@ class NambarzNarrator(MoveNarrator):
         )
 
     def on_card_drawn(self, event: Json) -> str:
-        card = self.hand([event["card"]]) if event["card"] else self.say("a card", "une carte")
+        card = self.the(event["card"]) if event["card"] else self.say("a card", "une carte")
         return self.does(event, "{who} draws {card}.", "{who} pioche {card}.", card=card)
 
     def on_penalty_drawn(self, event: Json) -> str:

@@ -151,12 +151,12 @@ class HttpTable:
         return view
 
     @contextmanager
-    def stream(self, seat=None, last_event_id=None, http=None):
+    def stream(self, seat=None, last_event_id=None, http=None, **query):
         """Gives the stream's messages, each with its `id`."""
         sent = headers(self.tokens[seat]) | (
             {} if last_event_id is None else {"Last-Event-ID": str(last_event_id)}
         )
-        with (http or self.http).stream("GET", f"{self.path}/stream", headers=sent) as response:
+        with (http or self.http).stream("GET", f"{self.path}/stream", params=query, headers=sent) as response:
             assert response.status_code == 200, response.read()
             yield _messages(response)
 

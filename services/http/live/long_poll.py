@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from domain.errors import Refusal
+from domain.words.language import Lang
 from services.backend import Backend
 from services.eventstore.aggregate import State
 from services.eventstore.live.subscriptions import Subscription
@@ -25,7 +26,9 @@ MAX_WAIT_SECONDS = 30
 _FEED_POLL_SECONDS = 0.1
 
 
-async def next_view(request: ApiRequest, game_id: str, after: int, seconds: float, seat: int | None) -> bytes:
+async def next_view(
+    request: ApiRequest, game_id: str, after: int, seconds: float, seat: int | None, lang: Lang | None
+) -> bytes:
     """Returns once the version has passed `after` or the history has changed, or when the time is up."""
     backend, token_hash = request.backend, request.caller().token_hash
     stream = _cached_at(backend, game_id, after, token_hash) if seconds and seat is None else None
@@ -51,7 +54,7 @@ async def next_view(request: ApiRequest, game_id: str, after: int, seconds: floa
         if not is_settled(stream):
             stream = await backend.repository.load(game_id, complete=False)
     # The token may have ended meanwhile.
-    return view_json(stream.head, chosen_viewer(stream, token_hash, seat))
+    return view_json(stream.head, chosen_viewer(stream, token_hash, seat), lang)
 
 
 async def next_room_view(request: ApiRequest, room_id: str, after: int | None, seconds: float) -> bytes:

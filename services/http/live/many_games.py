@@ -10,6 +10,7 @@ from pydantic import ConfigDict, Field
 
 from domain.errors import Refusal, Unreadable
 from domain.wire import Count, Form
+from domain.words.language import Lang
 from services.eventstore.errors import StoreUnavailable
 from services.eventstore.live.subscriptions import KEEPALIVE_SECONDS
 from services.http.live.readers import GameReader, Reader
@@ -72,7 +73,9 @@ class SharedStream(EventStream):
             await self.write(b'data: {"id":%b,"error":%b}\n\n' % (orjson.dumps(game_id), problem))
 
 
-async def send_many_games(request: ApiRequest, games: list[FollowedGame], response: SharedStream) -> None:
+async def send_many_games(
+    request: ApiRequest, games: list[FollowedGame], lang: Lang | None, response: SharedStream
+) -> None:
     backend, address = request.backend, request.address()
     loading = asyncio.Semaphore(_LOADS_AT_ONCE)
 
@@ -87,7 +90,7 @@ async def send_many_games(request: ApiRequest, games: list[FollowedGame], respon
                     backend.seekers.following(stream, subscription, token_hash),
                 ):
                     del stream
-                    await response.follow(_NamingReader(subscription, token_hash, game.after))
+                    await response.follow(_NamingReader(subscription, token_hash, game.after, lang))
                 if subscription.failure is not None:
                     raise subscription.failure
         except (Refusal, Unreadable, StoreUnavailable) as error:

@@ -11,6 +11,7 @@ from domain.errors import Unreadable
 from domain.room.state import Room
 from domain.table.state import Table
 from domain.table.views import events_for
+from domain.words.language import Lang
 from services.eventstore.aggregate import Event, State
 from services.eventstore.errors import StoreUnavailable, Superseded
 from services.eventstore.live.subscriptions import Subscription
@@ -20,7 +21,7 @@ from services.rooms import tokens as room_tokens
 from services.rooms.views import room_json
 from services.tables import tokens
 from services.tables.aggregate import VersionedTable
-from services.tables.views import events_json, view_json
+from services.tables.views import events_json, view_json, with_text
 
 # A reader that is far behind gets about this many events a message.
 PAGE_EVENTS = 1000
@@ -84,10 +85,13 @@ class RoomReader(Reader[Room]):
 class GameReader(Reader[Table]):
     """Gives the events past the reader's place, with the view after them."""
 
-    def __init__(self, subscription: Subscription[Table], token_hash: str | None, after: int | None) -> None:
+    def __init__(
+        self, subscription: Subscription[Table], token_hash: str | None, after: int | None, lang: Lang | None
+    ) -> None:
         super().__init__(subscription, token_hash)
         self._viewer = tokens.viewer(subscription.stream, token_hash)
         self._resume_after = after
+        self._lang = lang
 
     def has_finished(self) -> bool:
         return self._sent.state.has_ended
@@ -97,26 +101,31 @@ class GameReader(Reader[Table]):
         if after is None:
             if head.follows == self._sent.stamp and head.state.status == "playing":
                 # This is the usual case: the very next step of a game in play.
-                return self._message(head, events_json(head, self._viewer))
+                return self._message(head, events_json(head, self._viewer, self._lang))
             after = self._sent.version
         elif 0 < after <= stream.rewritten_through:
             # The reader may hold words that have since been erased.
             return self._reset()
         if after > head.version or not await self._continues(stream):
             return self._reset()
-        if head.version - after <= _QUICK_EVENTS and after >= stream.forgotten:
-            return self._page(stream.head, stream.events(after))
-        history = self.subscription.history
+        history, start = self.subscription.history, self._sent
+        # Sentences need the table as it stood where the page starts.
+        needs_start = self._lang and after != start.version
+        if head.version - after <= _QUICK_EVENTS and after >= stream.forgotten and not needs_start:
+            return self._page(start, stream.head, stream.events(after))
+        if needs_start:
+            start = await history.state_at(stream, max(after, 1))
         step = await history.state_at(stream, min(after + PAGE_EVENTS, head.version), self._sent)
         events = await history.events(stream, after, step.version)
         async with time_slice():
             if self.subscription.stream.first.stamp != stream.first.stamp:
                 # An erasure or an import came while the page was being read.
                 return self._reset()
-            return self._page(step, events)
+            return self._page(start, step, events)
 
-    def _page(self, step: VersionedTable, events: list[Event]) -> bytes:
-        return self._message(step, orjson.dumps(events_for(step.state.ruleset, events, self._viewer)))
+    def _page(self, start: VersionedTable, step: VersionedTable, events: list[Event]) -> bytes:
+        shown = events_for(step.state.ruleset, events, self._viewer)
+        return self._message(step, orjson.dumps(with_text(shown, start, self._lang) if self._lang else shown))
 
     def _reset(self) -> bytes:
         """Tells a reader that the history it has is not the one that Redis holds."""
@@ -126,7 +135,7 @@ class GameReader(Reader[Table]):
         # Any wait since the last check, even that for the headers, may have ended the token.
         tokens.viewer(self.subscription.stream, self._token_hash)
         self._sent, self._resume_after = step, None
-        view = view_json(step, self._viewer)
+        view = view_json(step, self._viewer, self._lang)
         return b'%b"events":%b,"view":%b%b}\n\n' % (self._opening(step), events, view, more)
 
     def _opening(self, step: VersionedTable) -> bytes:

@@ -3,6 +3,7 @@
 from contextlib import suppress
 
 from domain.errors import Refusal
+from domain.words.language import Lang
 from services.http.live.readers import GameReader, RoomReader
 from services.http.live.sse import EventStream
 from services.http.live.watching import watching
@@ -11,7 +12,9 @@ from services.rooms import tokens as room_tokens
 from services.tables import tokens
 
 
-async def send_game(request: ApiRequest, game_id: str, after: int | None, response: EventStream) -> None:
+async def send_game(
+    request: ApiRequest, game_id: str, after: int | None, lang: Lang | None, response: EventStream
+) -> None:
     backend = request.backend
     stream, token_hash = await backend.token_check.for_reading(game_id, request.caller())
     tokens.viewer(stream, token_hash)
@@ -21,7 +24,7 @@ async def send_game(request: ApiRequest, game_id: str, after: int | None, respon
     ):
         # The subscription lets go of the stream when the cache does.
         del stream
-        reader = GameReader(subscription, token_hash, after)
+        reader = GameReader(subscription, token_hash, after, lang)
         await response.start()
         # A refusal from here on means that the token has ended, and the stream ends with it.
         with suppress(Refusal):

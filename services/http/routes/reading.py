@@ -67,7 +67,7 @@ async def get_view(
     """The table as your token's seat sees it, or as a spectator does."""
     lang = lang_of(request)
     if after is not None and at is None:
-        return json_response(await next_view(request, id, after, wait, seat))
+        return json_response(await next_view(request, id, after, wait, seat, lang))
     stream, token_hash = await request.backend.token_check.for_reading(id, request.caller())
     viewer = chosen_viewer(stream, token_hash, seat)
     request.backend.seekers.note_read(stream, token_hash)

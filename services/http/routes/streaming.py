@@ -6,6 +6,7 @@ from fastapi import Response
 
 from domain.errors import invalid
 from domain.ruleset import Json
+from services.http.language import lang_of
 from services.http.live.many_games import FollowForm, SharedStream, send_many_games
 from services.http.live.sse import EventStream
 from services.http.live.streams import send_game, send_room
@@ -17,6 +18,7 @@ from services.http.routes.documentation import (
     TOKEN,
     TOKEN_OR_NONE,
     documented,
+    worded,
 )
 from services.http.routes.rooms import ROOM_ERRORS, RoomId
 
@@ -46,7 +48,7 @@ def _messages(schema: str, *more: str) -> Json:
 @router.get(
     "/games/{id}/stream",
     tags=["Reading"],
-    **documented(
+    **worded(
         _messages("StreamMessage", "id"), *_STREAM_ERRORS, security=TOKEN_OR_NONE, parameters=[_LAST_EVENT_ID]
     ),
 )
@@ -55,17 +57,17 @@ async def stream(id: GameId, request: ApiRequest) -> Response:
 
     The first comes at once. The stream closes after the game's last event.
     """
-    return EventStream(partial(send_game, request, id, _last_event_id(request)))
+    return EventStream(partial(send_game, request, id, _last_event_id(request), lang_of(request)))
 
 
-@router.post("/stream", tags=["Reading"], **documented(_messages("GameMessage"), *BODY_ERRORS))
+@router.post("/stream", tags=["Reading"], **worded(_messages("GameMessage"), *BODY_ERRORS))
 @takes_a_list
 async def stream_many(form: FollowForm, request: ApiRequest) -> Response:
     """Server-Sent Events for up to 500 games. Each message's `data` is a `GameMessage`.
 
     A game that is refused gets one message with its `error`. The stream closes when no game is left.
     """
-    return SharedStream(partial(send_many_games, request, form.games))
+    return SharedStream(partial(send_many_games, request, form.games, lang_of(request)))
 
 
 @router.get(

@@ -56,7 +56,7 @@ def all_that_it_gets(table, viewer, refused):
         ([pair for pair in each.headers.items() if pair[0] not in CHANGING_HEADERS], each.text)
         for each in responses + refusals
     ]
-    with table.stream(viewer, 0) as messages:
+    with table.stream(viewer, 0, lang="fr") as messages:
         return str([seen, next(messages)]).replace(table.id, "ID")
 
 

@@ -1,5 +1,7 @@
 """`lang`, and GET /v1/rulesets/{game}."""
 
+import json
+
 import pytest
 
 from tests.support.tables import HttpTable, bad_field, ended_table, headers, ok, refusal, table_at_vote
@@ -30,6 +32,7 @@ def test_an_unknown_game_or_language_is_named_and_changes_nothing(http):
         http.get("/v1/rulesets/mazad?lang=de"),
         table.get(lang="de"),
         table.get("events", lang="de"),
+        table.get("stream", lang="de"),
         table.post("join?lang=de", body={"name": "Bo"}),
         table.post("start?lang=de", "host"),
         table.post("actions?lang=de", 0, {"type": "say", "text": "Hallo"}),
@@ -62,6 +65,27 @@ def test_each_viewer_gets_its_own_sentence_the_same_by_every_route(http):
     assert table.view(lang="fr")["text"].endswith(f"C’est au tour d’{name}.")
 
 
+@pytest.mark.real_processes
+def test_streams_and_long_polls_say_what_the_pages_of_events_do(http):
+    table = HttpTable(http, "mazad", ["human"] * 3, seed="words")
+    start = table.version
+    with table.stream(0, lang="fr") as live:
+        assert next(live)["view"] == table.view(0, lang="fr")
+        table.play_until()
+        messages = list(live)
+    told = ok(table.get("events", 0, lang="fr", limit=1000))["events"]
+    assert [event for each in messages for event in each["events"]] == told[start:]
+    assert messages[-1]["view"] == table.view(0, after=start, wait=1, lang="fr") != table.view(0)
+    # A ballot's sentence names a card that only an earlier event holds.
+    in_a_vote = next(each["version"] for each in told if each["type"] == "ballot_cast")
+    for after in (0, in_a_vote, len(told)):
+        with table.stream(0, after, lang="fr") as resumed:
+            assert next(resumed)["events"] == told[after:]
+    games = [{"id": table.id, "token": table.tokens[0], "after": in_a_vote}]
+    shared = http.post("/v1/stream?lang=fr", json={"games": games}).text
+    assert json.loads(shared.partition("data: ")[2])["events"] == told[in_a_vote:]
+
+
 def test_every_answer_that_holds_a_view_takes_a_language(http):
     created = ok(http.post("/v1/games?lang=en", json={"game": "nambarz", "seats": ["human"] * 2}), 201)
     assert created["text"] == "Seated: nobody.\nThe game has not started: 2 seats to fill."
@@ -73,7 +97,7 @@ def test_every_answer_that_holds_a_view_takes_a_language(http):
         ended.post("rematch?lang=en", 0),
         ended.post("fork?lang=en", 0, {"at": 8, "seat": 0, "name": "Ada"}),
     ):
-        assert answer.is_success and "Ada" in answer.json()["text"]
+        assert answer.is_success and answer.json()["text"].startswith(("Seated: Ada.", "Round 1 of"))
 
 
 def test_names_and_chat_stay_text_and_an_erased_name_is_in_no_sentence(http):

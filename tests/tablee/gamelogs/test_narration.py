@@ -33,7 +33,7 @@ def calculate(cards, ops):
 @pytest.mark.parametrize(
     ("action", "words"),
     [
-        ({"type": "match", "card": "8-bee"}, "Ada plays 8 bee."),
+        ({"type": "match", "card": "8-bee"}, "Ada plays the 8 bee."),
         (calculate("10-symbol 4-symbol 2-symbol", "-/"), "Ada plays (10 − 4) ÷ 2 = 3."),
         (
             calculate("10-zebra 1-owl 1-lion 9-frog", "++-"),
@@ -46,7 +46,7 @@ def calculate(cards, ops):
         (calculate("4-symbol 1-owl", "-"), "dots and animals are mixed"),
         (
             calculate("10-zebra 1-owl 8-bee", "+-"),
-            "8 bee matches 3 bee by itself, so the pile takes 8 bee.",
+            "8 bee matches 3 bee by itself, so the pile takes the 8 bee.",
         ),
         (calculate("6-symbol 5-symbol 2-symbol 10-symbol", "++-"), " = 3 is enough, so the pile takes "),
         (

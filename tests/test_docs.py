@@ -52,6 +52,16 @@ def test_duckdb_answers_both_questions(tmp_path, monkeypatch):
     assert games == 40 and abs(percent_won - 100 * won / games) <= 0.5
 
 
+def test_the_first_player_of_mazad_is_found_too(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    [script] = blocks("all-games.md", "sh")
+    run(script.replace("nambarz --seats normal,easy --games 40", "mazad --seats easy,easy,easy --games 10"))
+    logs = [read_log(path).events for path in logs_in(tmp_path / "logs")]
+    firsts = [next(each["first"] for each in log if each["type"] == "round_started") for log in logs]
+    won = sum(first in log[-1]["result"]["winners"] for first, log in zip(firsts, logs, strict=True))
+    assert duckdb.sql(blocks("all-games.md", "sql")[1]).fetchall() == [(10, 10 * won)]
+
+
 def test_the_rooms_example_seats_a_member(cluster):
     program("curl"), program("jq")
     [table], seat = map(json.loads, run(*blocks("rooms-api.md", "sh"), TABLE=cluster.api.url).splitlines())

@@ -59,12 +59,12 @@ class Batch:
                 next_due[id_] = now_ms()
             except Exception as error:
                 # A seeker's id goes on after its game's.
-                self._report(kind, id_.partition(":")[0], error)
+                await self._report(kind, id_.partition(":")[0], error)
 
         await asyncio.gather(*map(contained, self.ids))
         return next_due
 
-    def _report(self, kind: str, stream_id: str, error: Exception) -> None:
+    async def _report(self, kind: str, stream_id: str, error: Exception) -> None:
         about = {f"{kind}_id": stream_id, "queue": self.work.queue}
         match error:
             case StoreUnavailable():
@@ -80,3 +80,4 @@ class Batch:
             case _:
                 log.error("a due command failed", **about, exc_info=error)
         self.failures.append(f"{kind} {stream_id}: {type(error).__name__}")
+        await self.backend.leases.note_error(self.work, stream_id, error)

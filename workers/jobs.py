@@ -53,7 +53,13 @@ async def work_on(backend: Backend, work: Work, job_id: str, ids: list[str]) -> 
                 attempt=lease.attempt,
             )
     batch = Batch(backend, work, list(leases))
-    next_due = await resolve_name(f"workers.handlers.{work.handler}")(batch)
+    try:
+        next_due = await resolve_name(f"workers.handlers.{work.handler}")(batch)
+    except Exception as error:
+        if not isinstance(error, StoreUnavailable):
+            for each in leases:
+                await backend.leases.note_error(work, each.partition(":")[0], error)
+        raise
     backend.work.count_busy(work.queue, time.perf_counter() - began)
     await asyncio.gather(backend.leases.end(work, leases, next_due), backend.work.send())
     return batch.failures

@@ -43,8 +43,12 @@ class Indexes:
         pairs = zip(reply[::2], reply[1::2], strict=True)
         return [Position(int(float(score)), member.decode(errors="replace")) for member, score in pairs]
 
+    async def score(self, index: str, member: str) -> int | None:
+        found = await self._client.call("ZSCORE", index, member)
+        return None if found is None else int(float(found))
+
     async def is_due(self, due_set: str, stream_id: str) -> bool:
-        return await self._client.call("ZSCORE", keys.due(due_set), stream_id) is not None
+        return await self.score(keys.due(due_set), stream_id) is not None
 
     async def members_like(self, index: str, pattern: str) -> list[str]:
         """Scans the whole index."""

@@ -39,6 +39,11 @@ def due(name: str) -> str:
     return f"tablee:due:{name}"
 
 
+def last_error(stream_id: str) -> str:
+    """String, kept for a week: how a worker last failed on the stream."""
+    return f"tablee:error:{stream_id}"
+
+
 def claim(key_hash: str) -> str:
     """String, kept for a day: the stream that was created with an idempotency key."""
     return f"tablee:claim:{key_hash}"

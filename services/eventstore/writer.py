@@ -168,6 +168,7 @@ class StreamWriter:
             *(key for key, _ in members),
             keys.draft(kind, stream_id),
             keys.receipts(kind, stream_id),
+            keys.last_error(stream_id),
             *(key(each, stream_id) for each in derived_kinds for key in (keys.stream, keys.summary)),
             keys.REMOVALS,
         ]

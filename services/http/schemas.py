@@ -26,6 +26,7 @@ from services.http.problems import Problem
 from services.http.routes.games import Rulesets
 from services.http.routes.health import Health
 from services.http.routes.rules import GameRules
+from services.inspection.report import InspectedGame
 from services.tables.calculations import GameCounts
 from services.tables.feed import FeedPage
 from services.tables.listing.lobby import LobbyPage
@@ -114,7 +115,7 @@ def named_shapes() -> list[Any]:
             reset=NotRequired[bool],
         ),
         *(GameCounts, GameRules, OpenRoomView, Progress, RoomView),
-        *(FeedPage, FoundGames, Health, LobbyPage, Problem, Rulesets, Solutions, Verdict),
+        *(FeedPage, FoundGames, Health, InspectedGame, LobbyPage, Problem, Rulesets, Solutions, Verdict),
     ]
 
 

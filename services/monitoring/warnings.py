@@ -43,7 +43,7 @@ def _about_work(figures: Figures) -> Iterator[Concern]:
         more = f" and {len(failing) - _GAMES_NAMED} more" if len(failing) > _GAMES_NAMED else ""
         yield Concern(
             "failing_games",
-            f"Workers keep failing on {', '.join(failing[:_GAMES_NAMED])}{more}. Their logs say why.",
+            f"Workers keep failing on {', '.join(failing[:_GAMES_NAMED])}{more}. Try `tablee inspect ID`.",
         )
 
 

@@ -1,13 +1,20 @@
 """Holding a due id while its job waits and runs. A lease that runs out makes the id due again."""
 
+import asyncio
 import secrets
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
+from traceback import walk_tb
 from typing import NamedTuple
 
+import orjson
 from rq import Queue
+from typing_extensions import TypedDict
 
+from domain.instants import DAY_MS, to_instant
 from services.eventstore import keys
 from services.eventstore.clock import StoreClock
+from services.eventstore.errors import StoreUnavailable
 from services.eventstore.redis.client import Argument, PipelinedClient, Script
 from services.process.clock import now_ms
 from services.scheduling.work import DEADLINES, WORK, Work
@@ -16,6 +23,7 @@ _RELAY = Script(__package__, "lua/leases.lua", "lua/relay.lua")
 _TAKE = Script(__package__, "../eventstore/lua/clock.lua", "lua/leases.lua", "lua/take.lua")
 _END = Script(__package__, "lua/end_leases.lua")
 _LONGEST_LEASE_MS = 60_000
+_ERROR_KEPT_MS = 7 * DAY_MS
 # This many jobs took an id with nothing coming of it. A killed worker explains two, but seldom more.
 FAILING_ATTEMPTS = 3
 
@@ -39,6 +47,23 @@ class Backlog(NamedTuple):
 
     size: int
     late_ms: float
+
+
+class Scheduled(NamedTuple):
+    work: Work
+    # When it is due, or when its lease ends.
+    time: int
+    is_leased: bool
+    attempts: int
+
+
+class WorkerError(TypedDict):
+    """A worker's failure: the exception's type, and where it was raised. Its message could hold a card."""
+
+    at: str
+    queue: str
+    type: str
+    place: str
 
 
 def queued_key(work: Work) -> str:
@@ -89,6 +114,40 @@ class Leases:
         for each, due in next_due.items():
             arguments += (each, leases[each].score, "" if due is None else due)
         await self._client.run(_END, [keys.ATTEMPTS, keys.due(work.due_set)], arguments)
+
+    async def scheduled(self, stream_id: str) -> list[Scheduled]:
+        call = self._client.call
+        attempts, *scores = await asyncio.gather(
+            call("HGET", keys.ATTEMPTS, stream_id),
+            *(call("ZSCORE", keys.due(each), stream_id) for each in WORK),
+        )
+        times = {work: float(score) for work, score in zip(WORK.values(), scores, strict=True) if score}
+        # Attempts are counted for the id, whichever kind of work it was. Work that is not due has had none.
+        return [
+            Scheduled(
+                work, int(time), bool(time % 1), int(attempts or 0) if time % 1 or time <= now_ms() else 0
+            )
+            for work, time in times.items()
+        ]
+
+    async def note_error(self, work: Work, stream_id: str, error: Exception) -> None:
+        *_, (frame, line) = walk_tb(error.__traceback__)
+        module = frame.f_globals.get("__name__", "")
+        noted: WorkerError = {
+            "at": to_instant(now_ms()),
+            "queue": work.queue,
+            "type": type(error).__name__,
+            "place": f"{module.replace('.', '/')}.py:{line} ({frame.f_code.co_name})",
+        }
+        # The failure is in the log in any case.
+        with suppress(StoreUnavailable):
+            await self._client.call(
+                "SET", keys.last_error(stream_id), orjson.dumps(noted), "PX", _ERROR_KEPT_MS
+            )
+
+    async def last_error(self, stream_id: str) -> WorkerError | None:
+        noted = await self._client.call("GET", keys.last_error(stream_id))
+        return None if noted is None else orjson.loads(noted)
 
     async def backlog(self, work: Work) -> Backlog:
         call, due_set, now = self._client.call, keys.due(work.due_set), now_ms()

@@ -46,7 +46,7 @@ class Examined(NamedTuple):
     def summary(self) -> Json | None:
         """The most that is known of the game."""
         if self.damaged_at and (stored := self.stored_summary()):
-            return {"paused": False, **stored}
+            return stored
         return None if self.sound is None else orjson.loads(summary_of(self.sound.head.state))
 
 

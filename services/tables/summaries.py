@@ -27,8 +27,9 @@ class ListedTable(TypedDict):
 
 
 class Summary(ListedTable):
-    """These are left out where they would be null. Only the operator's lists show them."""
+    """Only the operator's lists show these. Each is left out where it does not apply."""
 
+    paused: NotRequired[bool]
     tag: NotRequired[str]
     ended_at: NotRequired[str]
     result: NotRequired[Json | None]
@@ -51,7 +52,9 @@ def summary_of(table: Table) -> bytes:
     }
     if (tag := settings.get("tag")) is not None:
         summary["tag"] = tag
-    if table.has_ended:
+    if table.status == "playing":
+        summary["paused"] = table.paused
+    elif table.has_ended:
         summary["ended_at"], summary["result"] = table.at, table.result
     return orjson.dumps(summary)
 

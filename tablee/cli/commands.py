@@ -10,8 +10,10 @@ from tablee.cli import (
     events,
     export,
     importing,
+    inspecting,
     listing,
     play,
+    repair,
     replay,
     running,
     simulate,
@@ -33,11 +35,13 @@ app.command()(running.api)
 app.command()(running.worker)
 app.command()(status.status)
 app.command("list")(listing.list_)
+app.command()(inspecting.inspect)
 app.command()(events.events)
 app.command()(replay.replay)
 app.command()(verify.verify)
 app.command()(export.export)
 app.command("import")(importing.import_)
+app.command()(repair.repair)
 app.command()(erase.erase)
 app.command()(delete.delete)
 app.command()(simulate.simulate)

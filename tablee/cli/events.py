@@ -31,12 +31,13 @@ def events(
     tag: filters.Tag = None,
     since: filters.Since = None,
     until: filters.Until = None,
+    during: filters.During = None,
     name: filters.Name = None,
     data: Data = None,
 ) -> None:
     """Print the events of ended games as JSON Lines, each with its game_id."""
-    search = filters.read_filters(status, game, tag, since, until, name)
-    if status is not None and status.strip().lower() in ("waiting", "playing"):
+    search = filters.read_filters(status, game, tag, since, until, during, name)
+    if status is not None and status.strip().lower() in ("waiting", "playing", "paused"):
         wrong_call("--status: only an ended game's events are given, so choose finished or abandoned.")
     failures: list[str] = []
     if paths:

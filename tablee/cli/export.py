@@ -42,16 +42,24 @@ def export(
     force: Annotated[
         bool, typer.Option("--force", help="Prunes even if the store seems to have lost games.")
     ] = False,
+    as_of: Annotated[
+        str | None, typer.Option(metavar="TIME", help="Writes each game and room as it stood then, in UTC.")
+    ] = None,
     status: filters.Status = None,
     game: filters.Game = None,
     tag: filters.Tag = None,
     since: filters.Since = None,
     until: filters.Until = None,
+    during: filters.During = None,
     name: filters.Name = None,
     data: Data = None,
 ) -> None:
     """Write games to files, with all that a running one needs to go on elsewhere."""
-    search = filters.read_filters(status, game, tag, since, until, name)
+    search = filters.read_filters(status, game, tag, since, until, during, name)
+    moment = None if as_of is None else filters.read_moment("--as-of", as_of)
+    if moment is not None and prune:
+        wrong_call("--prune does not go with --as-of.")
+    everything = everything or (moment is not None and not ids and not search.is_narrowed)
     if bool(ids) == (everything or search.is_narrowed):
         wrong_call("Name the games to export, or give --all or filters, but not both.")
     if prune and not everything:
@@ -59,17 +67,22 @@ def export(
     if force and not prune:
         wrong_call("--force goes with --prune. To overwrite a file, give --replace.")
 
+    from services.inspection.past import Past
     from services.rooms.transfer import ROOMS
     from services.tables.transfer.streams import read_game
     from tablee.gamelogs.atomic import remove_drafts
     from tablee.gamelogs.exports import open_folder
 
-    async def export_one(backend: "Backend", folder: "ExportFolder", game_id: str) -> str:
-        log = await read_game(backend.store, game_id) or await read_game(backend.rooms.store, game_id, ROOMS)
-        if log is None:
+    async def export_one(backend: "Backend", folder: "ExportFolder", past: Past | None, game_id: str) -> str:
+        log = await (past.read_game(game_id) if past else read_game(backend.store, game_id))
+        if (log := log or await read_game(backend.rooms.store, game_id, ROOMS)) is None:
             if game_id not in (ids or ()):
                 return "deleted meanwhile"
             raise Unreadable(NO_SUCH_GAME)
+        if past and (log := await past.of(log)) is None:
+            if game_id not in (ids or ()):
+                return "left out, since it did not exist then"
+            raise Unreadable("it did not exist at that time")
         try:
             return f"written to {folder.write(log, replace=replace)}"
         except OSError as error:
@@ -79,6 +92,7 @@ def export(
             raise OSError(error.errno, error.strerror, str(folder.file_of(game_id))) from None
 
     async def export_all(backend: "Backend") -> None:
+        past = None if moment is None else Past(backend.store, backend.rooms.store, moment)
         with ExitStack() as stack:
             with reading(str(to)):
                 folder = stack.enter_context(open_folder(to))
@@ -90,11 +104,11 @@ def export(
             with batch("Exporting", len(wanted)) as items:
                 for game_id in wanted:
                     with items.attempt(game_id) as item:
-                        item.outcome = await export_one(backend, folder, game_id)
+                        item.outcome = await export_one(backend, folder, past, game_id)
                 if trouble:
                     warn(trouble)
             with reading(str(to)):
-                folder.mark_as_empty(everything and not wanted)
+                folder.mark_as_empty(everything)
         if trouble:
             raise SystemExit(1)
         if not wanted:

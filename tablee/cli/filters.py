@@ -17,7 +17,7 @@ def _option(metavar: str, about: str) -> object:
 
 
 Status = Annotated[
-    str | None, _option("TEXT", "Only games that are waiting, playing, finished or abandoned.")
+    str | None, _option("TEXT", "Only games that are waiting, playing, paused, finished or abandoned.")
 ]
 Game = Annotated[str | None, _option("TEXT", "Only games of this kind, such as nambarz.")]
 Tag = Annotated[str | None, _option("TEXT", "Only games with exactly this tag.")]
@@ -25,6 +25,7 @@ Since = Annotated[
     str | None, _option("DATE", "Only games that reached their status at or after this date or time, in UTC.")
 ]
 Until = Annotated[str | None, _option("DATE", "At or before it. A bare date is that whole day.")]
+During = Annotated[str | None, _option("DATE", "Only games that were open at this time, or on this day.")]
 Name = Annotated[str | None, _option("TEXT", "Only games with this in a seat's name, in any case.")]
 
 
@@ -34,6 +35,7 @@ def read_filters(
     tag: str | None,
     since: str | None,
     until: str | None,
+    during: str | None,
     name: str | None,
 ) -> "Search":
     from pydantic import TypeAdapter
@@ -44,7 +46,7 @@ def read_filters(
 
     given = {"status": status, "game": game, "tag": tag, "since": since, "until": until}
     try:
-        return Search(read(TypeAdapter(Filters), given), name)
+        return Search(read(TypeAdapter(Filters), given | {"during": during, "name": name}))
     except Refusal as refusal:
         wrong_call(f"--{refusal.detail}")
 
@@ -62,5 +64,5 @@ def read_moment(option: str, text: str) -> int:
 def found_games(backend: "Backend", search: "Search") -> AsyncIterator["FoundGame"]:
     return search.every_game(
         backend.repository,
-        lambda game_id: warn(f"Game {game_id} is left out: it is damaged, or has just gone."),
+        lambda game_id: warn(f"Game {game_id} is damaged: see `tablee inspect {game_id}`."),
     )

@@ -25,12 +25,13 @@ def list_(
     tag: filters.Tag = None,
     since: filters.Since = None,
     until: filters.Until = None,
+    during: filters.During = None,
     name: filters.Name = None,
     as_json: Annotated[bool, typer.Option("--json", help="Prints one line of JSON for each game.")] = False,
     data: Data = None,
 ) -> None:
     """List the store's games, the latest change of status first."""
-    search = filters.read_filters(status, game, tag, since, until, name)
+    search = filters.read_filters(status, game, tag, since, until, during, name)
 
     async def list_all(backend: "Backend") -> None:
         count = 0
@@ -47,12 +48,16 @@ def list_(
 
 
 def _row(game: "FoundGame") -> str:
+    status, since = "paused" if game["paused"] else game["status"], game["changed_at"][:16].replace("T", " ")
+    return _ROW(game["id"], game["game"], status, since, people_and_labels(game))
+
+
+def people_and_labels(game: "FoundGame") -> str:
     """Each seat has its number, which `tablee erase` takes."""
     seats = [
         f"{number} {'free' if seat['name'] is None else quoted(seat['name'], 300)}"
         for number, seat in enumerate(game["seats"])
     ]
-    labels = {"title": game["title"], "tag": game["tag"]}
+    labels = {"title": game.get("title"), "tag": game["tag"]}
     more = [f"{label} {quoted(text, 700)}" for label, text in labels.items() if text is not None]
-    since = game["changed_at"][:16].replace("T", " ")
-    return _ROW(game["id"], game["game"], game["status"], since, "; ".join([", ".join(seats), *more]))
+    return "; ".join([", ".join(seats), *more])

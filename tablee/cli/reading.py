@@ -4,7 +4,7 @@ import sys
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, TypeVar
+from typing import TYPE_CHECKING, Annotated, NoReturn, TypeVar
 
 import typer
 
@@ -14,6 +14,7 @@ from tablee.failure import fail
 
 if TYPE_CHECKING:
     from domain.log.model import Log
+    from services.backend import Backend
     from services.eventstore.store import EventStore
 
 T = TypeVar("T")
@@ -110,6 +111,14 @@ def reading(source: str) -> Iterator[None]:
         yield
     except (Unreadable, OSError) as error:
         fail(complaint(source, error))
+
+
+async def fail_as_unknown(backend: "Backend", game_id: str) -> NoReturn:
+    from services.eventstore.salvage import read_raw
+
+    if game_id.isascii() and await read_raw(backend.rooms.store, game_id):
+        fail(f"{game_id}: this is a room's id. `tablee list --name` finds its members' games")
+    fail(f"{game_id}: {NO_SUCH_GAME}")
 
 
 def _is_id(source: str) -> bool:

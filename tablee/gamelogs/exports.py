@@ -70,7 +70,7 @@ class ExportFolder:
 @contextmanager
 def open_folder(path: Path) -> Iterator[ExportFolder]:
     if path.exists() and not path.is_dir():
-        raise Unreadable("this is a file, and --to takes a folder")
+        raise Unreadable("this is a file, and the option takes a folder")
     path.mkdir(mode=0o700, parents=True, exist_ok=True)
     if not os.access(path, os.W_OK | os.X_OK):
         raise Unreadable("Permission denied, or its file system is read-only")

@@ -70,13 +70,10 @@ def test_no_generated_request_gets_a_500_or_an_answer_off_its_schema(parts, sche
                 case.path_parameters = {"id": table.id}
                 holder = dice.choice([*table.tokens, *table.view()["waiting_for"][:1] * 3])
                 # A wrong token on these is a guess at the admin key, and they are limited.
-                wrong = None if path.endswith(("/host", "/erase")) else "wrong"
-                statuses[operation.label].add(
-                    send(
-                        case,
-                        ADMIN_KEY if holder == "host" and wrong is None else table.tokens.get(holder, wrong),
-                    ).status_code
-                )
+                wrong = None if path.endswith(("/host", "/erase")) or case.method == "GET" else "wrong"
+                is_operator = "/admin/" in path or (holder == "host" and wrong is None)
+                token = ADMIN_KEY if is_operator else table.tokens.get(holder, wrong)
+                statuses[operation.label].add(send(case, token).status_code)
         if path.startswith(("/v1/rooms/", "/v1/codes/")):
             statuses[operation.label] |= _fuzz_a_room(parts.apis[0].http, operation, send)
 

@@ -1,6 +1,17 @@
-"""Ways in which a stored game gets damaged. Stamps stay as they are, so no cache notices."""
+"""Damaging a stored game so that no cache notices, and marking a moment to go back to."""
 
+import time
+
+from domain.instants import to_instant
 from tests.support import keys
+
+
+def moment_now():
+    """Later than every step so far, and earlier than any to come. Processes' clocks differ by a little."""
+    time.sleep(0.05)
+    moment = to_instant(time.time_ns() // 10**6)
+    time.sleep(0.05)
+    return moment
 
 
 def edit_rows(redis, game_id, edit):

@@ -7,9 +7,10 @@ from pydantic import Field
 
 from services.http.live.long_poll import MAX_WAIT_SECONDS, next_feed_page
 from services.http.request import ApiRequest
-from services.http.routes.base import NEEDS_ADMIN_KEY, json_response, new_router
+from services.http.routes.base import NEEDS_ADMIN_KEY, GameId, json_response, new_router
 from services.http.routes.documentation import TOKEN, documented
 from services.http.routes.reading import MAX_LISTED
+from services.inspection import report
 from services.tables.listing.search import Filters, Search
 
 router = new_router(prefix="/v1/admin", tags=["Operating"], dependencies=NEEDS_ADMIN_KEY)
@@ -44,3 +45,9 @@ async def search_games(request: ApiRequest, query: Annotated[_SearchQuery, Query
     return json_response(
         await Search(query).page(request.backend.repository, query.cursor, min(query.limit, MAX_LISTED))
     )
+
+
+@router.get("/games/{id}", **documented("InspectedGame", *_ERRORS, "no_such_game", security=TOKEN))
+async def inspect_game(id: GameId, request: ApiRequest) -> Response:
+    """What a game waits on, what is due, and what has failed. It answers for a damaged game too."""
+    return json_response((await report.inspect_game(request.backend.store, request.backend.leases, id)).game)

@@ -22,7 +22,8 @@ from services.eventstore.indexes import Position
 from services.process.clock import now_ms
 from services.tables import keys
 from services.tables.aggregate import TableRepository
-from services.tables.listing.dates import first_ms, last_ms
+from services.tables.damage import examine
+from services.tables.listing.dates import first_ms, last_ms, past_ms
 from services.tables.summaries import ListedTable, summary_of
 
 # A page stops after looking at this many games, however few of them it has found.
@@ -37,6 +38,7 @@ _STORING_MS = 5000
 class FoundGame(ListedTable):
     """A game as the operator sees it. `changed_at` is when it reached its status."""
 
+    paused: bool
     tag: str | None
     changed_at: str
     ended_at: str | None
@@ -55,15 +57,23 @@ def _date(text: str) -> str:
     return text
 
 
+def _past_date(text: str) -> str:
+    past_ms(text, now_ms())
+    return text
+
+
 _Date = Annotated[str, Field(max_length=100), AfterValidator(_date)]
+_PastDate = Annotated[str, Field(max_length=100), AfterValidator(_past_date)]
 
 
 class Filters(Form):
-    status: Annotated[str, OneOf(STATUSES)] | None = None
+    status: Annotated[str, OneOf((*STATUSES, "paused"))] | None = None
     game: GameName | None = None
     tag: str | None = Field(None, max_length=100, description="The whole tag, exactly.")
     since: _Date | None = Field(None, description="The earliest change of status. With no zone, UTC.")
     until: _Date | None = Field(None, description="The latest. A bare date is that whole day.")
+    during: _PastDate | None = Field(None, description="Games that were open at this time, or on this day.")
+    name: str | None = Field(None, description="Any part of a seat's name, whatever its case and accents.")
 
     @model_validator(mode="after")
     def _in_order(self) -> Self:
@@ -73,15 +83,15 @@ class Filters(Form):
 
 
 class Search:
-    def __init__(self, filters: Filters, name: str | None = None) -> None:
-        """`name` is any part of a seat's present name, whatever its case and accents."""
+    def __init__(self, filters: Filters) -> None:
         self._filters = filters
-        self._name = None if name is None else searchable(name)
+        self._name = None if filters.name is None else searchable(filters.name)
         if self._name == "":
             raise invalid("name", "give some letters of a player's name.")
-        self.is_narrowed = name is not None or any(value is not None for _, value in filters)
+        self.is_narrowed = any(value is not None for _, value in filters)
         self._start = Position(0 if filters.since is None else first_ms(filters.since))
         self._stop = Position(_NEVER if filters.until is None else last_ms(filters.until) + 1)
+        self._during = (first_ms(filters.during), last_ms(filters.during)) if filters.during else None
 
     async def page(self, repository: TableRepository, cursor: str | None, limit: int) -> FoundGames:
         stop: Position | None = self._stop if cursor is None else min(self._stop, _position(cursor))
@@ -99,14 +109,14 @@ class Search:
         return {"games": list(games.values()), "next": stop and f"{stop.score:015}.{stop.member}"}
 
     async def every_game(
-        self, repository: TableRepository, on_unreadable: Callable[[str], None]
+        self, repository: TableRepository, on_damaged: Callable[[str], None]
     ) -> AsyncIterator[FoundGame]:
         """Each once. A game whose status changes meanwhile moves to the front, which is read again."""
         seen: set[str] = set()
         for start in (self._start, max(self._start, Position(now_ms() - _STORING_MS))):
             stop: Position | None = self._stop
             while stop is not None:
-                found, stop = await self._batch(repository, start, stop, _BATCH, on_unreadable)
+                found, stop = await self._batch(repository, start, stop, _BATCH, on_damaged)
                 for _, game in found:
                     if game["id"] not in seen:
                         seen.add(game["id"])
@@ -123,12 +133,14 @@ class Search:
         start: Position,
         stop: Position,
         count: int,
-        on_unreadable: Callable[[str], None] = lambda _: None,
+        on_damaged: Callable[[str], None] = lambda _: None,
     ) -> tuple[list[tuple[Position, FoundGame]], Position | None]:
         """Those that fit among the last `count` before `stop`, and where to go on, if any is left."""
         pages = await asyncio.gather(
             *(
-                repository.store.indexes.members_between(key, start, stop, count + 1, last=True)
+                repository.store.indexes.members_between(
+                    key, self._first_in(key, start), stop, count + 1, last=True
+                )
                 for key in self._indexes()
             )
         )
@@ -136,30 +148,47 @@ class Search:
         summaries = map(orjson.loads, await repository.summaries([each.member for each in positions[:count]]))
         by_id, found = {summary["id"]: summary for summary in summaries}, []
         for position in positions[:count]:
-            if (summary := by_id.get(position.member)) is None:
-                on_unreadable(position.member)
-            elif self._fits(summary):
-                found.append((position, _as_found(summary, position.score)))
+            summary = by_id.get(position.member)
+            # A damaged game must be found too, and a summary of release 0.2.0 says nothing of a pause.
+            if summary is None or (summary["status"] == "playing" and "paused" not in summary):
+                examined = await examine(repository.store, position.member)
+                summary = None if examined is None else examined.summary()
+                if examined is not None and examined.damaged_at:
+                    on_damaged(position.member)
+            if summary is not None and self._fits(summary):
+                found.append((position, as_found(summary, position.score)))
         return found, positions[count - 1] if len(positions) > count else None
 
     def _indexes(self) -> list[str]:
         if self._filters.tag is not None:
             return [keys.by_tag(self._filters.tag)]
-        return [keys.by_status(each) for each in STATUSES if self._filters.status in (None, each)]
+        status = "playing" if self._filters.status == "paused" else self._filters.status
+        return [keys.by_status(each) for each in STATUSES if status in (None, each)]
+
+    def _first_in(self, index: str, start: Position) -> Position:
+        """Games that had ended before `during` need not be read."""
+        return max(start, Position(self._during[0])) if self._during and index in keys.ENDED else start
 
     def _fits(self, summary: Json) -> bool:
         filters, name = self._filters, self._name
         return (
-            filters.status in (None, summary["status"])
+            filters.status in (None, summary["status"], summary.get("paused") and "paused")
             and filters.game in (None, summary["game"])
             and filters.tag in (None, summary.get("tag"))
+            and (self._during is None or _was_open(summary, *self._during))
             and (name is None or any(name in searchable(seat["name"] or "") for seat in summary["seats"]))
         )
 
 
-def _as_found(summary: Json, changed_at: int) -> FoundGame:
+def as_found(summary: Json, changed_at: int | None) -> FoundGame:
     more = {name: summary.get(name) for name in ("tag", "ended_at", "result")}
-    return cast(FoundGame, {**summary, **more, "changed_at": to_instant(changed_at)})
+    more["changed_at"] = None if changed_at is None else to_instant(changed_at)
+    return cast(FoundGame, {**summary, "paused": summary.get("paused", False), **more})
+
+
+def _was_open(summary: Json, first: int, last: int) -> bool:
+    ended_at = summary.get("ended_at")
+    return to_ms(summary["created_at"]) <= last and (ended_at is None or to_ms(ended_at) >= first)
 
 
 def _position(cursor: str) -> Position:

@@ -36,8 +36,9 @@ from services.eventstore.idempotency import RetryKey
 from services.eventstore.repository import CLAIM_MS, Repository
 from services.eventstore.store import EventStore
 from services.eventstore.stream import LoadedStream, require_known_format
-from services.eventstore.writes import Claim
-from services.tables.aggregate import TABLE, TableStream
+from services.eventstore.writes import Claim, Projection
+from services.process.clock import now_ms
+from services.tables.aggregate import TABLE, TableRepository, TableStream
 from services.tables.deletion import traces_of
 from services.tables.erasure import erased_like
 from services.tables.feed import import_record
@@ -168,14 +169,8 @@ async def import_game(
         if has_space and growth > 0 and not await has_space(growth):
             raise NoSpace
         stale = await kind.stale_entries(store, log.id) if stored else []
-        projection = repository.projection(last)
-        changes = projection._replace(
-            # A worker looks at once, and starts the open clock afresh.
-            due={name: time and min(time, now) for name, time in projection.due.items()},
-            indexes=[*stale, *projection.indexes],
-            # The game started or ended before, and followers of the feed must not count that twice.
-            feed_record=kind.feed_record(last),
-        )
+        # The game started or ended before, and followers of the feed must not count that twice.
+        changes = _changes(repository.projection(last), now, stale, kind.feed_record(last))
         try:
             replacing = stored[-1] if stored else None
             if await repository.create_from(log.id, entries, changes, replacing=replacing, claim=claim):
@@ -191,6 +186,36 @@ async def import_game(
         unknown = "could not be read in the store, so what it had beyond this file is unknown"
         return Imported(ImportResult.REPLACED, [unknown])
     return Imported(ImportResult.REPLACED, kind.warnings(old, LoadedStream(kind.aggregate, log.id, entries)))
+
+
+def sound_log(stream: TableStream) -> Log:
+    """The export of what could be read of a damaged game."""
+    return _as_log(GAMES, stream.id, stream.entries(0, stream.head.version))
+
+
+async def replace_game(
+    repository: TableRepository, log: Log, table: Table, last_stamp: str | None, feed_record: bytes | None
+) -> bool:
+    """Puts a checked log in the place of a stream that may be unreadable. False if that has moved on."""
+    now, stale = now_ms(), await _stale_entries(repository.store, log.id)
+    if last_stamp is None:
+        # With no stamp to expect, it takes a write of its own.
+        await repository.delete(log.id, stale)
+    return await repository.create_from(
+        log.id,
+        _as_entries(log, TABLE.format, {"imported": now, "rewritten": True}),
+        _changes(repository.projection(table), now, stale, feed_record),
+        replacing=None if last_stamp is None else Entry(0, last_stamp, b"", b""),
+    )
+
+
+def _changes(projection: Projection, now: int, stale: list[IndexEntry], record: bytes | None) -> Projection:
+    return projection._replace(
+        # A worker looks at once, and starts the open clock afresh.
+        due={name: time and min(time, now) for name, time in projection.due.items()},
+        indexes=[*stale, *projection.indexes],
+        feed_record=record,
+    )
 
 
 def _with_carried_over(

@@ -153,7 +153,8 @@ def test_search_finds_every_game_by_each_filter(lone_http, empty_redis):
     [row] = ok(admin(lone_http, "games", tag="a", game="mazad"))["games"]
     [listed] = ok(lone_http.get("/v1/games"))["games"]
     at = ended.events()[-1]["at"]
-    assert row == {**listed, "tag": "a", "ended_at": at, "changed_at": at, "result": ended.view()["result"]}
+    more = {"tag": "a", "paused": False, "ended_at": at, "changed_at": at}
+    assert row == {**listed, **more, "result": ended.view()["result"]}
     assert "tag" not in listed
     assert found(lone_http, since=at, until=at) == [ended.id]
     assert ended.id in found(lone_http, since=at[:10], until=at[:10])

@@ -36,7 +36,7 @@ def test_list_shows_people_a_line_a_game_and_programs_its_json(old, tables):
 def test_a_damaged_game_is_named_and_hides_no_other(old, tables):
     old.redis.set(keys.stream(tables[1].id), "damaged")
     result = old.run("list", "--json")
-    assert len(lines(result)) == 2 and tables[1].id in result.stderr
+    assert len(lines(result)) == 3 and tables[1].id in result.stderr
 
 
 @pytest.mark.parametrize("command", [["list"], ["events"], ["export", "--to", "unused"]])

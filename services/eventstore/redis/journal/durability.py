@@ -4,7 +4,13 @@
 KEPT = b"tablee:"
 # Figures and allowances. They are journaled only so that a failed write undoes them too.
 _TRANSIENT = (b"tablee:attempts", b"tablee:probe", b"tablee:work")
-_TRANSIENT_PREFIXES = (b"tablee:creates:", b"tablee:processes", b"tablee:queued:", b"tablee:usage:")
+_TRANSIENT_PREFIXES = (
+    b"tablee:creates:",
+    b"tablee:error:",
+    b"tablee:processes",
+    b"tablee:queued:",
+    b"tablee:usage:",
+)
 # Written twice a second. If a power cut loses the last ones, the outage only seems longer.
 _HEARTBEAT = b"tablee:heartbeat"
 

@@ -1,0 +1,1 @@
+"""For operators: explaining a game, repairing it, and taking it back to a moment."""

@@ -107,7 +107,8 @@ class Backend:
 
         review_store = EventStore(client, REVIEW.kind, channel=REVIEW_CHANNEL)
         self.reviews = ReviewService(
-            Repository(review_store, REVIEW, cache, quota=quota, tariff=tariffs.of_reviews)
+            Repository(review_store, REVIEW, cache, quota=quota, tariff=tariffs.of_reviews),
+            quota,
         )
 
         self.processes = ProcessRegistry(client)

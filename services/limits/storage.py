@@ -5,10 +5,11 @@ its charge, on the terms that are set here.
 """
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from domain.instants import DAY_MS
 from services.eventstore.charges import FREE, Charge, Cost, Purpose
+from services.eventstore.errors import NoSpace, StoreFull
 from services.eventstore.idempotency import fingerprint
 from services.eventstore.redis.client import PipelinedClient, Script
 from services.limits.memory import StoreMemory
@@ -40,19 +41,17 @@ class StorageQuota:
         has_share = purpose is Purpose.NEW or purpose is Purpose.UPKEEP
         memory = await (self._memory.limited() if has_share else self._memory.recent())
         if memory is None or memory.limit is None:
-            # The limit on new tables needs to know a room's host even then.
-            if not has_share:
-                return FREE
-        else:
-            used, line = memory.used + self._on_its_way, memory.limit * self._memory.full_percent / 100
-            if has_share and used + size >= line * (1 - _SHARE):
-                share = str(max(1, int(line * _SHARE) - size))
-            if used >= line:
-                left = int((memory.limit - memory.used) * _OF_WHAT_IS_FREE)
-                reserve = str(_NO_LIMIT if purpose is Purpose.ESSENTIAL or left <= 0 else left)
-                refusal = _RESERVE_SPENT
-            if purpose is Purpose.NEW and used + size >= line:
-                share, refusal = "0", _RESERVE_ONLY if used >= line else _TOO_LONG
+            return FREE
+        used, line = memory.used + self._on_its_way, memory.limit * self._memory.full_percent / 100
+        if has_share and used + size >= line * (1 - _SHARE):
+            share = str(max(1, int(line * _SHARE) - size))
+        if used >= line:
+            left = int((memory.limit - memory.used) * _OF_WHAT_IS_FREE)
+            # A full Redis refuses by itself, and that is an outage.
+            reserve = str(_NO_LIMIT if purpose is Purpose.ESSENTIAL or left <= 0 else left)
+            refusal = _RESERVE_SPENT
+        if purpose is Purpose.NEW and used + size >= line:
+            share, refusal = "0", _RESERVE_ONLY if used >= line else _TOO_LONG
         ledger, lifetime_ms = _ledger()
         asker = "-" if address is None else fingerprint(address)
         terms = f"{size} {lifetime_ms} {share} {reserve} {asker} {' '.join(map(fingerprint, cost.roles))}"
@@ -71,6 +70,13 @@ class StorageQuota:
         charge = await self.charge_for(address, cost, 0)
         if charge is not FREE and not await self._client.run(_ALLOWED, charge.keys, [charge.terms]):
             raise charge.refused()
+
+    async def take_over(self, address: str, role: str) -> None:
+        """Makes this address pay for what is left of a role's work, if it has the allowance."""
+        with suppress(NoSpace, StoreFull):
+            if await self._memory.limited() is not None:
+                await self.require(address, Cost(Purpose.UPKEEP))
+                await self.note(role, fingerprint(address))
 
     async def recall(self, name: str) -> str | None:
         """The account that holds a role, or a note, if it is of today or yesterday."""

@@ -30,6 +30,11 @@ class TableLimits:
                 raise
         await self._count(fingerprint(address), made, ticket or made, count)
 
+    async def assign(self, role: str, address: str) -> None:
+        """Makes the later tables of this role count against this address, even where no write is charged."""
+        if self._per_minute:
+            await self._quota.note(role, fingerprint(address))
+
     async def admit_for(self, role: str, made: str) -> None:
         """Likewise for a table that no request asks for. It counts against whoever holds this role."""
         await self._quota.require(None, Cost(Purpose.NEW, (role,)))

@@ -17,6 +17,10 @@ def host_of(stream_id: str) -> str:
     return f"host:{stream_id}"
 
 
+def reviewer_of(reviews: Reviews) -> str:
+    return f"reviews:{reviews.end_mark}"
+
+
 def of_table(before: Table | None, command: Command | None, after: Table, is_asked: bool) -> Cost:
     if before is None:
         return Cost(Purpose.NEW, _people(after))
@@ -61,7 +65,7 @@ def of_room(before: Room | None, command: RoomCommand | None, after: Room, is_as
 
 
 def of_reviews(before: Reviews | None, command: ReviewCommand | None, after: Reviews, is_asked: bool) -> Cost:
-    return Cost(Purpose.NEW if is_asked else Purpose.UPKEEP, (f"reviews:{after.end_mark}",))
+    return Cost(Purpose.NEW if is_asked else Purpose.UPKEEP, (reviewer_of(after),))
 
 
 def _people(table: Table) -> list[str]:

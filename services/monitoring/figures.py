@@ -108,7 +108,7 @@ class FigureReader:
         client = self._client
         memory, persistence = await asyncio.gather(info(client, "memory"), info(client, "persistence"))
         if is_journal(persistence):
-            return RedisFigures(None, "noeviction", True, "always", await clock_offset(client))
+            return RedisFigures(memory_in(memory), "noeviction", True, "always", await clock_offset(client))
         policy, append_only, append_fsync = await asyncio.gather(
             *(configured(client, name) for name in ("maxmemory-policy", "appendonly", "appendfsync"))
         )

@@ -96,7 +96,8 @@ def _about_memory(redis: RedisFigures, full_percent: int) -> Iterator[Concern]:
     yield Concern(
         "memory_low",
         f"Redis has used {memory.used / memory.limit:.0%} of its memory, and {effect}. "
-        "Raise maxmemory, in its configuration too, or delete games, or set TABLEE_RETENTION_DAYS.",
+        "Raise maxmemory, in its configuration too, or TABLEE_STORE_MEGABYTES for the store of "
+        "`tablee serve`. Or delete games, or set TABLEE_RETENTION_DAYS.",
     )
 
 

@@ -10,6 +10,8 @@ from domain.review.finding import Findings, MomentFinder
 from domain.review.progress import Progress, Record, Request, Review, add_findings, opening
 from services.eventstore.entries import salt_of
 from services.eventstore.errors import NotFound
+from services.limits.storage import StorageQuota
+from services.limits.tariffs import reviewer_of
 from services.process.clock import now_ms
 from services.process.pacing import time_slice
 from services.reviews.aggregate import ReviewRepository, ReviewStream
@@ -20,8 +22,9 @@ _PAGE_STEPS = 100
 
 
 class ReviewService:
-    def __init__(self, reviews: ReviewRepository) -> None:
+    def __init__(self, reviews: ReviewRepository, quota: StorageQuota) -> None:
         self._reviews = reviews
+        self._quota = quota
 
     async def ask(self, game: TableStream, seat: int, address: str) -> Review | None:
         """None until a worker has made it."""
@@ -30,6 +33,8 @@ class ReviewService:
             await self._request(game, stream, Request(now_ms(), seat), address)
             return None
         if seat in stream.head.state.unfinished:
+            # Anyone may have asked first, and must not hold it up by running out of allowance.
+            await self._quota.take_over(address, reviewer_of(stream.head.state))
             return None
         review = Review(seat=seat, moments=[], rounds=[], complete=True)
         for after in range(0, stream.head.version, _SLICE_EVENTS):

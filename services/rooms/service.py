@@ -30,6 +30,7 @@ from services.eventstore.keys import claim
 from services.eventstore.tokens import new_proof, token_from
 from services.limits.rates import RateLimit
 from services.limits.tables import TableLimits
+from services.limits.tariffs import host_of
 from services.process.clock import now_ms
 from services.rooms import tokens
 from services.rooms.aggregate import RoomRepository, RoomStream, VersionedRoom
@@ -180,7 +181,7 @@ class RoomService:
         return outcome.step
 
     async def _admit_round(self, room: Room, form: StartRound, address: str) -> None:
-        """Counts its first tables against the address's limit."""
+        """Counts its first tables against the address's limit, as its later ones will be."""
         try:
             tables = tables_needed(room, form)
         except Refusal:
@@ -188,6 +189,7 @@ class RoomService:
             return
         ticket = f"{room.id} {room.round and room.round.number} {tables}"
         await self._limits.admit(address, self._rooms.store.key(ticket), ticket, tables)
+        await self._limits.assign(host_of(room.id), address)
 
     async def _align_tables(self, room_id: str) -> None:
         """A worker would tell the tables in a moment. This way a pause or a release holds by the answer."""

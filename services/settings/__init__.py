@@ -97,6 +97,7 @@ class Settings(BaseSettings):
     data: Annotated[Path, AfterValidator(_folder)] = Path("tablee-data")
 
     cache_megabytes: Annotated[float, MEGABYTES] = Field(64, ge=0, le=10**15, allow_inf_nan=False)
+    store_megabytes: Annotated[float | None, MEGABYTES] = Field(None, ge=0, le=10**12, allow_inf_nan=False)
     lease_seconds: Annotated[float, SECONDS] = Field(3, gt=0, le=10**9, allow_inf_nan=False)
     log_level: Annotated[str, OneOf(("debug", "info", "warning", "error"), {"warn": "warning"})] = "info"
 

@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from services.eventstore.errors import StoreUnavailable
@@ -9,6 +10,7 @@ from services.eventstore.redis.connections import ConnectionFactory, at_url
 from tablee.failure import fail
 from tablee.serving.children import Child
 from tablee.serving.data_folder import DataFolder, socket_url
+from tablee.serving.memory import store_limit
 
 
 class OwnStore(Child):
@@ -27,6 +29,14 @@ class OwnStore(Child):
                     fail(f"{self.name} could not start: {self.why_it_stopped()}.")
                 self.restart()
             time.sleep(0.02)
+
+    def limit_memory(self, megabytes: float | None, timeout: float) -> None:
+        """Call it once the games are loaded, since the default depends on them. A restart keeps the limit."""
+        try:
+            limit = self.connections(timeout).limit_memory(partial(store_limit, megabytes))
+        except StoreUnavailable as error:
+            fail(f"{self.name} could not be given its memory limit: {str(error).rstrip('.')}.")
+        self._command = [*self._command, "--maxmemory", str(limit)]
 
     def repair(self) -> bool:
         """After it has stopped: mends the cause if that loses no game, and says whether it did."""

@@ -35,6 +35,7 @@ def supervise(settings: Settings, listener: socket.socket) -> None:
             variables = {}
         else:
             store, kept = start_store(folder, timeout, stack)
+            store.limit_memory(settings.store_megabytes, timeout)
             children.append(store)
             connections = store.connections(timeout)
             variables = {"TABLEE_REDIS_URL": socket_url(store.socket), "TABLEE_REDIS_PASSWORD": ""}

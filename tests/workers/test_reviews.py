@@ -8,6 +8,8 @@ from domain.table import clocks
 from domain.table.commands import Act, Host
 from domain.table.views import view_for
 from services.backend import Backend
+from services.eventstore.errors import NoSpace
+from services.eventstore.idempotency import fingerprint
 from services.process.clock import now_ms
 from services.scheduling.work import REVIEWS
 from services.settings import Settings
@@ -116,3 +118,19 @@ async def test_a_damaged_review_is_made_again(backend, empty_redis):
     review, _ = await made(game_id := await drawing_game(backend), backend)
     empty_redis.client.set(f"tablee:review:{game_id}", "damaged")
     assert (await made(game_id, backend))[0] == review
+
+
+async def test_a_review_that_its_first_asker_cannot_pay_for_is_made_for_the_next(backend, empty_redis):
+    client, game_id = empty_redis.client, await drawing_game(backend)
+    try:
+        client.config_set("maxmemory", 2**32)
+        await backend.reviews.ask(game := await backend.repository.load(game_id), 0, "greedy")
+        client.hincrby(max(client.keys("tablee:usage:*")), fingerprint("greedy"), 2**30)
+        client.setrange("ballast", 20_000_000, b"0")
+        client.config_set("maxmemory", round(client.info("memory")["used_memory"] / 0.75))
+        with pytest.raises(NoSpace):
+            await backend.reviews.advance(game, now_ms())
+        await ask(backend, game_id)
+        assert await backend.reviews.advance(game, now_ms()) is not None
+    finally:
+        client.config_set("maxmemory", 0)

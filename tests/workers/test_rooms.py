@@ -214,6 +214,17 @@ async def test_next_deals_wait_for_room_in_the_store(backend, client):
     assert len(await room.games()) == 4
 
 
+async def test_later_deals_count_as_their_hosts_creates_and_wait_for_them(connections, client):
+    async with wiring.Backend(Settings(creates_per_minute=4), connections) as backend:
+        room = await Class().open(backend)
+        await room.start(repeat=True), await work(backend, client), await room.end_games()
+        await work(backend, client), wait(clocks.REDEAL_MS), await work(backend, client)
+        # The room and its first two tables took three places.
+        assert len(await room.games()) == 3
+        wait(60_000), await work(backend, client)
+        assert len(await room.games()) == 4
+
+
 async def test_retention_waits_until_the_room_has_the_result(backend, client):
     room = await Class().open(backend)
     await room.start(), await work(backend, client), await room.end_games()

@@ -52,6 +52,15 @@ class ConnectionFactory:
         except (redis.RedisError, OSError, TypeError, ValueError) as error:
             raise StoreUnavailable(str(error)) from error
 
+    def limit_memory(self, choose: Callable[[int], int]) -> int:
+        """Sets `maxmemory` to what `choose` makes of the bytes in use, and returns it."""
+        try:
+            with self.new_client() as client:
+                client.config_set("maxmemory", limit := choose(client.info("memory")["used_memory"]))
+        except (redis.RedisError, OSError) as error:
+            raise StoreUnavailable(str(error)) from error
+        return limit
+
     def process_id(self) -> int | None:
         """None if it does not answer, or will not say."""
         try:

@@ -1,14 +1,17 @@
-"""Nothing but the moves of people's games may fill Redis, and no address may fill it for the others."""
+"""No address may fill Redis for the others."""
 
 from contextlib import ExitStack
-from itertools import count
+from itertools import count, cycle
 
 import httpx
 import pytest
 
+from domain.instants import DAY_MS
+from services.eventstore.idempotency import fingerprint
 from tests.support import keys
+from tests.support.rooms import HttpRoom
 from tests.support.servers import PATIENCE, Api, RedisServer, Worker, start_together, wait_until
-from tests.support.tables import HttpTable, at_once, new_key, ok, refusal
+from tests.support.tables import HttpTable, at_once, headers, new_key, ok, refusal
 
 EMOJI = "🎲" * 300
 FULL = (503, "store_full")
@@ -106,14 +109,140 @@ def test_the_last_fifth_takes_moves_first_joins_and_retries_and_nothing_else(sma
     assert alone.view(after=version, wait=0.5)["version"] == version
 
 
-def test_a_school_behind_one_address_meets_no_limit(small):
-    redis, school, _ = small
-    redis.client.config_set("maxmemory", "24mb")
+def play_alone(table):
+    """One client plays every seat, until it is refused."""
+    view = table.view(0)
+    while view["waiting_for"]:
+        seat = view["waiting_for"][0]
+        view = view if view["you"] == seat else table.view(seat)
+        yield (answer := table.act(seat, view["legal"][0], new_key()))
+        view = answer.json()
 
-    def lesson():
-        for _ in range(15):
-            table = HttpTable(school, seats=["human"] * 4)
-            assert [table.say(seat, "Bonjour !")["you"] for seat in range(4)] == [0, 1, 2, 3]
-            table.move()
 
-    at_once([lesson] * 5)
+def moves(http):
+    tables = [HttpTable(http, seats=["human"] * 2, options=ENDLESS) for _ in range(12)]
+    return (answer for table in tables for answer in play_alone(table))
+
+
+def receipts(http):
+    table = HttpTable(http)
+    return (table.post("return", 0, key=new_key()) for _ in count())
+
+
+def room_receipts(http):
+    room = HttpRoom(http)
+    return (room.post("host", body={"type": "close"}, key=new_key()) for _ in count())
+
+
+def room_events(http):
+    room = HttpRoom(http)
+    return (room.ask(kind) for kind in cycle(["close", "open"]))
+
+
+def hosts_actions(http):
+    table = HttpTable(http, moderated=True)
+    return (table.post("host", "host", {"type": kind}) for kind in cycle(["pause", "resume"]))
+
+
+def seats_tokens(http):
+    room = HttpRoom(http, 8)
+    room.start()
+    return (room.post("seat", member) for member in cycle(range(8)))
+
+
+def ledger(redis):
+    return max(redis.client.keys("tablee:usage:*"))
+
+
+def spend(redis, address, size):
+    """As if this address had taken so much more of the reserve."""
+    redis.client.hincrby(ledger(redis), f"{fingerprint(address)}+", size)
+
+
+@pytest.mark.parametrize("flood", [moves, receipts, room_receipts, room_events, hosts_actions, seats_tokens])
+def test_in_the_reserve_one_address_is_refused_and_the_others_play_on(small, flood):
+    redis, greedy, other = small
+    theirs, answers = HttpTable(other), flood(greedy)
+    fill_to(redis, 0.85)
+    # This creates nothing, and makes the server read how full Redis is.
+    assert refusal(other.post("/v1/games", json={"game": "nambarz", "seats": ["human"] * 2})) == FULL
+    spend(redis, "192.0.2.1", int((1 - used(redis)) * 2**23 / 2) - 100_000)
+    assert next(answers).is_success
+    refused = next(answer for answer, _ in zip(answers, range(1500), strict=False) if not answer.is_success)
+    assert refusal(refused) == FULL and "your address" in refused.json()["detail"]
+    theirs.move()
+
+
+def test_moves_are_not_refused_below_the_reserve(small):
+    redis, greedy, _ = small
+    table = HttpTable(greedy)
+    fill_to(redis, 0.72)
+    redis.client.hincrby(ledger(redis), fingerprint("192.0.2.1"), 2**23)
+    assert refusal(table.act(0, {"type": "say", "text": "Hello"})) == FULL
+    table.move()
+
+
+def test_a_refused_address_can_still_retry_end_erase_and_delete(small):
+    redis, greedy, _ = small
+    table, room, key = HttpTable(greedy, moderated=True), HttpRoom(greedy), new_key()
+    room.start()
+    move = table.view(seat := table.turn)["legal"][0]
+    first = ok(table.act(seat, move, key))
+    fill_to(redis, 0.85)
+    spend(redis, "192.0.2.1", 2**23)
+    assert refusal(table.post("host", "host", {"type": "pause"})) == FULL
+    claims = len(redis.client.keys("tablee:claim:*"))
+    assert refusal(greedy.post("/v1/seek", json={"game": "nambarz", "seats": 2, "name": "Ada"})) == FULL
+    assert refusal(room.ask("open")) == FULL
+    assert len(redis.client.keys("tablee:claim:*")) == claims
+
+    assert ok(table.act(seat, move, key)) == first
+    ok(table.post("host", "host", {"type": "end"}, new_key()))
+    for _ in range(2):
+        ok(table.post("erase", "host", {"seat": 0}, new_key()))
+    assert not redis.client.keys(f"tablee:receipts:*{table.id}")
+    room.host("erase", member=0), room.end()
+    assert greedy.delete(room.path, headers=headers(room.tokens["host"])).status_code == 204
+
+
+def test_a_clock_stops_only_while_all_its_people_are_refused_and_then_starts_afresh(small):
+    redis, greedy, other = small
+    own, shared = (HttpTable(greedy, turn_seconds=2, moderated=True, join=False) for _ in range(2))
+    own.join(), shared.join()
+    fill_to(redis, 0.85)
+    own.join(), ok(own.post("host", "host", {"type": "pause"}))
+    spend(redis, "192.0.2.1", 2**23)
+    shared.through(other).join()
+    wait_until(lambda: "deadline_missed" in [each["type"] for each in shared.events()])
+
+    version = ok(own.post("host", "host", {"type": "resume"}))["version"]
+    wait_until(lambda: redis.client.hexists(ledger(redis), fingerprint(f"stopped:{own.id}")))
+    assert own.version == version
+    redis.client.config_set("maxmemory", 0)
+    own.wait_for(lambda view: view["version"] > version)
+    assert own.events()[version]["type"] == "deadline_extended"
+
+
+def test_the_hash_of_an_address_is_kept_until_the_end_of_tomorrow(small):
+    redis, http, _ = small
+    HttpTable(http).move()
+    key = ledger(redis)
+    ends_at = redis.client.time()[0] * 1000 + redis.client.pttl(key)
+    assert abs(ends_at - (int(key.rpartition(b":")[2]) + 2) * DAY_MS) < 60_000
+
+
+def test_a_school_of_300_behind_one_address_meets_no_limit():
+    """Every limit has its default. Ten classes play in rooms, and then the pupils create tables."""
+    with ExitStack() as stack:
+        redis = stack.enter_context(RedisServer("--maxmemory", "64mb"))
+        api, _ = start_together(stack, Api(redis.url), Worker(redis.url))
+
+        def lesson():
+            room = HttpRoom(api.http, [{"name": f"Pupil {number}"} for number in range(30)])
+            for table in room.start(size=5, chat=True):
+                table.say(0, "Bonjour !"), table.move()
+            # With the rooms and their 60 tables, this is the minute's whole allowance.
+            for _ in range(113):
+                HttpTable(api.http, join=False)
+
+        at_once([lesson] * 10)

@@ -1,4 +1,4 @@
-"""Takes a journal's path and a socket's. Each line that it prints is for whoever runs the server."""
+"""Takes a journal's path, a socket's and perhaps `--maxmemory BYTES`. What it prints is for the operator."""
 
 import asyncio
 import gc
@@ -13,7 +13,9 @@ if __name__ == "__main__":
     os.umask(0o077)
     # A full collection walks every stored entry. The young ones are enough for a command's garbage.
     gc.set_threshold(10_000, 10, 10_000)
+    journal, socket, *option = sys.argv[1:]
+    limit = int(option[1]) if option else 0
     try:
-        asyncio.run(serve(Path(sys.argv[1]), Path(sys.argv[2]), lambda line: print(line, file=sys.stderr)))
+        asyncio.run(serve(Path(journal), Path(socket), lambda line: print(line, file=sys.stderr), limit))
     except (JournalError, OSError) as error:
         sys.exit(str(error))

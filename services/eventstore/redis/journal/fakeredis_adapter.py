@@ -40,6 +40,9 @@ _TYPES = {
 # Redis's defaults for the entries and bytes in a stream's node, by which `MAXLEN ~` trims.
 _NODE_LIMITS = (100, 4096)
 _EXPIRED_PER_WRITE = 20
+# As in Redis, a full store refuses the first of these, unless the same script has begun with the second.
+_ADDING = frozenset(("set", "xadd", "hset", "hsetnx", "hincrby", "hincrbyfloat", "zadd", "sadd", "rpush"))
+_REMOVING = frozenset(("del", "persist", "pexpire", "rename", "hdel", "zrem", "zremrangebyscore"))
 
 # After a command that is in neither table, its keys are written whole: always right, but slower.
 # For these, the arguments that name the parts that they may change:
@@ -76,6 +79,10 @@ class JournaledDatabase(Database):
         self._changed: dict[bytes, set[bytes] | None] = {}
         for record in journal.records():
             self._load(record)
+
+    @property
+    def limit(self) -> int:
+        return int(self.server.config.get(b"maxmemory", 0))
 
     def notify_watch(self, key: bytes) -> None:
         """fakeredis calls this for each key that a command changes, before it adds a new one."""
@@ -148,6 +155,7 @@ class Session(FakeSocket):
         self._database = database
         self._send = send
         self._depth = 0
+        self._has_written = False
 
     @property
     def is_subscriber(self) -> bool:
@@ -164,6 +172,11 @@ class Session(FakeSocket):
 
     def _run_command(self, func: Any, sig: Signature, args: list[Any], from_script: bool) -> Any:
         """The commands of a script or a transaction come through here too, inside its own call."""
+        self._has_written = (self._has_written and self._depth > 0) or sig.name in _REMOVING
+        if sig.name in _ADDING and not self._has_written and args[0].startswith(KEPT):
+            if 0 < self._database.limit <= self._database.journal.used:
+                return SimpleError("OOM command not allowed when used memory > 'maxmemory'.")
+            self._has_written = True
         self._database.named_parts = self._parts_named(sig.name, args)
         self._depth += 1
         try:
@@ -201,6 +214,8 @@ class Session(FakeSocket):
             "redis_mode:standalone",
             "role:master",
             f"process_id:{os.getpid()}",
+            f"used_memory:{self._database.journal.used}",
+            f"maxmemory:{self._database.limit}",
             "aof_enabled:1",
             f"aof_current_size:{self._database.journal.size}",
             # A compaction that fails says so in its own reply.

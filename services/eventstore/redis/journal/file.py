@@ -116,6 +116,16 @@ class Journal:
         except OSError:
             return 0
 
+    @property
+    def used(self) -> int:
+        """The bytes of the pages that hold data. Unlike the process's memory, a deletion lowers it."""
+        with self._explaining("read"):
+            pages, free, page_size = (
+                self._db.execute(f"PRAGMA {name}").fetchone()[0]
+                for name in ("page_count", "freelist_count", "page_size")
+            )
+            return int((pages - free) * page_size)
+
     def records(self) -> Iterator[Record]:
         with self._explaining("read"):
             for row in self._db.execute("SELECT key, type, expires_ms FROM keys"):

@@ -17,11 +17,12 @@ _MAY_PUSH = (b"EXEC", b"LPUSH", b"RPUSH")
 _FOR_EVER_SECONDS = 10**8
 
 
-async def serve(path: Path, socket: Path, report: Callable[[str], None]) -> None:
+async def serve(path: Path, socket: Path, report: Callable[[str], None], limit: int = 0) -> None:
     """Until SIGTERM. The socket appears once every key is loaded."""
     loop, stopped = asyncio.get_running_loop(), asyncio.Event()
     with closing(Journal(path)) as journal:
         database = JournaledDatabase(journal, report)
+        database.server.config[b"maxmemory"] = b"%d" % limit
         loop.add_signal_handler(signal.SIGTERM, stopped.set)
         connections: set[asyncio.Transport] = set()
         blocked: dict[_Connection, None] = {}

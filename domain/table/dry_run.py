@@ -9,6 +9,7 @@ from domain.table.forms import GameName, JoinForm, TableForm, read_action
 from domain.table.in_memory import InMemoryTable
 from domain.table.views import events_for, view_for
 from domain.wire import Count, Form
+from domain.words.language import Lang
 
 MAX_MOVES = 100
 _MAX_SEATS = 100
@@ -68,9 +69,14 @@ class DryRun:
         except Refusal as refusal:
             raise _within(f"moves.{index}", refusal) from None
 
-    def outcome(self) -> Json:
+    def outcome(self, lang: Lang | None) -> Json:
         table, seat = self._game.table, self._form.seat
-        return {"view": view_for(table, seat), "events": events_for(table.ruleset, self._game.events, seat)}
+        view, events = view_for(table, seat), events_for(table.ruleset, self._game.events, seat)
+        if lang:
+            narrator = table.ruleset.narrator(lang)
+            events = narrator.with_text(events)
+            view |= narrator.view_words(view)
+        return {"view": view, "events": events}
 
 
 def _play(game: InMemoryTable, move: DryRunMove) -> None:

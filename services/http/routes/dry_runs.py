@@ -3,9 +3,10 @@
 from fastapi import Response
 
 from domain.table.dry_run import DryRun, DryRunForm
+from services.http.language import lang_of
 from services.http.request import ApiRequest
 from services.http.routes.base import json_response, new_router
-from services.http.routes.documentation import BODY_ERRORS, documented
+from services.http.routes.documentation import BODY_ERRORS, worded
 from services.process.pacing import time_slice
 
 router = new_router(prefix="/v1", tags=["Games"])
@@ -13,9 +14,10 @@ router = new_router(prefix="/v1", tags=["Games"])
 _ERRORS = (*BODY_ERRORS, "illegal_action", "not_your_turn", "stale_version", "game_over", "rate_limited")
 
 
-@router.post("/dry-run", **documented("DryRun", *_ERRORS))
+@router.post("/dry-run", **worded("DryRun", *_ERRORS))
 async def dry_run_game(form: DryRunForm, request: ApiRequest) -> Response:
     """Plays moves on a seeded deal, and gives one seat's view and events. Nothing is stored."""
+    lang = lang_of(request)
     request.require_cpu_share()
     request.backend.solves.require_below_limit(address := request.address())
     # Counted first: one that is refused at its last move costs as much as any.
@@ -26,4 +28,4 @@ async def dry_run_game(form: DryRunForm, request: ApiRequest) -> Response:
         async with time_slice():
             request.require_cpu_share()
             run.play(index)
-    return json_response(run.outcome())
+    return json_response(run.outcome(lang))

@@ -45,7 +45,7 @@ class Rulesets(TypedDict):
 @router.get("/rulesets", **documented("Rulesets"))
 async def list_rulesets() -> Response:
     """Each game's seats, with JSON Schemas of its options and actions."""
-    return json_response(_rulesets())
+    return json_response(ruleset_entries())
 
 
 @router.post("/nambarz/check", **documented("Verdict", *BODY_ERRORS, "illegal_action"))
@@ -68,7 +68,7 @@ async def solve_hand(form: classroom.SolveForm, request: ApiRequest) -> Response
 
 
 @cache
-def _rulesets() -> Rulesets:
+def ruleset_entries() -> Rulesets:
     return {
         "rulesets": [
             {

@@ -13,7 +13,7 @@ from services.http.language import LANG_PARAMETER, lang_of
 from services.http.request import ApiRequest
 from services.http.routes.base import json_response, new_router
 from services.http.routes.documentation import documented
-from services.http.routes.games import SeatRange, _rulesets
+from services.http.routes.games import SeatRange, ruleset_entries
 
 router = new_router(prefix="/v1", tags=["Games"])
 
@@ -43,7 +43,7 @@ async def get_rules(
     request: ApiRequest,
 ) -> Response:
     """A game's rules, enough to play well from, and what each of its cards is called and does."""
-    entry = next((each for each in _rulesets()["rulesets"] if each["game"] == game), None)
+    entry = next((each for each in ruleset_entries()["rulesets"] if each["game"] == game), None)
     if entry is None:
         raise Refusal(
             "no_such_game", f"There is no game called {game!r:.60}. The games are {', '.join(RULESETS)}."

@@ -100,6 +100,12 @@ def test_every_answer_that_holds_a_view_takes_a_language(http):
         assert answer.is_success and answer.json()["text"].startswith(("Seated: Ada.", "Round 1 of"))
 
 
+def test_a_dry_run_has_words_too(http):
+    form = {"game": "nambarz", "seats": 2, "seed": "words"}
+    played = ok(http.post("/v1/dry-run?lang=fr", json=form))
+    assert played["events"][1]["text"] == "#1 s’assoit." and "Ta main" in played["view"]["text"]
+
+
 def test_names_and_chat_stay_text_and_an_erased_name_is_in_no_sentence(http):
     name, message = "{who} <b>%s", "{0} : {message} !"
     table = HttpTable(http, join=False)

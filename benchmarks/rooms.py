@@ -38,7 +38,7 @@ def seating() -> Figures:
 
 
 async def long_history(rounds: int) -> Figures:
-    """Times each request once, in this order, with one API process and one worker."""
+    """Times each request once, by the clock and in the API's CPU. One worker runs beside it."""
     long = LongRoom(rounds)
     with new_testbed(durable=False) as testbed:
         async with testbed.backend() as backend:
@@ -53,9 +53,14 @@ async def long_history(rounds: int) -> Figures:
         def timed(
             name: str, method: str, route: str = "", body: object = None, key: str | None = None
         ) -> None:
+            cpu = testbed.cpu_seconds()[1]
             began, path = time.perf_counter(), f"/v1/rooms/{long.id}{route}"
-            api.http.request(method, path, json=body, headers=headers(HOST_TOKEN, key)).raise_for_status()
+            response = api.http.request(
+                method, path, json=body, headers=headers(HOST_TOKEN, key), timeout=300
+            )
+            response.raise_for_status()
             figures[f"{name}_ms"] = 1000 * (time.perf_counter() - began)
+            figures[f"{name}_cpu_ms"] = 1000 * (testbed.cpu_seconds()[1] - cpu)
 
         timed("cold_view", "GET")
         timed("view", "GET")

@@ -44,7 +44,7 @@ class LongRoom:
         code = codes.new_code(self._host(type="open", release=True))
         for member in range(_CLASS):
             self._run(JoinRoom(self._at, RoomJoinForm(code=code, member=member), new_stamp()), has_key=True)
-        self._host(type="start_round", game="nambarz", size=4, repeat=True)
+        self._host(type="start_round", game="nambarz", size=4, repeat=True, seating="level")
         self._make_tables()
         for deal in range(_DEALS, 0, -1):
             if deal == 1:

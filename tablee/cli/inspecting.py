@@ -1,6 +1,7 @@
 """`tablee inspect`."""
 
 from collections.abc import Iterator
+from datetime import timedelta
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -63,7 +64,7 @@ def _lines(report: "Report") -> Iterator[tuple[str, str]]:
     if report.view and report.view["room"]:
         yield "Room", report.view["room"]
     yield "Waits", _wait(report)
-    for text in [_due(each, report.made_at) for each in game["due"]] or ["Nothing."]:
+    for text in [_due(each, report) for each in game["due"]] or ["Nothing."]:
         yield "Due", text
     if error := game["last_error"]:
         yield "Failed", f"Last at {shown_time(error['at'])}, with {error['type']} in {error['place']}."
@@ -84,19 +85,20 @@ def _wait(report: "Report") -> str:
     return wait_in_words(report.view)
 
 
-def _due(work: "DueWork", now: int) -> str:
+def _due(work: "DueWork", report: "Report") -> str:
     from domain.instants import to_ms
     from domain.table.waiting import shown_time
 
+    is_idle = report.view is not None and report.view["deadline"] is None
     what = {
-        "timers": "Its timeout",
+        "timers": "Its abandonment, if it stays idle" if is_idle else "A deadline",
         "votes": "The count of a vote",
         "bots": "A bot's move",
         "reports": "Its report to its room",
         "reviews": "A review",
     }.get(work["kind"].removeprefix("background:"), work["kind"])
-    seconds = (to_ms(work["at"]) - now) // 1000
-    when = f"in {seconds:,} s" if seconds >= 0 else f"{-seconds:,} s ago"
+    left = timedelta(seconds=(to_ms(work["at"]) - report.made_at) // 1000)
+    when = f"late by {-left}" if left < timedelta(0) else f"in {left}"
     tries = f" Attempts so far: {work['attempts']}." if work["attempts"] else ""
     return f"{what}, at {shown_time(work['at'])} ({when}), in the queue {work['queue']}.{tries}"
 

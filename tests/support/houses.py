@@ -1,7 +1,11 @@
 """A Redis with an API process, as the commands that move games see it."""
 
+import time
+
 from tests.support import keys
 from tests.support.commands import tablee
+
+_TRANSIENT = (b"tablee:queued:", b"tablee:usage:")
 
 
 class House:
@@ -16,7 +20,7 @@ class House:
     def contents(self):
         read = {
             b"stream": self.redis.xrange,
-            b"zset": lambda key: self.redis.zrange(key, 0, -1, withscores=True),
+            b"zset": self._scores,
             b"hash": self.redis.hgetall,
             b"string": self.redis.get,
         }
@@ -26,7 +30,14 @@ class House:
             b"tablee:removals",
             keys.FEED.encode(),
         }
-        return {key: read[self.redis.type(key)](key) for key in of_games}
+        return {key: read[self.redis.type(key)](key) for key in of_games if not key.startswith(_TRANSIENT)}
+
+    def _scores(self, key):
+        """The relay leases what is due at any moment, which gives its score a fraction."""
+        scores, now = self.redis.zrange(key, 0, -1, withscores=True), time.time() * 1000
+        if not key.startswith(b"tablee:due:"):
+            return scores
+        return [(member, "due" if score % 1 or score <= now else score) for member, score in scores]
 
 
 def exported(house, table, folder):

@@ -1,6 +1,7 @@
 """One address floods each route in turn with its costliest request, while another plays and reads.
 
 `python -m benchmarks.fairness [NAME ...]` prints a row for each route, and fails if a p99 passes 100 ms.
+The row `school` is a whole minute's work of 300 pupils, sent at once. It fails if any of it is refused.
 """
 
 import asyncio
@@ -38,7 +39,7 @@ class Request(NamedTuple):
 
 def costliest_requests(http: httpx.Client) -> dict[str, list[Request]]:
     """Each connection of a flood goes round its list."""
-    game = HttpTable(http, seats=["easy"] * 8, options={"rounds": 5}, listed=True)
+    game = HttpTable(http, seats=["easy"] * 10, options={"rounds": 5}, seed="a")
     chat = HttpTable(http, seats=["human"] * 8, moderated=True)
     for seat, _ in itertools.product(range(8), range(200)):
         chat.say(seat, "x" * 300)
@@ -60,7 +61,20 @@ def costliest_requests(http: httpx.Client) -> dict[str, list[Request]]:
     dry_run = {"game": "nambarz-drill", "seats": 1, "seed": "a", "options": _DRILL}
     solve = {"top": "7-fox", "hand": deck("beginner"), "options": {"max_cards": 5}}
     drill_round = {"type": "start_round", "game": "nambarz-drill", "size": 1, "options": _DRILL}
+    lesson = {"game": "nambarz", "seats": 2, "seed": "a", "moves": [{"seat": 0, "action": {"type": "draw"}}]}
+    hint = {"top": "7-fox", "hand": deck("beginner")[::12]}
+    usual_drills = [HttpTable(http, "nambarz-drill", ["human"], options={"hands": 30}) for _ in range(30)]
     return {
+        "school": [
+            request
+            for pupil, own in enumerate(usual_drills * 10)
+            for request in (
+                *[Request("POST /v1/dry-run", lesson), Request("POST /v1/nambarz/solve", hint)] * 5,
+                *[Request(f"POST {own.path}/actions", _PASS, own.tokens[0])] * 3,
+                Request(f"GET {game.path}/events?limit=1000"),
+                *(Request(f"GET {game.path}?at={pupil + at}") for at in range(1, 21)),
+            )
+        ],
         "nothing": [],
         "openapi": [Request("GET /openapi.json")],
         "rulesets": [Request("GET /v1/rulesets")],
@@ -76,7 +90,7 @@ def costliest_requests(http: httpx.Client) -> dict[str, list[Request]]:
         "search": [Request("GET /v1/admin/games?game=mazad&limit=100", None, ADMIN_KEY)],
         "feed": [Request("GET /v1/admin/feed?limit=1000", None, ADMIN_KEY)],
         "past_view": [Request(f"GET {game.path}?at={at}") for at in range(1, last, 7)],
-        "events": [Request(f"GET {game.path}/events?limit=1000")],
+        "events": [Request(f"GET {game.path}/events?limit=1000&lang=fr")],
         "log": [Request(f"GET {game.path}/log")],
         "counts": [Request(f"GET {game.path}/counts")],
         "review": [Request(f"GET {game.path}/review?seat={seat}") for seat in range(8)],
@@ -138,7 +152,7 @@ async def _until_idle(cpu_seconds: Callable[[], float]) -> None:
 
 
 async def main(names: list[str]) -> bool:
-    """Whether every p99 was within the limit. The API has its default limits."""
+    """Whether every row passed. The API has its default limits."""
     with (
         new_testbed() as testbed,
         Api(testbed.url, admin_key=ADMIN_KEY, trusted_proxies="127.0.0.1") as api,
@@ -149,25 +163,31 @@ async def main(names: list[str]) -> bool:
         def api_cpu_seconds() -> float:
             return testbed.cpu_seconds()[0]
 
-        floods, worst = costliest_requests(api.http), 0.0
+        floods, has_passed = costliest_requests(api.http), True
         print(f"{'flood':12} {'requests':>8} {'p99 ms':>7} {'API CPU':>8}  the flood's answers")
         for number, name in enumerate(names or floods):
             table = HttpTable(api.http, seats=["human"] * 4, options={"rounds": 5})
             encoded = [each._replace(body=each.body and orjson.dumps(each.body)) for each in floods[name]]
-            requests, statuses = itertools.cycle(encoded), Counter[int]()
+            is_school, statuses = name == "school", Counter[int]()
+            requests: Iterator[Request] = iter(encoded) if is_school else itertools.cycle(encoded)
+            cpu_before = api_cpu_seconds()
             flood = [
                 asyncio.create_task(_flood(api.port, f"198.51.100.{number}", requests, statuses))
                 for _ in range(CONNECTIONS)
             ]
             waits, stretches = await _play(api.port, table, api_cpu_seconds)
-            for task in flood:
+            for task in () if is_school else flood:
                 task.cancel()
             await asyncio.wait(flood)
             await _until_idle(api_cpu_seconds)
             p99, cpu = (min(percentile(each, 99), max(each)) * 1000 for each in (waits, stretches))
             print(f"{name:12} {len(waits):8} {p99:7.0f} {cpu:8.0f}  {dict(statuses)}", flush=True)
-            worst = max(worst, p99)
-    return worst < MOST_P99_MS
+            if is_school:
+                print(
+                    f"The school cost the API {api_cpu_seconds() - cpu_before:.1f} s of CPU.", file=sys.stderr
+                )
+            has_passed &= p99 < MOST_P99_MS and not (is_school and statuses[429])
+    return has_passed
 
 
 if __name__ == "__main__":

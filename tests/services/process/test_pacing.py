@@ -7,7 +7,7 @@ from contextlib import nullcontext
 import pytest
 
 from services.process import pacing
-from services.process.pacing import Payer, paced, payer, shared_work, time_slice
+from services.process.pacing import Payer, large_read, paced, payer, shared_work, time_slice
 
 pytestmark = pytest.mark.anyio
 
@@ -66,6 +66,17 @@ async def test_work_that_others_wait_for_passes_its_payers_backlog(loop):
     backlog = [loop.start("a", loop.sliced("own")) for _ in range(20)]
     await asyncio.gather(*backlog, loop.start("a", loop.sliced("shared", shared_work)))
     assert loop.done.index("shared") == 1
+
+
+async def test_an_address_makes_one_large_read_at_a_time(loop):
+    async def read(name):
+        async with large_read():
+            loop.work(f"{name} asks", 0)
+            await asyncio.sleep(0)
+            loop.work(f"{name} has it", 0)
+
+    await asyncio.gather(*(loop.start(who, read(who)) for who in "aab"))
+    assert loop.done == ["a asks", "b asks", "a has it", "b has it", "a asks", "a has it"]
 
 
 async def test_a_refusal_is_charged_and_a_plain_read_is_not(loop):

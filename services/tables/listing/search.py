@@ -73,7 +73,9 @@ class Filters(Form):
     since: _Date | None = Field(None, description="The earliest change of status. With no zone, UTC.")
     until: _Date | None = Field(None, description="The latest. A bare date is that whole day.")
     during: _PastDate | None = Field(None, description="Games that were open at this time, or on this day.")
-    name: str | None = Field(None, description="Any part of a seat's name, whatever its case and accents.")
+    name: str | None = Field(
+        None, max_length=100, description="Any part of a seat's name, whatever its case and accents."
+    )
 
     @model_validator(mode="after")
     def _in_order(self) -> Self:

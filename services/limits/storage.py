@@ -6,6 +6,7 @@ its charge, on the terms that are set here.
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import lru_cache
 
 from domain.instants import DAY_MS
 from services.eventstore.charges import FREE, Charge, Cost, Purpose
@@ -28,6 +29,9 @@ _SHARE_SPENT = "The store is filling up, and your address has used its share. Tr
 _RESERVE_SPENT = "The store is nearly full, and your address has used its share of what is left. Try later."
 _RESERVE_ONLY = "The store is nearly full, and keeps its room for the games under way. Try later."
 _TOO_LONG = "The store has no room for so long a game. Try later."
+
+# Each move needs those of its address and its seat.
+_hash_of = lru_cache(maxsize=4096)(fingerprint)
 
 
 class StorageQuota:
@@ -53,8 +57,8 @@ class StorageQuota:
         if purpose is Purpose.NEW and used + size >= line:
             share, refusal = "0", _RESERVE_ONLY if used >= line else _TOO_LONG
         ledger, lifetime_ms = _ledger()
-        asker = "-" if address is None else fingerprint(address)
-        terms = f"{size} {lifetime_ms} {share} {reserve} {asker} {' '.join(map(fingerprint, cost.roles))}"
+        asker = "-" if address is None else _hash_of(address)
+        terms = f"{size} {lifetime_ms} {share} {reserve} {asker} {' '.join(map(_hash_of, cost.roles))}"
         return Charge(ledger, terms.encode(), refusal)
 
     @contextmanager

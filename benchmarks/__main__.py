@@ -29,6 +29,7 @@ BENCHMARKS = {
     "lateness_1_worker": (partial(workers.lateness, 1), ()),
     "mazad_size": (in_process.mazad_size, ()),
     "growth": (moves.growth, ()),
+    "words": (moves.words, ()),
     "slow_tables": (slow_tables.slow_tables, ()),
     "streams": (memory.idle_streams, ()),
 }

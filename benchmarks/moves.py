@@ -62,6 +62,18 @@ async def growth() -> Figures:
         return figures
 
 
+async def words() -> Figures:
+    """The cost of a move with `lang` on every seat's stream and move, over its cost without."""
+    async with _served() as (testbed, port):
+        figures = {}
+        for name, form in (("nambarz", LONG_NAMBARZ), ("mazad", MAZAD)):
+            plain = await _tables(testbed, form, LANES)
+            worded = [table._replace(query="?lang=fr") for table in await _tables(testbed, form, LANES)]
+            costs = await alternating([(testbed, port, plain), (testbed, port, worded)])
+            figures[name] = costs[1] / costs[0]
+        return figures
+
+
 async def alternating(loads: Sequence[tuple[Testbed, int, list[Seated]]]) -> list[float]:
     """CPU for a move in each load, until a game ends. They take turns, so a slow spell costs all alike."""
     scores, gates = [Score() for _ in loads], [asyncio.Event() for _ in loads]

@@ -84,7 +84,9 @@ class Lane:
     async def _play_seat(self, table: Seated, seat: int) -> None:
         path, token = f"/v1/games/{table.id}", table.tokens[seat]
         self._streams[seat].on_message = partial(self._on_message, seat)
-        closed = self._streams[seat].request(f"GET {path}/stream", {"authorization": f"Bearer {token}"})
+        closed = self._streams[seat].request(
+            f"GET {path}/stream{table.query}", {"authorization": f"Bearer {token}"}
+        )
         closed.add_done_callback(lambda _: self._news[seat].set())
         answered = 0
         while not closed.done():
@@ -97,7 +99,7 @@ class Lane:
                 if self._pace is not None:
                     await self._pace()
                     self._sent = (view["version"], time.perf_counter())
-                answer = await self._post(seat, f"{path}/actions", token, view["legal"][0])
+                answer = await self._post(seat, f"{path}/actions{table.query}", token, view["legal"][0])
                 answered = int(_VERSION.search(answer)[1])
                 self._score.moves += 1
         assert closed.result()[0] == 200, closed.result()

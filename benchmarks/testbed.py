@@ -27,6 +27,8 @@ class Seated(NamedTuple):
 
     id: str
     tokens: list[str]
+    # What its seats add to the address of each move and stream.
+    query: str = ""
 
 
 class Testbed:

@@ -1,14 +1,18 @@
 """Mazad in words: bets, tricks, each vote, and the score sheet."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from domain.mazad.card_words import THE_SPICES, card_words, worth
-from domain.mazad.cards import ROUNDS, SPICES
+from domain.mazad.cards import ROUNDS, SPICES, TOKENS
 from domain.mazad.rules import RULES
 from domain.ruleset import Json, Viewer
-from domain.words.language import Lang, minus, signed
+from domain.words.language import Lang, Language, minus, signed
 from domain.words.narrator import CardWords, Narrator
 
+_VALUES: dict[int | None, str] = {None: "?", **{token: minus(token) for token in TOKENS}}
+# The phrases that do not depend on the view, of which there are about a hundred in a language.
+_PHRASES: dict[tuple[object, ...], str] = {}
 _CLOSINGS = {
     "unanimous": ("The vote closes: all agree.", "Le vote est clos : tous sont d’accord."),
     "confirmed": ("The vote closes: all have confirmed.", "Le vote est clos : tous ont confirmé."),
@@ -21,6 +25,7 @@ class MazadNarrator(Narrator):
         super().__init__(lang, view)
         state = (view and view["state"]) or {"bets": [], "vote": None}
         self._cards = card_words(lang)
+        self._named_bets: dict[tuple[int, int, int], str] = {}
         # Both are public, and later events refer to them by number.
         self._owners: dict[int, int] = {bet["id"]: bet["seat"] for bet in state["bets"]}
         self._offered: list[str] = state["vote"]["offered"] if state["vote"] else []
@@ -33,6 +38,17 @@ class MazadNarrator(Narrator):
 
     def state_lines(self, view: Json) -> list[str]:
         state = view["state"]
+        opening, stalls, closing = self.shared(view, self._public_parts)
+        values = [_VALUES[bet["value"]] for bet in state["bets"]]
+        lines = [opening, _board(self.lang, tuple(state["board"]))]
+        lines += ["".join([text + values[bet] for text, bet in stall]) + "." for stall in stalls]
+        if state["tokens"] is not None:
+            lines.append(_holdings(self.lang, tuple(state["tokens"]), tuple(state["tricks"])))
+        return lines + closing
+
+    def _public_parts(self, view: Json) -> tuple[str, list[list[tuple[str, int]]], list[str]]:
+        """The first line; for each spice with tokens, the text before each one's value; the last lines."""
+        state, colon = view["state"], self.say(": ", " : ")
         opening = self.say(
             "Round {round} of {rounds}. {who} has the purse.",
             "Manche {round} sur {rounds}. {who} a la bourse.",
@@ -42,21 +58,24 @@ class MazadNarrator(Narrator):
         )
         if state["effect"]:
             opening += f" {self._effect(state['effect'], state['closed'])}"
-        lines = [opening, self._board(state["board"]), *self._stalls(state)]
+        if changes := [
+            f"{self._cards[spice]['title']} {signed(change)}"
+            for spice, change in state["modifiers"].items()
+            if change
+        ]:
+            opening += self.say(" Prices: {changes}.", " Prix : {changes}.", changes=", ".join(changes))
+        stalls: dict[str, list[tuple[str, int]]] = {spice: [] for spice in SPICES}
+        for index, bet in enumerate(state["bets"]):
+            stall = stalls[bet["spice"]]
+            before = ", " if stall else self._cards[bet["spice"]]["title"] + colon
+            stall.append((f"{before}{self.names[bet['seat']]} ", index))
+        return opening, [*filter(None, stalls.values())], self._closing(state)
+
+    def _closing(self, state: Json) -> list[str]:
+        lines = []
         if state["eliminated"]:
             lines.append(
                 self.say("Walked out: {who}.", "Hors jeu : {who}.", who=self.seats(state["eliminated"]))
-            )
-        if state["tokens"] is not None:
-            tokens = minus(", ".join(map(str, state["tokens"]))) or self.say("none", "aucun")
-            tricks = self._described(state["tricks"]) or self.say("none", "aucune")
-            lines.append(
-                self.say(
-                    "Your tokens: {tokens}. Your tricks: {tricks}.",
-                    "Tes jetons : {tokens}. Tes ruses : {tricks}.",
-                    tokens=tokens,
-                    tricks=tricks,
-                )
             )
         if state["vote"]:
             lines += self._ballots(state["vote"])
@@ -64,22 +83,6 @@ class MazadNarrator(Narrator):
             lines.append(self._cards[state["history"][-1]["event"]]["text"])
         elif state["bets_due"] > 1:
             lines.append(self.on_bets_due({"seat": state["turn"], "count": state["bets_due"]}))
-        return lines
-
-    def _stalls(self, state: Json) -> list[str]:
-        tokens: dict[str, list[str]] = {spice: [] for spice in SPICES}
-        for bet in state["bets"]:
-            tokens[bet["spice"]].append(
-                f"{self.names[bet['seat']]} {'?' if bet['value'] is None else minus(bet['value'])}"
-            )
-        lines, colon = [], self.say(": ", " : ")
-        for spice, on_it in tokens.items():
-            if (change := state["modifiers"][spice]) or on_it:
-                held = ", ".join(on_it) or self.say("no token", "aucun jeton")
-                price = (
-                    self.say(" (price {change})", " (prix {change})", change=signed(change)) if change else ""
-                )
-                lines.append(f"{self._cards[spice]['title']}{price}{colon}{held}.")
         return lines
 
     def _ballots(self, vote: Json) -> list[str]:
@@ -97,13 +100,20 @@ class MazadNarrator(Narrator):
                     "For {card} ({text}): {who}.",
                     "Pour {card} ({text}) : {who}.",
                     card=self._offer(choice),
-                    text=self._clause(card),
+                    text=_clause(self._cards[card]),
                     who=who,
                 )
             )
         return lines
 
     def phrase(self, action: Json, view: Json) -> str:
+        if action["type"] not in ("bet", "trick") or "bet" in action:
+            return self._phrase(action, view)
+        if (key := (self.lang, *action.values())) not in _PHRASES:
+            _PHRASES[key] = self._phrase(action, view)
+        return _PHRASES[key]
+
+    def _phrase(self, action: Json, view: Json) -> str:
         match action["type"]:
             case "bet":
                 return self.say(
@@ -167,6 +177,12 @@ class MazadNarrator(Narrator):
         return self.say("look at slot {slot}", "regarder la case {slot}", slot=trick["slot"])
 
     def _bet(self, action: Json, view: Json) -> str:
+        """A bet is named once for each spice that it could move to."""
+        if (key := (view["version"], view["you"], action["bet"])) not in self._named_bets:
+            self._named_bets[key] = self._name_bet(action, view)
+        return self._named_bets[key]
+
+    def _name_bet(self, action: Json, view: Json) -> str:
         bet = next(each for each in view["state"]["bets"] if each["id"] == action["bet"])
         token = self.say("token", "jeton") if bet["value"] is None else minus(bet["value"])
         facts = {"token": token, "spice": self._the(bet["spice"]), "id": bet["id"]}
@@ -189,7 +205,7 @@ class MazadNarrator(Narrator):
     def details(self, event: Json, viewer: Viewer) -> list[str]:
         if event["type"] == "market_closed":
             return [
-                self._board(event["board"]),
+                _board(self.lang, tuple(event["board"])),
                 self.say("Tokens: {tokens}.", "Jetons : {tokens}.", tokens=self._seen(event["tokens"])),
             ]
         if event["type"] == "rumour_spread":
@@ -217,7 +233,7 @@ class MazadNarrator(Narrator):
             for seat, hand in hands
             if hand
         ]
-        return [self._board(event["board"]), *held] if "board" in event else held
+        return [_board(self.lang, tuple(event["board"])), *held] if "board" in event else held
 
     def score_sheet(self, events: Sequence[Json]) -> list[list[object]]:
         result, changes = events[-1]["result"], [each for each in events if each["type"] == "price_changed"]
@@ -450,19 +466,6 @@ class MazadNarrator(Narrator):
             )
         return self._cards[card]["text"]
 
-    def _clause(self, card: str) -> str:
-        text = self._cards[card]["text"]
-        return text[0].lower() + text[1:-1]
-
-    def _described(self, cards: Iterable[str]) -> str:
-        return ", ".join([f"{self._cards[card]['title']} ({self._clause(card)})" for card in cards])
-
-    def _board(self, board: Sequence[str | None]) -> str:
-        slots = [
-            f"{slot} {self._cards[spice]['title'] if spice else '?'}" for slot, spice in enumerate(board, 1)
-        ]
-        return self.say("Slots: {slots}.", "Cases : {slots}.", slots=", ".join(slots))
-
     def _seen(self, tokens: Iterable[Json]) -> str:
         return self.listing(
             self.say(
@@ -473,3 +476,26 @@ class MazadNarrator(Narrator):
             )
             for token in tokens
         )
+
+
+def _clause(card: CardWords) -> str:
+    return card["text"][0].lower() + card["text"][1:-1]
+
+
+@lru_cache(maxsize=4096)
+def _holdings(lang: Lang, tokens: tuple[int, ...], tricks: tuple[str, ...]) -> str:
+    say, cards = Language(lang).say, card_words(lang)
+    described = ", ".join(f"{cards[card]['title']} ({_clause(cards[card])})" for card in tricks)
+    return say(
+        "Your tokens: {tokens}. Your tricks: {tricks}.",
+        "Tes jetons : {tokens}. Tes ruses : {tricks}.",
+        tokens=", ".join(map(minus, tokens)) or say("none", "aucun"),
+        tricks=described or say("none", "aucune"),
+    )
+
+
+@lru_cache(maxsize=4096)
+def _board(lang: Lang, board: tuple[str | None, ...]) -> str:
+    cards = card_words(lang)
+    slots = (f"{slot} {cards[spice]['title'] if spice else '?'}" for slot, spice in enumerate(board, 1))
+    return Language(lang).say("Slots: {slots}.", "Cases : {slots}.", slots=", ".join(slots))

@@ -1,10 +1,10 @@
 """Nambarz in words: its cards, each move with its arithmetic, and each fault with its reason."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 
+from domain.nambarz.arithmetic import running_results
 from domain.nambarz.cards import ANIMAL, KIND, NUMBER, NUMBER_CARDS, in_order
-from domain.nambarz.faults import workings
 from domain.nambarz.rules import RULES
 from domain.ruleset import Json, Viewer
 from domain.words.language import Lang, Language, minus
@@ -215,41 +215,45 @@ class MoveNarrator(Narrator):
         )
 
 
+@lru_cache(maxsize=4096)
+def your_hand(lang: Lang, cards: tuple[str, ...]) -> str:
+    """Most hands are as they were a move ago."""
+    narrator = MoveNarrator(lang)
+    return narrator.say("Your hand: {hand}.", "Ta main : {hand}.", hand=narrator.hand(cards))
+
+
 def _result(move: Json) -> str | None:
-    return minus(workings(move["cards"], move["ops"])[-1]["result"]) if "cards" in move else None
+    if "cards" not in move:
+        return None
+    return minus(running_results([NUMBER[card] for card in move["cards"]], move["ops"])[-1])
 
 
 class NambarzNarrator(MoveNarrator):
-    def __init__(self, lang: Lang, view: Json | None = None) -> None:
-        super().__init__(lang, view)
-        # The lines that all viewers share, and the version that they describe.
-        self._shared: tuple[int, list[str]] = (0, [])
-
     def rules(self) -> str:
         return self.say(*RULES)
 
     def state_lines(self, view: Json) -> list[str]:
         state = view["state"]
-        if self._shared[0] != view["version"]:
-            self._shared = view["version"], self._shared_lines(state, view["options"]["rounds"])
+        lines = self.shared(view, self._public_lines)
         if state["hand"] is None:
-            return [*self._shared[1]]
-        own = self.say("Your hand: {hand}.", "Ta main : {hand}.", hand=self.hand(state["hand"]))
+            return lines
+        own = your_hand(self.lang, tuple(state["hand"]))
         if state["drawn"]:
             own += self.say(
                 " You drew {card}: play it, or pass.",
                 " Tu as pioché {card} : joue cette carte, ou passe.",
                 card=self.the(state["drawn"]),
             )
-        return [*self._shared[1], own]
+        return [*lines, own]
 
-    def _shared_lines(self, state: Json, rounds: int) -> list[str]:
+    def _public_lines(self, view: Json) -> list[str]:
+        state = view["state"]
         lines = [
             self.say(
                 "Round {round} of {rounds}. Top card: {top}. Stock: {stock}.",
                 "Manche {round} sur {rounds}. Carte du dessus : {top}. Pioche : {stock}.",
                 round=state["round"],
-                rounds=rounds,
+                rounds=view["options"]["rounds"],
                 top=self.titles[state["top"]],
                 stock=self.count(state["stock"], "card", "carte"),
             ),
@@ -388,15 +392,14 @@ class NambarzNarrator(MoveNarrator):
         )
 
     def on_round_ended(self, event: Json) -> str:
-        facts = {"round": event["round"], "totals": self.each(event["scores"])}
         if event["blocked"]:
             return self.say(
-                "Round {round} cannot go on, so the fewest cards come first (totals: {totals}).",
-                "La manche {round} est bloquée : le moins de cartes l’emporte (totaux : {totals}).",
-                **facts,
+                "Round {round} cannot go on, so the fewest cards come first.",
+                "La manche {round} est bloquée : le moins de cartes l’emporte.",
+                round=event["round"],
             )
         return self.say(
-            "Round {round} is over (totals: {totals}).",
-            "La manche {round} est finie (totaux : {totals}).",
-            **facts,
+            "Round {round} is over.",
+            "La manche {round} est finie.",
+            round=event["round"],
         )

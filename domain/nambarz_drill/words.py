@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from domain.nambarz.cards import NUMBER_CARDS, in_order
-from domain.nambarz.words import MoveNarrator
+from domain.nambarz.words import MoveNarrator, your_hand
 from domain.nambarz_drill.rules import RULES
 from domain.ruleset import Json, Viewer
 from domain.words.narrator import CardWords
@@ -29,7 +29,7 @@ class DrillNarrator(MoveNarrator):
         )
         if not state["hand"]:
             return [shared]
-        return [shared, self.say("Your hand: {hand}.", "Ta main : {hand}.", hand=self.hand(state["hand"]))]
+        return [shared, your_hand(self.lang, tuple(state["hand"]))]
 
     def heading(self, event: Json) -> str | None:
         if event["type"] != "hand_dealt":

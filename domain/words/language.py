@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 from typing import Literal, get_args
 
 Lang = Literal["en", "fr"]
@@ -36,8 +36,7 @@ class Language:
         """Gives `Ada’s`, or `d’Ada`."""
         if not self._is_french:
             return f"{name}’s"
-        letters = unicodedata.normalize("NFD", name[:2].lower())
-        return f"d’{name}" if _ELIDES.match(letters) else f"de {name}"
+        return f"d’{name}" if _elides(name[:2]) else f"de {name}"
 
 
 def minus(number: object) -> str:
@@ -50,6 +49,11 @@ def signed(number: int) -> str:
 
 def capital(text: str) -> str:
     return text[:1].upper() + text[1:]
+
+
+@lru_cache(maxsize=1024)
+def _elides(start: str) -> bool:
+    return bool(_ELIDES.match(unicodedata.normalize("NFD", start.lower())))
 
 
 @cache

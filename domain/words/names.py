@@ -1,7 +1,7 @@
 """Names and messages, made unable to break or reorder the sentence around them."""
 
 import unicodedata
-from collections.abc import Sequence
+from functools import lru_cache
 
 from domain.visible_text import is_visible
 
@@ -30,7 +30,8 @@ def name_of(name: str | None, seat: int) -> str:
     return inline(name) if name and is_visible(name) else f"#{seat + 1}"
 
 
-def names_of(seats: Sequence[str | None]) -> list[str]:
+@lru_cache(maxsize=4096)
+def names_of(seats: tuple[str | None, ...]) -> list[str]:
     """Names that look alike gain their seat's number, counted from 1 as in `Bot 1`."""
     names = [name_of(name, seat) for seat, name in enumerate(seats)]
     looks = [*map(_look, names)]

@@ -1,8 +1,8 @@
 """The words that every game has: seats, clocks, chat and an end. A game's own narrator adds the rest."""
 
 import json
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, TypeVar
 
 from typing_extensions import TypedDict
 
@@ -10,6 +10,7 @@ from domain.words.language import Lang, Language, capital, minus
 from domain.words.names import inline, name_of, names_of
 
 Json = dict[str, Any]
+_Made = TypeVar("_Made")
 
 _ENVELOPE = ("version", "step", "at", "by", "type", "seat", "hinted")
 _PEOPLE = ("human", "external")
@@ -33,8 +34,9 @@ class Narrator(Language):
         super().__init__(lang)
         self._has_started = view is not None and view["state"] is not None
         self._seated: list[str | None] = [seat["name"] for seat in view["seats"]] if view else []
+        self._shared: dict[tuple[str, int], Any] = {}
         self.players: list[str] = [seat["player"] for seat in view["seats"]] if view else []
-        self.names = names_of(self._seated)
+        self.names = names_of(tuple(self._seated))
 
     # What a game's narrator overrides, besides adding a method for each of its events.
 
@@ -116,7 +118,10 @@ class Narrator(Language):
             )
         if you in awaited:
             return self.say("It is your turn.", "C’est à toi.")
-        if not awaited:
+        return self.shared(view, self._awaited)
+
+    def _awaited(self, view: Json) -> str:
+        if not (awaited := view["waiting_for"]):
             return self.say("The votes are being counted.", "Le dépouillement est en cours.")
         if len(awaited) == 1:
             return self.say(
@@ -126,11 +131,23 @@ class Narrator(Language):
 
     # Pieces of sentences.
 
+    def shared(self, view: Json, make: Callable[[Json], _Made]) -> _Made:
+        """Works out once, for all viewers of a version, what `make` takes from a view's public fields."""
+        if (key := (make.__name__, view["version"])) not in self._shared:
+            self._shared[key] = make(view)
+        made: _Made = self._shared[key]
+        return made
+
     def seats(self, seats: Iterable[int]) -> str:
         return self.listing(self.names[seat] for seat in seats)
 
-    def each(self, values: Sequence[object]) -> str:
-        return ", ".join([f"{name} {minus(value)}" for name, value in zip(self.names, values, strict=True)])
+    def each(self, values: Sequence[int]) -> str:
+        return ", ".join(
+            [
+                f"{name} {minus(value) if value < 0 else value}"
+                for name, value in zip(self.names, values, strict=True)
+            ]
+        )
 
     def does(self, event: Json, english: str, french: str, /, **facts: object) -> str:
         """A sentence about `{who}` made this move: the seat, or the bot that stood in for it."""
@@ -158,12 +175,12 @@ class Narrator(Language):
 
     def _seat(self, seat: int, player: str, name: str | None = None) -> None:
         self.players[seat], self._seated[seat] = player, name if player in _PEOPLE else f"Bot {seat + 1}"
-        self.names = names_of(self._seated)
+        self.names = names_of(tuple(self._seated))
 
     def _seat_all(self, players: Sequence[str]) -> None:
         self.players = list(players)
         self._seated = [None if kind in _PEOPLE else f"Bot {seat + 1}" for seat, kind in enumerate(players)]
-        self.names = names_of(self._seated)
+        self.names = names_of(tuple(self._seated))
 
     # The table's events.
 

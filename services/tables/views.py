@@ -14,8 +14,8 @@ class _Encoded:
 
     __slots__ = ("common", "is_public", "own", "worded")
 
-    def __init__(self, step: VersionedTable) -> None:
-        self.common = orjson.dumps(common_view(step.state))[1:-1]
+    def __init__(self, step: VersionedTable, common: Json | None = None) -> None:
+        self.common = orjson.dumps(common or common_view(step.state))[1:-1]
         self.own: dict[Viewer, bytes] = {}
         self.is_public: bool | None = None
         self.worded: dict[Lang, _Worded] = {}
@@ -23,54 +23,57 @@ class _Encoded:
 
 
 class _Worded:
-    """The same in one language. Its narrator keeps only what is public, so all viewers share it."""
+    """The same in one language. Its narrator tells no viewer what another showed it, so all share it."""
 
-    __slots__ = ("_common", "_narrator", "_own", "_public_events")
+    __slots__ = ("_common", "_events", "_head", "_narrator", "_own")
 
-    def __init__(self, step: VersionedTable, encoded: _Encoded, lang: Lang) -> None:
-        self._common = orjson.loads(b"{%b}" % encoded.common)
-        self._narrator: Narrator = step.state.ruleset.narrator(
-            lang, self._common | own_view(step.state, None)
-        )
-        self._own: dict[Viewer, bytes] = {}
-        self._public_events: bytes | None = None
+    def __init__(self, step: VersionedTable, lang: Lang, viewer: Viewer) -> None:
+        self._common, own = common_view(step.state), own_view(step.state, viewer)
+        encoded: _Encoded = step.memo or _Encoded(step, self._common)
+        self._narrator: Narrator = step.state.ruleset.narrator(lang, self._common | own)
+        self._head, self._own = encoded.common, {viewer: self._encode(own)}
+        self._events: dict[bytes, bytes] = {}
         encoded.worded[lang] = self
 
-    def own(self, step: VersionedTable, viewer: Viewer) -> bytes:
+    def view(self, step: VersionedTable, viewer: Viewer, more: bytes) -> bytes:
         if (own := self._own.get(viewer)) is None:
-            fields = own_view(step.state, viewer)
-            fields |= self._narrator.view_words(self._common | fields)
-            own = self._own[viewer] = orjson.dumps(fields)[1:-1]
-        return own
+            own = self._own[viewer] = self._encode(own_view(step.state, viewer))
+        return b"{%b,%b%b}" % (self._head, own, more)
 
-    def events(self, step: VersionedTable, viewer: Viewer, are_public: bool) -> bytes:
-        if not are_public:
-            return orjson.dumps(self._narrator.with_text(events_for(step.state.ruleset, step.events, viewer)))
-        if self._public_events is None:
-            self._public_events = orjson.dumps(self._narrator.with_text(step.events))[1:-1]
-        return b"[%b]" % self._public_events
+    def events(self, step: VersionedTable, viewer: Viewer) -> bytes:
+        """Viewers who are shown the same events are told the same."""
+        shown = events_json(step, viewer)
+        if (told := self._events.get(key := shown[1:-1])) is None:
+            events = step.events if shown is step.entry.events else orjson.loads(shown)
+            told = self._events[key] = orjson.dumps(self._narrator.with_text(events))[1:-1]
+        return b"[%b]" % told
+
+    def _encode(self, own: Json) -> bytes:
+        own |= self._narrator.view_words(self._common | own)
+        return orjson.dumps(own)[1:-1]
+
+
+def _worded(step: VersionedTable, lang: Lang, viewer: Viewer) -> _Worded:
+    return (step.memo and step.memo.worded.get(lang)) or _Worded(step, lang, viewer)
 
 
 def view_json(step: VersionedTable, viewer: Viewer, lang: Lang | None = None, more: bytes = b"") -> bytes:
     """`more` holds further fields, each after a comma."""
-    encoded: _Encoded = step.memo or _Encoded(step)
     if lang:
-        own = (encoded.worded.get(lang) or _Worded(step, encoded, lang)).own(step, viewer)
-    elif not (own := encoded.own.get(viewer, b"")):
+        return _worded(step, lang, viewer).view(step, viewer, more)
+    encoded: _Encoded = step.memo or _Encoded(step)
+    if (own := encoded.own.get(viewer)) is None:
         own = encoded.own[viewer] = orjson.dumps(own_view(step.state, viewer))[1:-1]
     return b"{%b,%b%b}" % (encoded.common, own, more)
 
 
 def events_json(step: VersionedTable, viewer: Viewer, lang: Lang | None = None) -> bytes:
     """The step's events as this viewer may see them."""
-    encoded: _Encoded = step.memo or _Encoded(step)
-    ruleset = step.state.ruleset
+    if lang:
+        return _worded(step, lang, viewer).events(step, viewer)
+    encoded, ruleset = step.memo or _Encoded(step), step.state.ruleset
     if encoded.is_public is None:
         encoded.is_public = all(is_public(ruleset, event) for event in step.events)
-    if lang:
-        return (encoded.worded.get(lang) or _Worded(step, encoded, lang)).events(
-            step, viewer, encoded.is_public
-        )
     return step.entry.events if encoded.is_public else orjson.dumps(events_for(ruleset, step.events, viewer))
 
 

@@ -76,9 +76,13 @@ def test_an_event_reads_the_same_wherever_the_telling_starts_and_differs_by_lang
 @pytest.mark.parametrize("lang", LANGUAGES)
 def test_each_legal_move_has_a_phrase_of_its_own_and_each_view_a_few_lines(name, seed, lang):
     for table in random_game(name, seed).tables[:200]:
+        # The server has one narrator for all viewers of a step, so it must keep nothing of the first.
+        shared = table.ruleset.narrator(lang, first := view_for(table, len(table.seats) - 1))
+        shared.view_words(first)
         for viewer in (None, 0):
             view = view_for(table, viewer)
             words = table.ruleset.narrator(lang, view).view_words(view)
+            assert shared.view_words(view) == words
             assert len(set(words["legal_text"])) == len(view["legal"])
             assert 1 < len(words["text"].splitlines()) < 16
             assert not RAW.search(words["text"] + "".join(words["legal_text"]))
@@ -97,5 +101,5 @@ def test_french_keeps_zero_in_the_singular():
 def test_users_words_can_neither_break_nor_reorder_a_sentence():
     assert inline("a\r\nb\x1b\u202ec\u2069") == "a bc"
     assert inline("سلمى") == "\u2068سلمى\u2069"
-    assert names_of(["Ada", "ＡＤＡ", "\u3164", None]) == ["Ada (1)", "ＡＤＡ (2)", "#3", "#4"]  # noqa: RUF001
-    assert len(set(names_of(["Ada", "Ada", "Ada (2)"]))) == 3
+    assert names_of(("Ada", "ＡＤＡ", "\u3164", None)) == ["Ada (1)", "ＡＤＡ (2)", "#3", "#4"]  # noqa: RUF001
+    assert len(set(names_of(("Ada", "Ada", "Ada (2)")))) == 3

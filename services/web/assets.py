@@ -1,14 +1,19 @@
 """The page's files, read once and kept in memory, so that no request ever names a path on disk."""
 
 import gzip
+import json
 import re
 from dataclasses import dataclass
 from functools import cache, cached_property
 from hashlib import sha256
 from pathlib import Path
+from typing import Any
 
 from starlette.datastructures import Headers
 from starlette.responses import Response
+
+from domain.registry import RULESETS
+from domain.words.language import LANGUAGES
 
 STATIC = Path(__file__).resolve().parent / "static"
 
@@ -34,6 +39,7 @@ _HEADERS = {
 _ENTRY = re.compile(r'<script type="module" src="static/([^"]+)">')
 _IMPORT = re.compile(r'\bfrom ?"(\.[^"]+)"')
 _CSS_IMPORT = re.compile(rb'@import "([^"]+)";')
+_CARD_WORDS = re.compile(rb"/\* The server puts here the (title|text) of each card of ([\w-]+)\. \*/")
 _GZIP = re.compile(r"\bgzip\b(?!\s*;\s*q=0(\.0*)?\s*(,|$))", re.IGNORECASE)
 
 
@@ -90,8 +96,15 @@ def _contents(file: Path) -> bytes:
     """A style sheet holds those that it imports, which saves requests and compresses better."""
     body = file.read_bytes()
     if file.suffix != ".css":
-        return body
+        return _CARD_WORDS.sub(lambda found: _card_words(found[1].decode(), found[2].decode()), body)
     return _CSS_IMPORT.sub(lambda found: _contents(file.parent / found[1].decode()), body)
+
+
+def _card_words(field: str, game: str) -> bytes:
+    """A board needs its cards' words at once and in both languages, so they are written into its script."""
+    decks: list[Any] = [RULESETS[game].narrator(lang).cards() for lang in LANGUAGES]
+    pairs = {card: [deck[card][field] for deck in decks] for card in decks[0]}
+    return json.dumps(pairs, ensure_ascii=False)[1:-1].encode()
 
 
 def _page(name: str) -> str:

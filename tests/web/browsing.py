@@ -95,8 +95,8 @@ class Visitor:
     def sent(self, route="actions"):
         """The bodies that this browser has posted there, once the page has drawn what it had to."""
         self.page.evaluate("new Promise(requestAnimationFrame)")
-        posts = [each for each in self.requests if each.method == "POST" and each.url.endswith(f"/{route}")]
-        return [each.post_data_json for each in posts]
+        posts = [each for each in self.requests if each.method == "POST"]
+        return [each.post_data_json for each in posts if each.url.partition("?")[0].endswith(f"/{route}")]
 
     def weight(self, with_data=True):
         """The bytes fetched since the page was opened, as they travelled."""
@@ -156,7 +156,7 @@ class Visitor:
 
     def moves(self, control):
         """Clicks what sends a move, and waits for the server to accept it."""
-        with self.page.expect_response("**/actions") as answer:
+        with self.page.expect_response("**/actions*") as answer:
             control.click()
         assert answer.value.ok, answer.value.text()
 

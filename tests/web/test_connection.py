@@ -39,7 +39,7 @@ def school_proxy(site):
             body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
             if self.headers["Authorization"] != password:
                 self.answer(401, {"WWW-Authenticate": 'Basic realm="school"'})
-            elif self.path.endswith("/stream"):
+            elif "/stream" in self.path:
                 closing.wait()
             else:
                 headers = dict(self.headers) | {"Accept-Encoding": "identity"}
@@ -107,7 +107,7 @@ def test_a_move_is_still_sent_from_the_home_page(visitor, tables):
     ada.follow("Tablée, home")
     ada.sees("Pull up a chair.")
     ada.sees("Your move is kept")
-    with ada.page.expect_response("**/actions"):
+    with ada.page.expect_response("**/actions*"):
         ada.page.context.set_offline(False)
     assert len(table.events("card_drawn")) == 1
 

@@ -74,7 +74,7 @@ def test_a_drill_is_played_to_its_list_of_hands_and_replayed(visitor, tables):
     ada.type("Enter")
     ada.sees("Hand 3/5", within=".round")
     ada.settle()
-    with ada.page.expect_response("**/actions"):
+    with ada.page.expect_response("**/actions*"):
         ada.type(*typed(table.view(0)["legal"][-2]), "Enter")
     ada.sees("That’s right!")
     ada.settle()
@@ -99,7 +99,7 @@ def test_a_drill_is_played_to_its_list_of_hands_and_replayed(visitor, tables):
     ada.find('a[href*="/replay"]').first.click()
     ada.sees("Hand 1/5", within=".round")
     ada.type("ArrowRight")
-    ada.sees("Hand 1 is over. A best calculation was", within=".latest")
+    ada.sees("and a best calculation was", within=".latest")
     ada.page.go_back()
     ada.tap("Play again")
     ada.sees("Hand 1/5", within=".round")

@@ -143,5 +143,5 @@ def test_a_reset_that_is_repeated_costs_one_stream_and_leaves_the_screen_alone(v
         ada.sit(table)
     table.act(1, {"type": "say", "text": "Still here"})
     ada.sees("Still here", ".chat")
-    assert sum(each.url.endswith("/stream") for each in ada.requests) == 1
+    assert sum("/stream" in each.url for each in ada.requests) == 1
     expect(ada.find(".notices dialog")).to_have_count(0)

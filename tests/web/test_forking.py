@@ -23,7 +23,7 @@ def test_a_replay_is_played_on_from_a_moment_in_any_seat(visitor, tables):
     zoe.tap("Play")
 
     zoe.sees("Practice · Nambarz", "h1")
-    zoe.sees("Practice starts here: \u2068Zoé", ".story")
+    zoe.sees("Practice starts here: Zoé", ".story")
     hand = zoe.find(".held").evaluate_all("(cards) => cards.map((card) => card.dataset.card)")
     assert hand == table.view(at=moment, seat=1)["state"]["hand"]
     expect(zoe.find(".notices dialog, .chat li")).to_have_count(0)

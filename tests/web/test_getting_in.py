@@ -90,7 +90,7 @@ def test_bots_of_mixed_levels_and_points_for_each_place_that_the_table_has(visit
 def test_the_last_to_sit_down_is_never_shown_as_a_spectator(visitor, tables):
     table = tables.lay("nambarz", ["Ada"], ["human"])
     friend = visitor()
-    with friend.page.expect_response("**/stream") as stream:
+    with friend.page.expect_response("**/stream*") as stream:
         friend.open(f"#/games/{table.id}")
     held = []
     friend.page.route("**/join", lambda route: held.append(route))

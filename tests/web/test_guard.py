@@ -139,7 +139,7 @@ def test_a_ballot_waits_neither_for_a_message_nor_for_its_refusal(visitor, table
     ada = visitor().sit(table)
     ada.foresee("503")
     held = []
-    ada.page.route("**/actions", lambda route: route.continue_() if held else held.append(route))
+    ada.page.route("**/actions*", lambda route: route.continue_() if held else held.append(route))
     ada.page.get_by_label("Message").fill("Vote for it")
     ada.tap("Send")
     ada.sees("Your message is kept")

@@ -38,7 +38,7 @@ def test_nambarz_is_played_by_typing(visitor, tables):
     for key, name in (("d", "Draw"), ("p", "Pass")):
         ada.catch_up(table)
         expect(ada.button(name)).to_be_enabled()
-        with ada.page.expect_response("**/actions"):
+        with ada.page.expect_response("**/actions*"):
             ada.type(key)
         assert last_move(ada) == {"type": name.lower()}
 
@@ -81,7 +81,7 @@ def test_mazad_is_played_with_arrows_and_the_focus_outlives_the_vote(visitor, ta
     assert last_move(player) == {"type": "bet", "token": 4, "spice": "cardamom"}
     expect(player.find(".vote")).to_be_focused()
     expect(player.find(".offer").first).to_be_enabled()
-    with player.page.expect_response("**/actions"):
+    with player.page.expect_response("**/actions*"):
         player.type("Tab", "Enter")
     table.play(until=lambda view: not view["state"]["vote"], pick=lambda _: {"type": "vote", "choice": 0})
     expect(player.find(".vote")).to_have_count(0)

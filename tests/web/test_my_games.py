@@ -33,7 +33,7 @@ def test_one_stream_carries_every_game_and_a_hidden_tab_closes_it(visitor, table
         removed.host("remove", seat=1)
     expect(bob.find(row(removed))).to_have_count(0)
 
-    with bob.page.expect_event("requestfailed", lambda request: request.url.endswith("/stream")):
+    with bob.page.expect_event("requestfailed", lambda request: "/stream" in request.url):
         bob.set_hidden(True)
     streams = len(bob.sent("stream"))
     erased.act(0, RIGHT)

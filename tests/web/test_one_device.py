@@ -68,7 +68,7 @@ def test_mazad_keeps_each_players_looks_and_bets_secret_and_takes_every_ballot(v
     view = next(table.decisions())
     shows_hand(tablet, table, view["you"])
     click_through(tablet, {"type": "trick", "card": "peek_any", "slot": 5})
-    tablet.sees("It is", ".story")
+    tablet.sees("slot 5: it is", ".story")
     click_through(tablet, view["legal"][0])
     expect(tablet.find(".bet.down")).to_have_count(1)
     expect(tablet.find(".slot-card.down")).to_have_count(5)

@@ -23,7 +23,7 @@ TAPPED_STREAMS = """{
   globalThis.taps = [];
   globalThis.fetch = async (...request) => {
     const response = await fetchPlainly(...request);
-    if (!response.ok || !response.url.endsWith("/stream")) return response;
+    if (!response.ok || !response.url.includes("/stream")) return response;
     const transform = (chunk, tap) => {
       tap.enqueue(chunk);
       if (!taps.includes(tap)) taps.push(tap);
@@ -101,10 +101,10 @@ def test_a_move_that_cannot_be_stored_stops_the_clock(visitor, tables):
     table = tables.lay("nambarz", seed=ON_A_FIVE, turn_seconds=600)
     ada = visitor().sit(table)
     ada.foresee("503")
-    ada.page.route("**/actions", lambda route: route.fulfill(**UNAVAILABLE))
+    ada.page.route("**/actions*", lambda route: route.fulfill(**UNAVAILABLE))
     ada.tap("Draw")
     is_told_of_the_outage(ada)
-    ada.page.unroute("**/actions")
+    ada.page.unroute("**/actions*")
     expect(ada.find(".held")).to_have_count(8)
     has_a_clock(ada)
 
@@ -125,7 +125,7 @@ def test_a_history_that_was_replaced_meanwhile_is_read_again(own_site, visitor, 
     bob = visitor(own_site)
     bob.foresee("ERR_")
     if not has_stream:
-        bob.page.route("**/stream", lambda route: route.abort())
+        bob.page.route("**/stream*", lambda route: route.abort())
     bob.sit(table, 1).sees("Lost", ".chat")
     bob.page.context.set_offline(True)
     bob.sees("Reconnecting…")

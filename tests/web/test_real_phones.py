@@ -32,15 +32,15 @@ def test_a_request_whose_answer_is_lost_counts_once_even_across_a_reload(visitor
         table.http.post(f"/v1/games/{table.id}/actions", content=request.post_data, headers=headers)
         route.abort()
 
-    ada.page.route("**/actions", lose_the_answer)
+    ada.page.route("**/actions*", lose_the_answer)
     # Chat carries no expected version, so only its key can keep it from counting twice.
     ada.page.get_by_label("Message").fill("Once")
     ada.tap("Send")
     ada.sees("Your message is kept")
     ada.sees("Once", ".chat li:has(.badge)")
     ada.page.goto("about:blank")
-    ada.page.unroute("**/actions")
-    with ada.page.expect_response("**/actions") as answer:
+    ada.page.unroute("**/actions*")
+    with ada.page.expect_response("**/actions*") as answer:
         ada.open(f"#/games/{table.id}")
     assert answer.value.ok
     assert len(table.events("said")) == 1
@@ -92,7 +92,7 @@ def test_a_log_that_went_back_is_read_again(visitor, tables):
         route.fulfill(body=table.http.get(path).text.replace(lost.id, table.id))
 
     watcher.page.route(re.compile(rf"/v1/games/{table.id}($|/events)"), read_the_lost_history, times=2)
-    with watcher.page.expect_request("**/stream") as stream:
+    with watcher.page.expect_request("**/stream*") as stream:
         watcher.open(f"#/games/{table.id}")
     assert int(stream.value.headers["last-event-id"]) > table.view()["version"]
     expect(watcher.find(".pile")).to_have_attribute("data-top", "5-zebra")
@@ -118,14 +118,14 @@ def test_a_browser_that_forbids_storage_can_play_and_reload_and_is_warned(visito
 def test_a_hidden_tab_gives_its_stream_up_and_catches_up_later(visitor, tables):
     table = tables.lay("nambarz", seed=ON_A_FIVE)
     watcher = visitor()
-    with watcher.page.expect_response("**/stream"):
+    with watcher.page.expect_response("**/stream*"):
         watcher.open(f"#/games/{table.id}")
     watcher.sees("Watching")
     expect(watcher.find(".hand")).to_have_count(0)
-    with watcher.page.expect_event("requestfailed", lambda request: request.url.endswith("/stream")):
+    with watcher.page.expect_event("requestfailed", lambda request: "/stream" in request.url):
         watcher.set_hidden(True)
     table.act(0, RIGHT)
-    assert sum(request.url.endswith("/stream") for request in watcher.requests) == 1
+    assert sum("/stream" in request.url for request in watcher.requests) == 1
     watcher.set_hidden(False)
     watcher.sees("plays 7 − 2", ".story")
     watcher.audit()

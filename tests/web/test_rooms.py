@@ -195,7 +195,7 @@ def test_a_latecomer_is_added_and_the_host_sees_who_is_stuck_without_streams(vis
     host, ada = visitor(viewport=DESKTOP), visitor()
     for each in (host, ada):
         each.foresee("ERR_FAILED")
-        each.page.route("**/stream", lambda route: route.abort())
+        each.page.route("**/stream*", lambda route: route.abort())
     take_name(ada.open(f"#/join/{room.code}"), "Ada").sees("Hello")
     assert ada.weight() < 150_000
     room.host("start_round", game="nambarz", size=4, repeat=True, options={"referee": "coach"})

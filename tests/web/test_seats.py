@@ -233,7 +233,7 @@ def test_names_that_look_alike_or_like_nothing_are_told_apart(visitor, tables):
     table = tables.lay("nambarz", ["Bot 2"], ["easy"], seed=ON_A_FIVE)
     table.act(0, RIGHT)
     watcher = visitor().open(table.link)
-    watcher.sees("Bot 2 (1)\u2069 plays 7 − 2", ".story")
+    watcher.sees("Bot 2 (1) plays 7 − 2", ".story")
     for names, shown in (
         (["Léa", "le\u0301a\u200b", "Bob"], ["Léa (1)", "le\u0301a\u200b (2)", "Bob"]),
         (["\u200b", "\u3164", None], ["#1", "#2", None]),

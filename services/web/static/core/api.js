@@ -140,12 +140,12 @@ export function postOnce(request) {
 }
 
 /** A game's events up to `version`, as a token's seat saw them, or as `seat` did once it has ended. */
-export async function readEvents(id, version, { token = null, seat = null, after = 0 }) {
+export async function readEvents(id, version, { token = null, seat = null, after = 0, lang = null }) {
   const events = [];
-  const eyes = seat === null ? "" : `&seat=${seat}`;
+  const more = (seat === null ? "" : `&seat=${seat}`) + (lang ? `&lang=${lang}` : "");
   while (after + events.length < version) {
     const last = after + events.length;
-    const path = `games/${id}/events?after=${last}&limit=${Math.min(version - last, 1000)}${eyes}`;
+    const path = `games/${id}/events?after=${last}&limit=${Math.min(version - last, 1000)}${more}`;
     const page = await fetchBody(path, { token }, jsonWith("events"));
     if (!page.events.length) break;
     events.push(...page.events);

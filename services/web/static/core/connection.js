@@ -64,16 +64,17 @@ export async function readStream(path, options, signal, onMessage) {
  * A game's first message repeats `overlap` events that the reader has.
  */
 export const gameFeed = (id, overlap = 0) => ({
-  stream({ token, after }) {
-    return { path: `games/${id}/stream`, token, headers: { "Last-Event-ID": Math.max(after - overlap, 0) } };
+  stream({ token, after, lang }) {
+    const path = `games/${id}/stream${lang ? `?lang=${lang}` : ""}`;
+    return { path, token, headers: { "Last-Event-ID": Math.max(after - overlap, 0) } };
   },
-  async poll({ token, after, signal }, seconds) {
+  async poll({ token, after, signal, lang = null }, seconds) {
     const view = await readView(id, `after=${after}&wait=${seconds}`, {
       token,
       signal,
       heldMs: seconds * 1000,
     });
-    const events = await readEvents(id, view.version, { token, after: Math.max(after - overlap, 0) });
+    const events = await readEvents(id, view.version, { token, lang, after: Math.max(after - overlap, 0) });
     return { view, events, reset: view.version < after, hasNews: view.version > after };
   },
 });
@@ -90,7 +91,7 @@ export class Connection {
 
   /**
    * Passes on the messages of one stream or one poll, and is then called again.
-   * `source` is `{token, after, signal}`. It throws only if a poll fails too.
+   * `source` is `{token, after, lang, signal}`. It throws only if a poll fails too.
    */
   async read(source, onMessage) {
     if (document.hidden) {

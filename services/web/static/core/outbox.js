@@ -2,6 +2,7 @@
 // it is answered: on any screen, and by the next page. So a move is neither lost nor played twice.
 
 import { post, randomKey, withRetries } from "./api.js";
+import { language } from "./language.js";
 import { device, knownTables, recall, remember } from "./memory.js";
 import { dropToken, takeSeat } from "./seats.js";
 import { signal } from "./signal.js";
@@ -11,7 +12,7 @@ const LATE_MS = 1500;
 
 /** The requests that await an answer, as `{id, path, body, token, key, isLate, hasFailed}`. */
 export const unanswered = signal([]);
-/** The latest `{request, answer}` or `{request, refusal}`. */
+/** The latest `{request, answer, lang}` or `{request, refusal}`. */
 export const outcome = signal(null);
 
 const queues = new Map();
@@ -27,16 +28,18 @@ function mark({ key }, flags) {
 
 async function deliver(request) {
   const { id, key, token } = request;
+  const lang = language.value;
+  const path = request.path.replace(/\/actions$/, `$&?lang=${lang}`);
   let result;
   try {
-    const answer = await withRetries(() => post(request), () => {
+    const answer = await withRetries(() => post({ ...request, path }), () => {
       mark(request, { isLate: true, hasFailed: true });
       return true;
     });
     if (answer.token) takeSeat(id, answer.token, answer.you);
     // If the game began first, the seat is only away, and its token still works.
     if (kindOf(request) === "leave" && answer.status === "waiting") dropToken(id, token);
-    result = { request, answer };
+    result = { request, answer, lang };
   } catch (refusal) {
     result = { request, refusal };
   }

@@ -1,6 +1,7 @@
 import { backOff, readEvents, readView, sleep } from "./api.js";
 import { Connection, gameFeed, reconnecting } from "./connection.js";
 import { wasErased } from "./erasure.js";
+import { language } from "./language.js";
 import { recall } from "./memory.js";
 import { kindOf, outcome, send, unanswered } from "./outbox.js";
 import {
@@ -63,10 +64,12 @@ export class Session {
     for (const change of ["online", "offline"]) addEventListener(change, restart, until);
     const stops = [
       tokensChanged.listen(() => this.#follow()),
+      // Events come with their sentences, in one language.
+      language.listen(() => this.reload()),
       unanswered.listen(() => this.#follow()),
-      outcome.listen(({ request, answer }) => {
+      outcome.listen(({ request, answer, lang }) => {
         const isOurs = request.id === this.id && request.token === this.#token && !this.#mustLoad;
-        if (!isOurs || !answer?.events) return;
+        if (!isOurs || !answer?.events || lang !== language.value) return;
         this.#take(answer, answer.events);
         // Events before these are missing, so the connection is behind.
         if (answer.version > this.state.value.events.length) restart();
@@ -169,7 +172,7 @@ export class Session {
     };
     if (reset || view.version < held || events.some(differs)) {
       // The connection stays open, since a new one would be told of the same erasure again.
-      events = await readEvents(this.id, view.version, { token });
+      events = await readEvents(this.id, view.version, { token, lang: language.value });
       if (signal.aborted) return;
       if (events.length < this.state.value.events.length || events.some(differs)) this.#replace(view, events);
     }
@@ -188,7 +191,7 @@ export class Session {
     let failures = 0;
     for (let isFirst = true; !signal.aborted; isFirst = false) {
       const { view, events } = this.state.value;
-      const source = { token, after: this.#heard, signal };
+      const source = { token, after: this.#heard, lang: language.value, signal };
       let held = events.length;
       let received = Promise.resolve();
       const onMessage = (message) => {
@@ -249,7 +252,7 @@ export class Session {
     await this.#identify(unidentified(this.id));
     if (signal.aborted) return;
     const view = await readView(this.id, "", { token, signal });
-    const events = await readEvents(this.id, view.version, { token });
+    const events = await readEvents(this.id, view.version, { token, lang: language.value });
     if (signal.aborted) return;
     this.#mustLoad = false;
     this.#replace(view, events);

@@ -10,7 +10,6 @@ import { anchor, useKeys } from "../ui/keyboard.js";
 import { Loading } from "../ui/lazy.js";
 import { isBot } from "../ui/people.js";
 import { htm, useEffect, useLoaded, useState } from "../ui/view.js";
-import { EVENTS } from "../words/events.js";
 import { inWords } from "../words/refusals.js";
 import { Moment, TryIt } from "./moment.js";
 import { V } from "./words.js";
@@ -30,7 +29,7 @@ function conclusion({ seat, moments }, ended, story) {
     return [V.done, V.found(listOf(tallies)), V.nextTime];
   }
   const isOwnMove = ({ type, by, seat: mover }) =>
-    mover === seat && by === "player" && !(type in EVENTS || type.startsWith("seat_"));
+    mover === seat && by === "player" && !/^(seat_|said$|token_reissued$|table_forked$)/.test(type);
   const hasPlayed = story.slice(forkIn(story)).some(isOwnMove);
   if (hasPlayed) return [V.wellPlayed, V.nothingFound];
   return [V.nothingYet, isBot(ended.seats[seat]) ? V.byBot : V.noMoves];

@@ -1,4 +1,5 @@
 import { readEvents } from "../core/api.js";
+import { language } from "../core/language.js";
 import { namesOf } from "../core/names.js";
 import { links } from "../core/routes.js";
 import { hasEnded } from "../core/tables.js";
@@ -77,7 +78,8 @@ export function Replay({ game, ended, route }) {
   useEffect(() => setMoment(asked()), [route]);
 
   // `ended` is a new object after an erasure, and whatever was read before is then read again.
-  const story = useLoaded(() => readEvents(id, ended.version, { seat }), [seat, ended]);
+  const lang = language.value;
+  const story = useLoaded(() => readEvents(id, ended.version, { seat, lang }), [seat, ended, lang]);
   const steps = useMemo(() => story.value ? stepsOf(story.value) : [], [story.value]);
   const step = steps.find((version) => version >= at) ?? steps.at(-1);
   const viewAt = useViews(ended);

@@ -50,6 +50,7 @@ function verdict({ game, view, events }) {
 function lastWords(table) {
   const { step, reason } = table.events.at(-1);
   if (!table.view.result) return { never_started: E.expiredMeans, idle: E.idleMeans }[reason];
+  if (table.game.lastWords) return table.game.lastWords(table.events);
   const last = table.events.filter((event) => event.step === step && table.game.isNotable(event, table));
   return linesOf(table, last, Infinity).map(({ text }) => text).join(" ");
 }

@@ -145,7 +145,9 @@ export function useNotices(table, isPresent) {
   useTimeout(close, isTimed ? WATCHERS_CARD_MS : null, [isTimed, cards[0]]);
 
   const [events, next] = queue.lines;
-  const text = events && linesOf(table, events, Infinity).map((line) => line.text).join(" ");
+  // The queue's own copies may be in another language, or hold a name that has since been erased.
+  const fresh = events?.flatMap(({ version }) => table.events[version - 1] ?? []);
+  const text = events && linesOf(table, fresh, Infinity).map((line) => line.text).join(" ");
   const shownAt = useMemo(() => performance.now(), [events, isPresent]);
   const needed = Math.max(LINE_MS.shortest, next ? 0 : text?.length * LINE_MS.perLetter);
   const pass = () => redraw(queue.lines.shift());

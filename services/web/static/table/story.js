@@ -1,15 +1,14 @@
-// What happened, in words.
+// What happened, in the sentences that the server sends with the events.
 
-import { language, listOf } from "../core/language.js";
-import { isolated, legible, namesOf } from "../core/names.js";
+import { legible, namesOf } from "../core/names.js";
 import { Avatar, nameOf } from "../ui/people.js";
 import { classes, htm, useMemo } from "../ui/view.js";
-import { EVENTS } from "../words/events.js";
 import { P } from "../words/play.js";
 
 const STORY_LINES = 150;
 const ANNOUNCED_LINES = 8;
 const CHATTER = ["said", "seat_joined", "seat_freed"];
+const QUIET = ["table_created", "game_started", "seat_claimed", "seat_released"];
 const NOTABLE = [
   "deadline_missed",
   "deadline_extended",
@@ -46,25 +45,32 @@ export const isOwnAction = (event, seat) => event.by === "player" && event.seat 
 export const isStruckOut = (events, event) =>
   departureAfter(events, event)?.type === "seat_removed" || event.version < forkIn(events);
 
-function sentence(table, event) {
-  const { game, view, events } = table;
-  // A game for one has no winner to name.
-  if (event.type === "game_finished" && view.seats.length > 1) {
-    const { winners } = event.result;
-    return P.wins(listOf(winners.map((seat) => nameOf(view, seat))), winners.length);
+/** Puts the seat's present name in the place of each name that is struck out. */
+function withoutStruckNames({ view, events }, joins, { version, text }) {
+  for (const join of joins) {
+    if (version < join.version || version > (departureAfter(events, join)?.version ?? forkIn(events))) continue;
+    const old = legible(join.name, join.seat).trim().replace(/[$()*+./?[\\\]^{|}]/g, "\\$&").replace(/\s+/g, " ");
+    // A number in brackets tells two players of one name apart.
+    const whole = `(^|d’|[^\\p{L}\\p{N}])${old}\u2069?(?: \\(${join.seat + 1}\\))?(?![\\p{L}\\p{N}]|\u2069? \\(\\d+\\))`;
+    text = text.replace(new RegExp(whole, "gu"), (_, before) => before.replace("d’", "de ") + nameOf(view, join.seat));
   }
+  return text;
+}
+
+function sentence(table, joins, event) {
+  const { game, events } = table;
   if (event.type === "said" || event.type === "seat_joined") {
-    return !isStruckOut(events, event) && EVENTS[event.type](isolated(nameAt(table, event)), event);
+    return !isStruckOut(events, event) && (event.sentence ?? event.text);
   }
-  const who = event.seat === undefined ? null : nameOf(view, event.seat);
-  return event.type in EVENTS ? EVENTS[event.type](who, event) : game.describe(event, who, view, events);
+  return !QUIET.includes(event.type) && !game.isQuiet(event, table) && withoutStruckNames(table, joins, event);
 }
 
 /** The last `limit` of these events that have something to say, oldest first. */
 export function linesOf(table, events, limit) {
   const lines = [];
+  const struck = table.events.filter((event) => event.type === "seat_joined" && isStruckOut(table.events, event));
   for (let index = events.length - 1; index >= 0 && lines.length < limit; index--) {
-    const text = sentence(table, events[index]);
+    const text = sentence(table, struck, events[index]);
     if (text) lines.unshift({ ...events[index], text });
   }
   return lines;
@@ -73,7 +79,7 @@ export function linesOf(table, events, limit) {
 const useLines = (table, limit, isWanted) =>
   useMemo(
     () => linesOf(table, table.events.filter(isWanted), limit),
-    [table.events, table.view, language.value],
+    [table.events, table.view],
   );
 
 /** The last move, under a notice if there is one, else under the latest message or the move before. */

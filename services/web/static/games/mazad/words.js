@@ -1,7 +1,5 @@
 import { count, texts } from "../../core/language.js";
 
-const capital = (text) => text[0].toUpperCase() + text.slice(1);
-
 /** A spice within a sentence. */
 export const THE = texts({
   saffron: ["saffron", "le safran"],
@@ -16,16 +14,6 @@ export const M = texts({
     "Bet on spices of hidden worth, bluff, and sway the vote.",
     "Mise sur des épices à la valeur cachée, bluffe, et fais pencher le vote.",
   ],
-  saffron: ["Saffron", "Safran"],
-  cardamom: ["Cardamom", "Cardamome"],
-  turmeric: ["Turmeric", "Curcuma"],
-  cumin: ["Cumin", "Cumin"],
-  cinnamon: ["Cinnamon", "Cannelle"],
-  worth: [
-    (spice, change) => `${capital(spice)} is worth 1 ${change > 0 ? "more" : "less"}.`,
-    (spice, change) => `${capital(spice)} vaut 1 de ${change > 0 ? "plus" : "moins"}.`,
-  ],
-
   shut: [
     (spice) => `For one round, ${spice} takes no tokens.`,
     (spice) => `Pendant une manche, ${spice} ne reçoit aucun jeton.`,

@@ -10,9 +10,8 @@ import { placesIn } from "../nambarz/board/draft.js";
 import { Hand, Tray, useDraft } from "../nambarz/board/hand.js";
 import { cardFor as faultCard } from "../nambarz/board/notices.js";
 import { Card } from "../nambarz/pieces/card.js";
-import { numberOf, written } from "../nambarz/pieces/deck.js";
+import { numberOf } from "../nambarz/pieces/deck.js";
 import { MoveSum } from "../nambarz/pieces/sum.js";
-import { describe as describeMove } from "../nambarz/story.js";
 import { cardName, N } from "../nambarz/words.js";
 import { Outcome, Outcomes, outcomesIn, totalOf } from "./outcomes.js";
 import { D } from "./words.js";
@@ -24,19 +23,14 @@ export const asking = ["hand_dealt", "fault_explained"];
 export const isOut = () => false;
 export const headline = () => null;
 export const isNotable = ({ type }) => type === "game_finished";
+export const isQuiet = ({ type }) => type === "hand_dealt";
+export const lastWords = totalOf;
 export const verdict = () => D.finished;
 /** The last words give the score, and the board lists the hands. */
 export const Scores = () => null;
 
 /** A hand's last fault is explained with its outcome. */
 export const cardFor = (event, table) => event.tries_left > 0 ? faultCard(event, table) : null;
-
-export function describe(event, who, view, events) {
-  if (event.type === "hand_passed") return D.passes(who);
-  if (event.type === "hand_ended") return D.ended(event.number, written(event.best));
-  if (event.type === "game_finished") return totalOf(events);
-  return describeMove(event, who, view, events);
-}
 
 export function SeatFacts({ view: { state: { scores: [score] } } }) {
   return htm`<${Figure} icon="star" label=${count(score, "point")}>${score}<//>`;

@@ -37,9 +37,4 @@ export const D = texts({
     (solved, hands) => `${solved} of ${count(hands, "hand")} solved.`,
     (solved, hands) => `${count(solved, "main réussie", "mains réussies")} sur\u00a0${hands}.`,
   ],
-  passes: [(who) => `${who} passes.`, (who) => `${who} passe.`],
-  ended: [
-    (number, best) => `Hand ${number} is over. A best calculation was ${best}.`,
-    (number, best) => `La main ${number} est finie. Un des meilleurs calculs était ${best}.`,
-  ],
 });

@@ -1,6 +1,6 @@
 // What follows from the events so far.
 
-export function stepOf(events, { version, step }) {
+function stepOf(events, { version, step }) {
   let start = version - 1;
   while (events[start - 1]?.step === step) start--;
   return events.slice(start, step);

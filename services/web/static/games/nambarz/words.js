@@ -1,5 +1,4 @@
 import { count, texts } from "../../core/language.js";
-import { faceOf, isJoker, isSymbol, numberOf } from "./pieces/deck.js";
 
 export const N = texts({
   pitch: [
@@ -8,21 +7,6 @@ export const N = texts({
   ],
   report: ["Calculations and mistakes", "Calculs et erreurs"],
 
-  symbol: ["dots", "points"],
-  lion: ["lion", "lion"],
-  owl: ["owl", "hibou"],
-  turtle: ["turtle", "tortue"],
-  fox: ["fox", "renard"],
-  bee: ["bee", "abeille"],
-  hippo: ["hippo", "hippopotame"],
-  elephant: ["elephant", "éléphant"],
-  frog: ["frog", "grenouille"],
-  zebra: ["zebra", "zèbre"],
-  whale: ["whale", "baleine"],
-  "change-number": ["joker: change dots", "joker : change de points"],
-  "change-picture": ["joker: change animal", "joker : change d’animal"],
-  "change-any": ["joker: change any card", "joker : change tout"],
-  replay: ["joker: play again", "joker : rejoue"],
   "change-number label": [["Change", "dots"], ["Change", "points"]],
   "change-picture label": [["Change", "animal"], ["Change", "animal"]],
   "change-any label": [["Change", "any"], ["Change", "tout"]],
@@ -41,14 +25,6 @@ export const N = texts({
   place: [(place) => `Out, in place ${place}`, (place) => `A fini, en position ${place}`],
   roundOf: [(round, rounds) => `Round ${round}/${rounds}`, (round, rounds) => `Manche ${round}/${rounds}`],
   roundOver: [(round) => `Round ${round} is over`, (round) => `La manche ${round} est finie`],
-  blocked: [
-    "Nobody could go on: the fewest cards come first.",
-    "Plus personne ne peut jouer : le moins de cartes l’emporte.",
-  ],
-  tooLong: [
-    "The round has lasted 2,000 turns: the fewest cards come first.",
-    "La manche a duré 2\u00a0000 tours : le moins de cartes l’emporte.",
-  ],
   playedBy: [(who) => `${who} played`, (who) => `${who} a joué`],
   faultBy: [(who) => `${who} made a mistake`, (who) => `Erreur de ${who}`],
   onTop: ["on", "sur"],
@@ -159,10 +135,10 @@ export const N = texts({
   noTriesLeft: ["No penalty. Now it is the next player’s turn.", "Pas de pénalité. C’est au joueur suivant."],
 });
 
-export function cardName(card) {
-  if (isJoker(card)) return N[card];
-  return isSymbol(card) ? String(numberOf(card)) : `${numberOf(card)}\u00a0${N[faceOf(card)]}`;
-}
+const TITLES = texts({/* The server puts here the title of each card of nambarz. */});
+
+export const cardName = (card) => TITLES[card].replace(/^(\d+) /, "$1\u00a0");
+export const animalOf = (card) => TITLES[card].split(" ")[1];
 
 export const refusals = texts({
   no_match: [

@@ -6,6 +6,7 @@ import { Icon } from "../../../ui/icons.js";
 import { markOf, nameOf } from "../../../ui/people.js";
 import { classes, htm } from "../../../ui/view.js";
 import { Rosette, SpiceArt } from "../pieces/art.js";
+import { titleOf } from "../pieces/cards.js";
 import { SPICES } from "../pieces/constants.js";
 import { estimateSpice, lastSpice } from "../scoring/estimate.js";
 import { SpicePoints } from "../scoring/points.js";
@@ -15,10 +16,10 @@ import { M, THE } from "../words.js";
 /** `deduced` is what a card that has not been seen must be. */
 function Slot({ slot, spice, deduced, choice }) {
   const known = spice ?? deduced;
-  const label = M.slotHolds(slot, spice ? M[spice] : deduced ? M.deduced(THE[deduced]) : M.unseen);
+  const label = M.slotHolds(slot, spice ? titleOf(spice) : deduced ? M.deduced(THE[deduced]) : M.unseen);
   const face = htm`
     <span class=${spice ? "slot-card" : "slot-card down"}>
-      ${known ? htm`<${SpiceArt} spice=${known} /><span>${M[known]}</span>` : htm`<${Rosette} />`}
+      ${known ? htm`<${SpiceArt} spice=${known} /><span>${titleOf(known)}</span>` : htm`<${Rosette} />`}
     </span>
     <span class="slot-number">${M.slot(slot)}</span>`;
   if (!choice.offers("slot", slot)) {
@@ -31,7 +32,7 @@ function Slot({ slot, spice, deduced, choice }) {
 
 function Bet({ view, bet, choice }) {
   const { id, seat, value, spice } = bet;
-  const label = M.betOf(nameOf(view, seat), value === null ? M.faceDown : minus(value), M[spice]);
+  const label = M.betOf(nameOf(view, seat), value === null ? M.faceDown : minus(value), titleOf(spice));
   const look = classes("bet", {
     down: value === null,
     negative: value < 0,
@@ -63,10 +64,10 @@ export function Stall({ view, spice, choice, isMine }) {
   const stakes = view.seats.map((_, seat) => bets.filter((bet) => bet.spice === spice && bet.seat === seat));
   return htm`
     <div class=${classes(`stall ${spice}`, { shut: spice === closed })} data-spice=${spice} role="group"
-      aria-label=${M[spice]}>
+      aria-label=${titleOf(spice)}>
       <${SpiceArt} spice=${spice} />
       <div class="stall-name">
-        <strong>${M[spice]}</strong>
+        <strong>${titleOf(spice)}</strong>
         <span class="price">${M.value} <b>${inRange(value)}</b></span>
       </div>
       <div class="bets">
@@ -78,7 +79,7 @@ export function Stall({ view, spice, choice, isMine }) {
       </div>
       ${stake > 0 && htm`<${SpicePoints} view=${view} points=${points} isMine=${isMine} />`}
       ${choice.offers("spice", spice) && htm`
-        <${Answer} class="cover-all target" label=${M.choose(M[spice])}
+        <${Answer} class="cover-all target" label=${M.choose(titleOf(spice))}
           onClick=${() => choice.add({ spice })} />`}
     </div>`;
 }

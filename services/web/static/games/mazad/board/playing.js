@@ -1,7 +1,7 @@
 // What a table needs of the game, once it is opened.
 
 export { Board, SeatFacts } from "./board.js";
-export { describe, headline, isNotable } from "../story.js";
+export { headline, isNotable, isQuiet } from "../story.js";
 
 /** The events that put a new question. */
 export const asking = ["bets_due", "vote_opened", "answer_due"];

@@ -37,7 +37,7 @@ export function simplified(view, { shows }) {
 export const objection = (_step, { type }) => type === "walk_out" ? () => C.walkedOut : null;
 
 export function spell({ type, token, spice, card, slot }) {
-  if (type === "bet") return L.tap([C.token(minus(token)), L.quoted(M[spice])]);
+  if (type === "bet") return L.tap([C.token(minus(token)), L.quoted(titleOf(spice))]);
   if (type === "trick") return L.tap([L.quoted(titleOf(card)), C.slot(slot)]);
   return L.tap([type === "vote" ? C.ringed : L.quoted(M.confirm)]);
 }

@@ -7,7 +7,7 @@ import { SpiceArt } from "../pieces/art.js";
 import { effectOf, titleOf } from "../pieces/cards.js";
 import { priceEvent, ROUNDS } from "../pieces/constants.js";
 import { estimateSpice, lastSpice } from "../scoring/estimate.js";
-import { M, THE } from "../words.js";
+import { THE } from "../words.js";
 
 export { ScoreChart as Overview } from "./chart.js";
 
@@ -206,7 +206,7 @@ function Known({ view, spice }) {
   });
   return htm`
     <li>
-      <strong>${A.named(M[spice])}</strong> ${slot ? A.slotSeen(slot) : A.slotUnseen}${", "}
+      <strong>${A.named(titleOf(spice))}</strong> ${slot ? A.slotSeen(slot) : A.slotUnseen}${", "}
       ${least === most ? A.worth(least) : A.worthBetween(least, most)}${" "}
       ${owners.length ? A.tokens(listOf(owners)) : A.noTokens}
     </li>`;

@@ -5,7 +5,7 @@ import { lazy } from "../../../ui/lazy.js";
 import { htm } from "../../../ui/view.js";
 import { Board } from "../board/board.js";
 import { SpiceArt } from "../pieces/art.js";
-import { M } from "../words.js";
+import { titleOf } from "../pieces/cards.js";
 
 const Scores = lazy(() => import("../scoring/sheet.js"), "Scores");
 
@@ -19,7 +19,7 @@ export const tallyOf = (spices, asked = null) => (props) => {
     const outcome = spice === asked && !isDone ? "?" : count(points[view.you], "point");
     return htm`
       <li>
-        <${SpiceArt} spice=${spice} /><span class="grow">${M[spice]}</span>
+        <${SpiceArt} spice=${spice} /><span class="grow">${titleOf(spice)}</span>
         <span>${stakes[view.you]} × ${minus(value)} = ${outcome}</span>
       </li>`;
   };

@@ -3,6 +3,7 @@ import { Standings } from "../../../table/standings.js";
 import { Avatar, nameOf } from "../../../ui/people.js";
 import { htm, range } from "../../../ui/view.js";
 import { SpiceArt } from "../pieces/art.js";
+import { titleOf } from "../pieces/cards.js";
 import { M } from "../words.js";
 import { estimateSpice } from "./estimate.js";
 import { labelled, W } from "./working.js";
@@ -18,7 +19,7 @@ function SpiceRows({ view, row }) {
     <tbody style=${{ "--row": slot }}>
       <tr>
         <th scope="rowgroup" colspan=${stakes.length + 1}>
-          <${SpiceArt} spice=${spice} />${M.hasValue(M[spice], minus(value))} <small>${terms.join(", ")}</small>
+          <${SpiceArt} spice=${spice} />${M.hasValue(titleOf(spice), minus(value))} <small>${terms.join(", ")}</small>
         </th>
       </tr>
       <tr class="muted"><th scope="row">${W.stake}</th>${cells(stakes)}</tr>

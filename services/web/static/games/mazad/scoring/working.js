@@ -3,6 +3,7 @@
 import { count, signed, texts } from "../../../core/language.js";
 import { htm } from "../../../ui/view.js";
 import { SpiceArt } from "../pieces/art.js";
+import { titleOf } from "../pieces/cards.js";
 import { SPICES } from "../pieces/constants.js";
 import { M } from "../words.js";
 import { estimateSpice, estimateTotal } from "./estimate.js";
@@ -39,8 +40,8 @@ export const labelled = (terms) =>
 export function Working({ view, spice }) {
   const { terms, value, stake, points } = estimateSpice(view, spice);
   return htm`
-    <div class="working" role="group" aria-label=${M[spice]}>
-      <strong><${SpiceArt} spice=${spice} />${M[spice]}</strong>
+    <div class="working" role="group" aria-label=${titleOf(spice)}>
+      <strong><${SpiceArt} spice=${spice} />${titleOf(spice)}</strong>
       <p>
         ${labelled(terms).map(([label, figure]) => htm`<${Term} label=${label}>${figure}<//> `)}
         = <${Term} look="result" label=${M.value}>${inRange(value)}<//>

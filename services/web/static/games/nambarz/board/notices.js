@@ -1,15 +1,14 @@
 // What a player should stop and read: their own fault, and the end of a round.
 
 import { listOf, minus } from "../../../core/language.js";
+import { linesOf } from "../../../table/story.js";
 import { Standings } from "../../../table/standings.js";
-import { nameOf } from "../../../ui/people.js";
 import { htm, range } from "../../../ui/view.js";
 import { cardsIn, penaltiesIn, winningMove } from "../history.js";
 import { Card } from "../pieces/card.js";
-import { faceOf, isSymbol, numberOf, SIGNS, written } from "../pieces/deck.js";
+import { isSymbol, numberOf, SIGNS, written } from "../pieces/deck.js";
 import { MoveSum, Workings } from "../pieces/sum.js";
-import { describe, whyBlocked } from "../story.js";
-import { cardName, N } from "../words.js";
+import { animalOf, cardName, N } from "../words.js";
 
 /** Why a move was a fault, with the player's own numbers. */
 export function explain({ name, top, target, cards, result, shorter, reason }) {
@@ -20,7 +19,7 @@ export function explain({ name, top, target, cards, result, shorter, reason }) {
   if (name === "too_many_cards") return N.shorterWay(written(shorter), target);
   const card = name === "matching_card" ? cards[0] : cards[1];
   if (reason === "wrong_kind") return N[`${cards[0]} needs`];
-  const shared = numberOf(card) === target ? N.sameNumber(target) : N.sameAnimal(N[faceOf(top)]);
+  const shared = numberOf(card) === target ? N.sameNumber(target) : N.sameAnimal(animalOf(top));
   return `${N.goesAlone(cardName(card), shared)} ${reason ? N.noJokerNeeded : N.notInSum}`;
 }
 
@@ -53,22 +52,23 @@ function FaultNotice({ events, event }) {
     </p>`;
 }
 
-function RoundNotice({ view, events, event }) {
+function RoundNotice({ table, event }) {
+  const { view, events } = table;
   const { places, scores, round } = event;
   const before = events.find((each) => each.type === "round_ended" && each.round === round - 1)?.scores;
   const gains = scores.map((score, seat) => score - (before?.[seat] ?? 0));
   const move = winningMove(events, event);
   return htm`
-    ${move && htm`<p>${describe(move, nameOf(view, move.seat), view, events)}</p>`}
-    ${event.blocked && htm`<p>${whyBlocked(events, event)}</p>`}
+    ${linesOf(table, [move || event], 1).map(({ text }) => htm`<p>${text}</p>`)}
     <${Standings} view=${view} scores=${scores} gains=${gains}
       ranks=${places.map((place) => place ?? places.length)}
       winners=${range(places.length).filter((seat) => places[seat] === 1)} />`;
 }
 
-export function cardFor(event, { view, events }) {
+export function cardFor(event, table) {
+  const { view, events } = table;
   if (event.type === "round_ended" && event.round < view.options.rounds) {
-    const body = htm`<${RoundNotice} view=${view} events=${events} event=${event} />`;
+    const body = htm`<${RoundNotice} table=${table} event=${event} />`;
     return { title: N.roundOver(event.round), body };
   }
   if (!event.fault || event.seat !== view.you) return null;

@@ -2,7 +2,7 @@
 
 export { Board, SeatFacts } from "./board.js";
 export { cardFor } from "./notices.js";
-export { describe, headline, isNotable } from "../story.js";
+export { headline, isNotable, isQuiet } from "../story.js";
 
 /** The events that put a new question. */
 export const asking = ["turn_started", "move_proposed", "fault_explained"];

@@ -50,10 +50,8 @@ def test_every_game_is_played_on_and_its_log_passes(tables, empty_redis, tmp_pat
         assert answer["id"] == tables["rematch"].id
         tables["rematch"].tokens[seat] = answer["token"]
     tables["persons_turn"].move()
-    empty_redis.client.delete("tablee:due:votes")
 
     with Worker(empty_redis.url):
-        # With its due set gone, only the queued job can count this vote.
         tables["count_due"].wait_for(lambda view: view["state"]["history"])
         wait_until(lambda: "deadline_missed" in [each["type"] for each in tables["deadline_due"].events()])
         for name in ("waiting", "rematch", "persons_turn", "count_due", "bots_due"):

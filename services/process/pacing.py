@@ -76,9 +76,9 @@ async def time_slice() -> AsyncIterator[None]:
                 await asyncio.sleep(seconds if has_backlog else max(0, seconds - _SLICE_SECONDS))
 
 
-def large_read() -> asyncio.Lock:
-    """All requests share one pipeline to Redis, so an address makes its large reads one at a time."""
-    return _turns().read_locks.setdefault(payer.get().address, asyncio.Lock())
+def large_transfer() -> asyncio.Lock:
+    """All requests share one pipeline to Redis, so an address makes one large read or write at a time."""
+    return _turns().transfer_locks.setdefault(payer.get().address, asyncio.Lock())
 
 
 async def paced(work: Awaitable[T], *, is_play: bool = False) -> T:
@@ -135,7 +135,7 @@ class _Turns:
     def __init__(self) -> None:
         self.slice_lock = asyncio.Lock()
         self.slice_locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
-        self.read_locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self.transfer_locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self.sliced_seconds = 0.0
         self.lanes: dict[str, _Lane] = {}
 

@@ -36,6 +36,9 @@ log = structlog.get_logger()
 
 T = TypeVar("T")
 
+# More tables would be handled in one turn of the event loop, and hold up other people's moves.
+_AT_ONCE = 16
+
 
 class RoomTables:
     def __init__(self, rooms: RoomRepository, tables: TableRepository, limits: TableLimits) -> None:
@@ -82,13 +85,16 @@ class RoomTables:
         """Whether a running table is paused while its round is not, or the reverse."""
         if (round_ := room.open_round) is None:
             return False
-        ids = [table.id for table in round_.running]
-        games = await asyncio.gather(*map(self._tables.load, ids), return_exceptions=True)
-        tables = (game.head.state for game in games if not isinstance(game, BaseException))
-        return any(
-            each.room == room.id and not each.has_ended and each.paused_by_host == (round_.paused_at is None)
-            for each in tables
-        )
+
+        async def differs(game_id: str) -> bool:
+            try:
+                table = (await self._tables.load(game_id)).head.state
+            except (NotFound, Unreadable):
+                return False
+            is_running = table.room == room.id and not table.has_ended
+            return is_running and table.paused_by_host == (round_.paused_at is None)
+
+        return any(await all_of(differs(table.id) for table in round_.running))
 
     async def result_of(self, game_id: str, room_id: str) -> GameResult | None:
         """None while it runs. A game that is not this room's counts as deleted."""
@@ -138,7 +144,13 @@ async def is_own_game(store: EventStore, room: RoomStream, game_id: str) -> bool
 
 async def all_of(work: Iterable[Awaitable[T]]) -> list[T]:
     """Side by side. It raises only once all have ended, so that nothing goes on behind its caller's back."""
-    outcomes = await asyncio.gather(*work, return_exceptions=True)
+    places = asyncio.Semaphore(_AT_ONCE)
+
+    async def in_turn(each: Awaitable[T]) -> T:
+        async with places:
+            return await each
+
+    outcomes = await asyncio.gather(*map(in_turn, work), return_exceptions=True)
     for outcome in outcomes:
         if isinstance(outcome, BaseException):
             raise outcome

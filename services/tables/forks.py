@@ -1,8 +1,6 @@
 """Forking an ended game into a practice table."""
 
-import asyncio
 from collections.abc import Callable
-from contextlib import nullcontext
 from typing import NamedTuple
 
 import orjson
@@ -29,7 +27,7 @@ from services.limits import tariffs
 from services.limits.cpu import CpuQuota
 from services.limits.tables import TableLimits
 from services.process.clock import now_ms
-from services.process.pacing import time_slice
+from services.process.pacing import large_transfer, time_slice
 from services.tables import tokens
 from services.tables.aggregate import TABLE, TableRepository, TableStream, VersionedTable
 from services.tables.caller import MIN_PROOF_LENGTH, Caller, checked_key
@@ -44,7 +42,6 @@ log = structlog.get_logger()
 MAX_INHERITED_EVENTS = 100_000
 # Events to copy in about 2 ms.
 _SLICE_EVENTS = 150
-_LONG_GAME_EVENTS = 5000
 
 
 class _Copy(NamedTuple):
@@ -66,8 +63,6 @@ class ForkService:
         self._claims = claims
         self._table_limits = table_limits
         self._cpu = cpu
-        # One at a time: each holds megabytes, and must see the room that the one before it took.
-        self._long_forks = asyncio.Lock()
 
     async def fork(
         self, game_id: str, caller: Caller, form: ForkForm, require_create_key: Callable[[], None]
@@ -102,7 +97,7 @@ class ForkService:
         game_id, store = new_game_id(), self._repository.store
         made = store.key(game_id) if retry is None else claim(retry.key)
         await self._table_limits.admit(address, made)
-        async with self._long_forks if command.moment > _LONG_GAME_EVENTS else nullcontext():
+        async with large_transfer():
             # A client that gave up waiting may have sent the same request again.
             if earlier := await self._earlier_answer(retry):
                 return earlier

@@ -11,7 +11,7 @@ from services.http.routes.base import NEEDS_ADMIN_KEY, GameId, json_response, ne
 from services.http.routes.documentation import TOKEN, documented
 from services.http.routes.reading import MAX_LISTED
 from services.inspection import report
-from services.process.pacing import large_read
+from services.process.pacing import large_transfer
 from services.tables.listing.search import Filters, Search
 
 router = new_router(prefix="/v1/admin", tags=["Operating"], dependencies=NEEDS_ADMIN_KEY)
@@ -43,7 +43,7 @@ async def read_feed(
 @router.get("/games", **documented("FoundGames", *_ERRORS, security=TOKEN))
 async def search_games(request: ApiRequest, query: Annotated[_SearchQuery, Query()]) -> Response:
     """All games, listed or not, the latest change of status first."""
-    async with large_read():
+    async with large_transfer():
         return json_response(
             await Search(query).page(request.backend.repository, query.cursor, min(query.limit, MAX_LISTED))
         )

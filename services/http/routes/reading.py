@@ -16,7 +16,7 @@ from services.http.live.long_poll import MAX_WAIT_SECONDS, next_view
 from services.http.request import ApiRequest
 from services.http.routes.base import GameId, json_response, new_router
 from services.http.routes.documentation import READ_ERRORS, TOKEN_OR_NONE, documented, text_content, worded
-from services.process.pacing import large_read, time_slice
+from services.process.pacing import large_transfer, time_slice
 from services.tables import tokens
 from services.tables.calculations import counts_of
 from services.tables.listing.lobby import lobby_page
@@ -46,7 +46,7 @@ async def list_tables(
     cursor: Annotated[str | None, Query(max_length=100, description="The `next` of the page before.")] = None,
 ) -> Response:
     """The tables that were made with `listed`, newest first."""
-    async with large_read():
+    async with large_transfer():
         return json_response(
             await lobby_page(request.backend.repository, game, status, cursor, min(limit, MAX_LISTED))
         )

@@ -7,7 +7,7 @@ from contextlib import nullcontext
 import pytest
 
 from services.process import pacing
-from services.process.pacing import Payer, large_read, paced, payer, shared_work, time_slice
+from services.process.pacing import Payer, large_transfer, paced, payer, shared_work, time_slice
 
 pytestmark = pytest.mark.anyio
 
@@ -70,7 +70,7 @@ async def test_work_that_others_wait_for_passes_its_payers_backlog(loop):
 
 async def test_an_address_makes_one_large_read_at_a_time(loop):
     async def read(name):
-        async with large_read():
+        async with large_transfer():
             loop.work(f"{name} asks", 0)
             await asyncio.sleep(0)
             loop.work(f"{name} has it", 0)

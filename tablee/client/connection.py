@@ -69,10 +69,14 @@ class Connection:
             raise invalid("patience", f"give a number of seconds, 0 or more, not {patience!r}.")
         self.root, self.name, self.patience = root, without_password(root), patience
         self._timeout = timeout or min(max(patience, 4), 10)
+        self._is_tls, proxy = root.lower().startswith("https:"), _proxy_for(self.name)
+        # Its host and port, without any password.
+        self._proxy = proxy and f"the proxy {proxy.partition('://')[2].rpartition('@')[2].rstrip('/')}"
+        self._route = f" through {self._proxy}" if proxy else ""
         try:
             self._http = httpx.Client(
-                verify=_tls_context(root.lower().startswith("https:")),
-                proxy=_proxy_for(self.name),
+                verify=_tls_context(self._is_tls),
+                proxy=proxy,
                 trust_env=False,
                 limits=httpx.Limits(max_connections=None, max_keepalive_connections=20),
             )
@@ -129,8 +133,8 @@ class Connection:
             raise self.unusable()
         return value
 
-    def unusable(self, cause: str = NOT_TABLEE) -> Unavailable:
-        return Unavailable(self.name, cause)
+    def unusable(self, cause: str | None = None) -> Unavailable:
+        return Unavailable(self.name, cause or NOT_TABLEE + self._route)
 
     def _request(
         self,
@@ -169,10 +173,15 @@ class Connection:
                     raise self._failure(response)
                 yield response
         except httpx.TimeoutException:
-            raise Interrupted("cannot be reached: no answer in time") from None
+            raise Interrupted(f"cannot be reached{self._route}: no answer in time") from None
+        except httpx.ProxyError as error:
+            # It would not open a tunnel. The error is its status line, such as `403 Forbidden`.
+            cause, status = f"{self._proxy} answered {error}", str(error)[:3]
+            is_final = status.isdecimal() and not _may_pass(int(status))
+            raise (self.unusable(cause) if is_final else Interrupted(cause)) from None
         except httpx.RequestError as error:
             origin = _origin_of(error)
-            cause = f"cannot be reached: {getattr(origin, 'strerror', None) or origin}"
+            cause = f"cannot be reached{self._route}: {getattr(origin, 'strerror', None) or origin}"
             if isinstance(origin, ssl.SSLCertVerificationError):
                 raise self.unusable(cause) from None
             raise Interrupted(cause) from None
@@ -181,26 +190,36 @@ class Connection:
 
     def _failure(self, response: httpx.Response) -> Exception:
         status = response.status_code
-        if response.next_request is not None:
-            return Redirected(self.name, status, str(response.next_request.url))
         problem = _json_object(_read(response, _MAX_PROBLEM_BYTES)) or {}
         code, detail = problem.get("code"), problem.get("detail")
-        cause = f"the server answered {status}" + (
-            f": {quoted(detail, 200)}" if isinstance(detail, str) else ""
-        )
-        if status in (408, 429) or status >= 500:
+        is_ours = "server-time" in response.headers or (isinstance(code, str) and isinstance(detail, str))
+        # A proxy cannot answer inside a TLS tunnel.
+        proxy = None if is_ours or self._is_tls else self._proxy
+        sender = proxy or "the server"
+        cause = f"{sender} answered {status}"
+        if response.next_request is not None:
+            return Redirected(self.name, cause, str(response.next_request.url))
+        if isinstance(detail, str):
+            cause += f": {quoted(detail, 200)}"
+        if _may_pass(status):
             seconds = response.headers.get("retry-after", "")
             return Interrupted(cause, float(seconds) if seconds.isascii() and seconds.isdigit() else 0)
         if status < 400:
             return self.unusable(cause)
         foreign = f"{self.name} answered {status}, and not as Tablée does. Check the address."
+        if proxy:
+            code, foreign = None, f"{self.name}: {cause}. Check http_proxy and no_proxy."
         refusal = HttpRefusal(
             code if isinstance(code, str) else f"http_{status}",
             printable(detail if isinstance(code, str) and isinstance(detail, str) else foreign),
         )
-        refusal.status = status
+        refusal.status, refusal.sender = status, sender
         refusal.facts = {name: value for name, value in problem.items() if name not in _PROBLEM_FIELDS}
         return refusal
+
+
+def _may_pass(status: int) -> bool:
+    return status in (408, 429) or status >= 500
 
 
 def _read(response: httpx.Response, most: int) -> bytes:

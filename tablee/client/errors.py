@@ -18,15 +18,16 @@ class Unavailable(Exception):
 
 
 class Redirected(Unavailable):
-    def __init__(self, server: str, status: int, location: str) -> None:
-        super().__init__(server, f"the server answered {status}, and points to {location[:200]}")
-        self.args, self.location = (server, status, location), location
+    def __init__(self, server: str, answer: str, location: str) -> None:
+        super().__init__(server, f"{answer}, and points to {location[:200]}")
+        self.args, self.location = (server, answer, location), location
 
 
 class HttpRefusal(Refusal):
     """A 4xx."""
 
     status = 400
+    sender = "the server"
 
 
 def cause_of(error: Unavailable) -> str:

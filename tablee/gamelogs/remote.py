@@ -81,7 +81,7 @@ def _as_unreadable() -> Iterator[None]:
                 "the game has not ended, and until then the server keeps its log secret"
             ) from None
         detail = "" if refusal.code == f"http_{refusal.status}" else f": {quoted(refusal.detail, 200)}"
-        raise Unreadable(f"the server answered {refusal.status}{detail}") from None
+        raise Unreadable(f"{refusal.sender} answered {refusal.status}{detail}") from None
     except Refusal as refusal:
         raise Unreadable(refusal.detail) from None
     except Unavailable as error:

@@ -10,6 +10,7 @@ import pytest
 
 import tablee
 from tablee.client import connection
+from tablee.gamelogs.remote import fetch_log
 from tests.support.scripted import scripted
 from tests.support.servers import free_port, program
 
@@ -110,6 +111,38 @@ def test_only_the_proxy_that_applies_is_used(monkeypatch):
     monkeypatch.setenv("http_proxy", "gopher://127.0.0.1")
     with pytest.raises(tablee.Unavailable, match="http_proxy"):
         create(proxy.url)
+
+
+@pytest.mark.parametrize(
+    ("scheme", "answer", "kind", "words"),
+    [
+        ("http", (403, "<h1>Denied</h1>"), tablee.Refusal, "PROXY answered 403. Check http_proxy"),
+        ("http", (407, {"code": "who"}), tablee.Refusal, "PROXY answered 407"),
+        ("http", (502, ""), tablee.Unavailable, "PROXY answered 502, after 1 s"),
+        ("http", (302, "", ("Location", "/login")), tablee.Unavailable, "PROXY answered 302, and points"),
+        ("http", (200, "<h1>Log in</h1>"), tablee.Unavailable, "Tablée gives through PROXY$"),
+        ("http", None, tablee.Unavailable, "cannot be reached through PROXY"),
+        ("http", (403, {"code": "key_required", "detail": "No key."}), tablee.Refusal, "^No key.$"),
+        ("https", (403, ""), tablee.Unavailable, "PROXY answered 403 Forbidden$"),
+        ("https", (503, ""), tablee.Unavailable, "PROXY answered 503 .*, after 1 s"),
+    ],
+)
+def test_a_proxys_answer_is_named_as_the_proxys(scheme, answer, kind, words, monkeypatch):
+    monkeypatch.setenv("no_proxy", "")
+    with scripted(answer) as proxy:
+        monkeypatch.setenv(f"{scheme}_proxy", proxy.url.replace("//", "//ada:secret@"))
+        with pytest.raises(kind) as caught:
+            create(f"{scheme}://127.0.0.1:{free_port()}", patience=1)
+    caught.match(words.replace("PROXY", f"the proxy 127.0.0.1:{proxy.server_port}"))
+    assert "secret" not in str(caught.value)
+
+
+def test_a_download_of_a_log_names_the_proxy_too(monkeypatch):
+    monkeypatch.setenv("no_proxy", "")
+    with scripted((403, "")) as proxy:
+        monkeypatch.setenv("http_proxy", proxy.url)
+        with pytest.raises(tablee.Unreadable, match=f"^the proxy 127.0.0.1:{proxy.server_port} answered 403"):
+            fetch_log(f"http://127.0.0.1:{free_port()}/v1/games/abc")
 
 
 def message(first, last, status="playing"):

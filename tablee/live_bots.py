@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable
-from contextlib import redirect_stdout, suppress
+from contextlib import redirect_stdout
 from copy import deepcopy
 from pathlib import Path
 from typing import NamedTuple
@@ -21,8 +21,9 @@ from tablee.bot_files import (
     load_author,
     require_bot_file,
 )
-from tablee.client import Seat, Unavailable, connect, resume
+from tablee.client import Seat, connect, resume
 from tablee.client.connection import Connection
+from tablee.client.leaving import leave, leaving_on_signals
 from tablee.client.links import read_link, table_link
 
 # A wrong address is found out soon. Once the server has answered, the bot has the client's usual patience.
@@ -92,7 +93,11 @@ def play_at_link(url: str, bot: Bot) -> None:
     if game_id is None:
         raise invalid("URL", "this names no table. Give a table's link, or add --seek GAME --seats N.")
     connect(url, patience=_FIRST_PATIENCE_SECONDS).table(game_id)
-    _play(root, resume(url) if tokens else connect(url).table(game_id).join(bot.name, bot=True), bot)
+    if tokens:
+        # Started again with the same link, it goes on at this seat.
+        _play(root, resume(url), bot)
+    else:
+        _play_own(root, connect(url).table(game_id).join(bot.name, bot=True), bot)
 
 
 def play_seeks(url: str, key: str | None, bot: Bot, seek: Seek, games: int) -> None:
@@ -102,9 +107,15 @@ def play_seeks(url: str, key: str | None, bot: Bot, seek: Seek, games: int) -> N
     Connection(root, _FIRST_PATIENCE_SECONDS).get("/v1/rulesets")
     server = connect(url, key=key)
     while games:
-        view = _play(root, server.seek(seek.game, seek.seats, bot.name, bot=True, pool=seek.pool), bot)
+        view = _play_own(root, server.seek(seek.game, seek.seats, bot.name, bot=True, pool=seek.pool), bot)
         # A table that never filled was no game.
         games -= view["state"] is not None
+
+
+def _play_own(root: str, seat: Seat, bot: Bot) -> Json:
+    """Only this process has the seat's token, so the seat must not outlive it."""
+    with leaving_on_signals([seat]):
+        return _play(root, seat, bot)
 
 
 def _play(root: str, seat: Seat, bot: Bot) -> Json:
@@ -115,9 +126,7 @@ def _play(root: str, seat: Seat, bot: Bot) -> Json:
         print(printable(f"Seat {view['you']} at {table_link(root, seat.id)}{waits}"))
         bot.play(seat)
     except (KeyboardInterrupt, BotFailure, OSError):
-        # So that nobody waits for a bot that has stopped.
-        with suppress(Refusal, Unavailable):
-            resume(seat.link, patience=0).leave()
+        leave([seat])
         raise
     print(printable(_outcome(view := seat.view())))
     return view

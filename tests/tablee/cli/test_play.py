@@ -128,3 +128,15 @@ def test_ctrl_c_frees_the_seat_at_once(cluster, http):
         assert command.stop(signal.SIGINT) == 130
         assert command.output.endswith("others\ntablee: Interrupted.\n")
     assert HttpTable.existing(http, game_id, {}).view()["seats"][0]["name"] is None
+
+
+@pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGHUP])
+def test_a_seeker_that_is_stopped_and_started_again_does_not_meet_itself(cluster, how):
+    words = ["play", cluster.api.url, "--bot", "easy", "--seek", "nambarz", "--seats", 2, "--pool", new_key()]
+    with Process([*TABLEE, *words], environment()) as command:
+        wait_until(lambda: "others\n" in command.output)
+        assert command.stop(how) == -how
+        command.start()
+        wait_until(lambda: command.output.count("\n") >= 2)
+        first, second = command.output.splitlines()[:2]
+    assert first == second

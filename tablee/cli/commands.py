@@ -12,6 +12,7 @@ from tablee.cli import (
     importing,
     inspecting,
     listing,
+    mcp,
     play,
     repair,
     replay,
@@ -46,6 +47,7 @@ app.command()(erase.erase)
 app.command()(delete.delete)
 app.command()(simulate.simulate)
 app.command()(play.play)
+app.command()(mcp.mcp)
 
 
 def _print_version(is_asked: bool) -> None:

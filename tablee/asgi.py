@@ -1,12 +1,17 @@
 """The API for any ASGI server, as in `uvicorn tablee.asgi:app`. It takes the usual settings."""
 
 from services.backend import Backend
-from services.http.app import create_app
 from services.process.logging import configure_logging
+from services.process.tracing import start_tracing
 from tablee.cli.store import find_redis, read_settings
+from tablee.failure import warn
 from tablee.serving.given_redis import configured_redis
 
 _settings = read_settings()
+start_tracing("tablee-api", warn)
+
+# Only now, since a wrong OTEL_ variable would fail FastAPI's import.
+from services.http.app import create_app  # noqa: E402
 
 
 def _new_backend() -> Backend:

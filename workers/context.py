@@ -4,12 +4,14 @@ import asyncio
 from contextvars import ContextVar
 from typing import NamedTuple
 
+import structlog
 import uvloop
 
 from services.backend import Backend
 from services.eventstore.redis.connections import configured_redis
 from services.process.gc_tuning import shorten_gc_pauses
 from services.process.logging import configure_logging
+from services.process.tracing import start_tracing
 from services.settings import Settings
 
 
@@ -36,5 +38,6 @@ def job_context() -> JobContext:
             "Tablée's jobs need TABLEE_REDIS_URL, or TABLEE_SENTINELS, in the worker's environment."
         )
     configure_logging(settings.log_level, quiet_rq=False)
+    start_tracing("tablee-worker", structlog.get_logger().warning)
     shorten_gc_pauses()
     return use_backend(Backend(settings, connections))

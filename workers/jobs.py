@@ -35,7 +35,7 @@ def run(due_set: str, ids: list[str]) -> None:
         log.warning("the store is unavailable", queue=job.origin, reason=str(error))
         return
     except Exception as error:
-        log.exception("a job failed", queue=job.origin)
+        log.exception("a job failed", queue=job.origin, work=due_set)
         failures = [f"{job.description}: {type(error).__name__}"]
     if failures:
         raise WorkFailed("; ".join(failures))
@@ -52,7 +52,7 @@ async def work_on(backend: Backend, work: Work, job_id: str, ids: list[str]) -> 
                 queue=work.queue,
                 attempt=lease.attempt,
             )
-    batch = Batch(backend, work, list(leases))
+    batch = Batch(backend, work, list(leases), job_id)
     try:
         next_due = await resolve_name(f"workers.handlers.{work.handler}")(batch)
     except Exception as error:

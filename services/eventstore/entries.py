@@ -22,6 +22,8 @@ class Private(TypedDict, total=False):
     body: str
     # The id of the request that this step follows from, for logs.
     request: str
+    # The W3C `traceparent` that the work after this step continues, if traces are sent.
+    trace: str
     # This step was the last when the history was rewritten, so a reader who got no further has an old copy.
     rewritten: bool
     # This step was the last when the stream was imported, at this time.
@@ -29,7 +31,7 @@ class Private(TypedDict, total=False):
 
 
 # These describe one store's copy of a stream, so no export holds them.
-OF_THIS_COPY = ("format", "rewritten", "imported")
+OF_THIS_COPY = ("format", "trace", "rewritten", "imported")
 
 
 class Entry(NamedTuple):

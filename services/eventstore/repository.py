@@ -35,6 +35,7 @@ from services.eventstore.stream import Condensing, LoadedStream, VersionedState,
 from services.eventstore.tokens import token_from
 from services.eventstore.writer import StreamWriter
 from services.eventstore.writes import Claim, Guard, Projection, Timing
+from services.process import tracing
 from services.process.clock import now_ms
 from services.process.logging import request_id
 from services.process.pacing import shared_work
@@ -181,7 +182,10 @@ class Repository(Generic[State, Command]):
         """
         size = sum(entry.size for entry in history) + _size_beside(projection) + _STREAM_BYTES
         charge = FREE if cost is None else await self._charge(address, cost, size)
-        with nullcontext() if self._quota is None else self._quota.reserving(size):
+        with (
+            nullcontext() if self._quota is None else self._quota.reserving(size),
+            tracing.append_span(self._aggregate.kind, stream_id),
+        ):
             is_stored = await with_draft(
                 lambda: self._writer.new_draft(stream_id),
                 lambda draft: self._writer.install(
@@ -282,13 +286,12 @@ class Repository(Generic[State, Command]):
                 stream = None
                 continue
             try:
-                with shared_work():
-                    if events and (
-                        step := await self._append(
+                if events:
+                    with shared_work(), tracing.append_span(*stream.key):
+                        if step := await self._append(
                             stream, command, events, retry, proof, timing, guard, even_if_full, address
-                        )
-                    ):
-                        return Outcome(stream, step, appended=True)
+                        ):
+                            return Outcome(stream, step, appended=True)
             except KeySpent:
                 events = []
             if not events and (
@@ -483,4 +486,6 @@ def new_entry(
         private["token"] = fingerprint(token_from(proof, stamp))
     if (request := request_id.get()) is not None:
         private["request"] = request
+    if tracing.tracer is not None and (trace := tracing.tracer.traceparent()) is not None:
+        private["trace"] = trace
     return Entry.of(events, stamp, private), private

@@ -95,8 +95,9 @@ class LoadedStream(Generic[State]):
         self.ended_tokens: set[str] = set()
         # Its users keep here what they have added up from the past. Each value has a `weight`.
         self.derived: dict[object, Any] = {}
-        # The id of the request that the latest step follows from.
+        # The id of the request that the latest step follows from, and its trace.
         self.request: str | None = None
+        self.trace: str | None = None
         # For the hash of each token, the first event of the step that gave it out.
         self.grants: dict[str, Event] = {}
         # The last version that a rewrite reached, and when the stream was imported. 0 stands for never.
@@ -158,7 +159,7 @@ class LoadedStream(Generic[State]):
         if "rewritten" in private:
             self.rewritten_through = step.version
         self.imported_at = private.get("imported", self.imported_at)
-        self.request = private.get("request")
+        self.request, self.trace = private.get("request"), private.get("trace")
         self._entries.append(step.entry)
         self._entries_weight += _weight_of(step.entry)
         self.head = step

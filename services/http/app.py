@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from functools import cached_property
+from functools import cached_property, partial
 from importlib.metadata import version
 
 import orjson
@@ -21,6 +21,7 @@ from services.eventstore.errors import StoreUnavailable
 from services.http.lifespan import Backends
 from services.http.middleware import RequestMiddleware
 from services.http.problems import problem_response
+from services.http.refusals import RefusalLog
 from services.http.routes import (
     admin,
     dry_runs,
@@ -35,6 +36,7 @@ from services.http.routes import (
     seeking,
     streaming,
 )
+from services.process import tracing
 from services.settings import Settings
 from services.web import add_web_table
 
@@ -94,9 +96,16 @@ def create_app(settings: Settings, new_backend: Callable[[], Backend]) -> FastAP
         redoc_url=None,
         openapi_url=None,
         lifespan=backends.lifespan,
-        exception_handlers=dict.fromkeys(_EXPECTED, _problem),
-        # By default FastAPI's telemetry records the input that failed validation, such as cards and names.
-        telemetry={"auto_configure": False, "tracing": False, "metrics": False, "logs": False},
+        exception_handlers=dict.fromkeys(_EXPECTED, partial(_problem, RefusalLog())),
+        # FastAPI's own logs would record the input that failed validation, such as cards and names.
+        telemetry={
+            "auto_configure": False,
+            "tracing": tracing.tracer is not None,
+            "tracer_provider": None if tracing.tracer is None else tracing.tracer.provider,
+            "operation_spans": False,
+            "metrics": False,
+            "logs": False,
+        },
     )
     # A flat list is quicker to match than the tree that `include_router` makes.
     app.router.routes[:0] = [route for router in _ROUTERS for route in router.routes]
@@ -115,7 +124,7 @@ def create_app(settings: Settings, new_backend: Callable[[], Backend]) -> FastAP
     return app
 
 
-async def _problem(request: Request, error: Exception) -> Response:
+async def _problem(refusals: RefusalLog, request: Request, error: Exception) -> Response:
     headers = {}
     if isinstance(error, RequestValidationError):
         # The first part of each place only says "body" or "query".
@@ -125,6 +134,8 @@ async def _problem(request: Request, error: Exception) -> Response:
         error = Refusal("method_not_allowed", f"This route takes {methods}.")
     elif isinstance(error, HTTPException):
         error = Refusal("no_such_route", "There is no such route. See /docs for the ones there are.")
+    if isinstance(error, Refusal):
+        await refusals.note(request, error)
     response = problem_response(error, request.scope["path"])
     response.headers.update(headers)
     return response

@@ -8,6 +8,7 @@ from contextlib import asynccontextmanager, contextmanager
 from types import FrameType
 
 from services.backend import Backend
+from services.process import tracing
 
 
 class Backends:
@@ -37,6 +38,9 @@ class Backends:
                     yield
         finally:
             del self._by_loop[asyncio.get_running_loop()]
+            if tracing.tracer is not None:
+                # uvicorn ends by raising its signal again, so nothing runs at the exit.
+                await asyncio.to_thread(tracing.tracer.flush)
 
 
 @contextmanager

@@ -13,6 +13,8 @@ from services.tables.caller import Caller
 
 # The middleware puts the Backend in each request's scope, under this key.
 BACKEND = "tablee.backend"
+# The `type` in a request's body is kept under this key, for the log of refusals.
+ACTION_TYPE = "tablee.action_type"
 
 MAX_HEADER_BYTES = 64 * 1024
 MAX_QUERY_BYTES = 8 * 1024
@@ -76,6 +78,8 @@ class ApiRequest(Request):
         # A move is too short to break any of these limits.
         if len(content) > 2 * MAX_ITEMS or content.count(b"[") + content.count(b"{") > _MAX_NESTING:
             _require_small(value)
+        if isinstance(value, dict) and isinstance(kind := value.get("type"), str):
+            self.scope[ACTION_TYPE] = kind
         return value
 
     async def body(self) -> bytes:

@@ -16,7 +16,7 @@ BOUNDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1.0, 2.5, 5.0
 WAITED = "tablee.waited"
 
 
-def _route_name(scope: Scope) -> str:
+def route_name(scope: Scope) -> str:
     route = scope.get("route")
     if route is None or scope["method"] not in (getattr(route, "methods", None) or ()):
         return "other"
@@ -38,7 +38,7 @@ class Traffic:
         self.timings: defaultdict[tuple[str, int], Timings] = defaultdict(Timings)
 
     def count(self, scope: Scope, status: int, seconds: float) -> None:
-        route = _route_name(scope)
+        route = route_name(scope)
         timings = self.timings[route, status]
         timings.buckets[bisect_left(BOUNDS, seconds)] += 1
         timings.seconds += seconds

@@ -1,5 +1,6 @@
 """Asking for a review, and making it a slice at a time."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
@@ -42,10 +43,16 @@ class ReviewService:
                 add_findings(review, stream.events(after, _SLICE_EVENTS))
         return review
 
-    async def advance(self, game: TableStream, until: int) -> int | None:
+    async def advance(
+        self,
+        game: TableStream,
+        until: int,
+        follow: Callable[[ReviewRepository, ReviewStream], None] = lambda *_: None,
+    ) -> int | None:
         """Reviews at least a turn. Gives when that was due, or None if no review is waiting."""
         if (stream := await self._load(game)) is None or not stream.head.state.unfinished:
             return None
+        follow(self._reviews, stream)
         seat = stream.head.state.unfinished[0]
         progress = stream.head.state.seats[seat]
         findings = _find(game, seat, progress, until)

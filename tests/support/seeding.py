@@ -38,6 +38,8 @@ async def handle(backend, due_set, ids):
     """Like a job, but it takes no lease, so the ids need not be due and the clock stays as a test set it."""
     work, call = WORK[due_set], backend.store.client.call
     leases = {each: Lease(await call("ZSCORE", keys.due(due_set), each) or b"0", 1) for each in ids}
-    next_due = await resolve_name(f"workers.handlers.{work.handler}")(batch := Batch(backend, work, ids))
+    next_due = await resolve_name(f"workers.handlers.{work.handler}")(
+        batch := Batch(backend, work, ids, "job")
+    )
     await backend.leases.end(work, leases, next_due)
     assert batch.failures == []

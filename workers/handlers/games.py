@@ -8,7 +8,6 @@ from domain.table import clocks
 from domain.table.commands import Command
 from domain.table.due_commands import needs_history
 from services.process.clock import now_ms
-from services.process.logging import request_id
 from services.tables.aggregate import TableStream
 from workers.batch import Batch
 
@@ -33,12 +32,13 @@ async def commit_due(batch: Batch, stream: TableStream, kind: clocks.Queue, choo
 
     def plan(stream: TableStream) -> Command | None:
         nonlocal due
-        request_id.set(stream.request)
+        batch.follow(repository, stream)
         if (time := clocks.due(stream.head.state).get(kind)) is None or (
             command := choose(stream, now_ms())
         ) is None:
             return None
         due = time
+        batch.note_command(command)
         log.debug("due command", game_id=stream.id, queue=batch.work.queue, command=type(command).__name__)
         return command
 

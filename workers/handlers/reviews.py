@@ -20,7 +20,7 @@ async def advance(batch: Batch) -> NextDue:
             raise
         try:
             # If this stores anything, its append sets when the review is next due.
-            due = await backend.reviews.advance(game, now_ms() + SLICE_MS)
+            due = await backend.reviews.advance(game, now_ms() + SLICE_MS, batch.follow)
         except NoSpace:
             return now_ms() + _HELD_MS
         if due is not None:

@@ -19,6 +19,7 @@ async def reconcile(batch: Batch) -> NextDue:
         if room_id not in backend.carryover:
             # A long room takes several jobs to load. While it is held here, no cache is too small for it.
             room = await backend.rooms.load(room_id, batch.most_steps)
+            batch.follow(backend.rooms, room)
             if not room.head.state.clearing:
                 return await work()
         return await backend.carryover.run(room_id, work, _CLEARING_SECONDS) or now_ms()
@@ -33,6 +34,7 @@ async def report(batch: Batch) -> NextDue:
     async def report_one(game_id: str) -> None:
         # Its counts are made from all its steps.
         game = await backend.repository.load(game_id, batch.most_steps)
+        batch.follow(backend.repository, game)
         if (room_id := game.head.state.room or "") in backend.carryover:
             # That work may be loading the room, which this job would have to wait for.
             raise StillLoading

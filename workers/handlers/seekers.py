@@ -18,6 +18,7 @@ async def free_seats(batch: Batch) -> NextDue:
         seeker = Seeker.named(member)
 
         def plan(stream: TableStream) -> Command | None:
+            batch.follow(backend.repository, stream)
             seat = waiting_seekers(stream).get(seeker)
             return None if seat is None else Leave(now_ms(), seat)
 

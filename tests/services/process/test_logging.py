@@ -16,6 +16,7 @@ from services.backend import Backend
 from services.eventstore.redis.connections import in_memory
 from services.http import problems
 from services.http.app import create_app
+from services.process.logging import _traceback_of
 from services.settings import Settings
 from tests.support import keys
 from tests.support.servers import PATIENCE, Api, RedisServer, Worker, start_together, wait_until
@@ -133,6 +134,22 @@ def test_a_traceback_names_places_and_types_but_no_values():
     for line in lines(output.stderr):
         assert all(part in line["exception"] for part in ("line 7", "KeyError", "line 9", "ValueError"))
     assert "3-bee" not in output.stderr
+
+
+@pytest.mark.parametrize(
+    ("bug", "last_line"),
+    [
+        ("[card][1]", "IndexError: list index out of range"),
+        ("card.suit", "AttributeError: 'str' object has no attribute 'suit'"),
+        ("card + None", "TypeError"),
+        ("getattr(1, card)", "AttributeError"),
+        ("int(card)", "ValueError"),
+    ],
+)
+def test_a_traceback_has_only_a_message_that_quotes_no_value(bug, last_line):
+    with pytest.raises(Exception) as raised:
+        eval(bug, {"card": "saffron"})
+    assert _traceback_of(raised.value).splitlines()[-1] == last_line
 
 
 def test_a_terminal_gets_readable_lines():

@@ -84,7 +84,11 @@ def test_every_line_is_json_with_rqs_and_uvicorns_among_them(logged):
 
 def test_an_outage_is_a_warning_and_not_a_failed_job(logged):
     assert lines(logged.worker, level="warning", event="the worker cannot use Redis, and will keep trying")
-    assert {line["event"] for line in lines(logged.worker, level="error")} == {"a game cannot be read"}
+    errors = {line["event"] for line in lines(logged.worker, level="error")}
+    # RQ adds a line of its own for the damaged game's job.
+    assert {each for each in errors if not each.rstrip().endswith(": Unreadable")} == {
+        "a game cannot be read"
+    }
 
 
 def test_a_requests_id_follows_its_game_to_the_worker(logged):

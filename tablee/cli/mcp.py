@@ -1,6 +1,5 @@
 """`tablee mcp`."""
 
-from importlib.util import find_spec
 from typing import Annotated
 
 import typer
@@ -15,8 +14,10 @@ def mcp(
     ] = None,
 ) -> None:
     """Let an AI agent play: an MCP server on standard input and output."""
-    if find_spec("mcp") is None:
-        fail("This command needs the MCP SDK. Install it with: pip install 'tablee[mcp]'")
+    try:
+        import mcp.server.mcpserver  # noqa: F401
+    except ImportError:
+        fail("This command needs the MCP SDK: pip install 'tablee[mcp]', or in a clone pip install '.[mcp]'")
     from domain.errors import Refusal
     from tablee.agents.tools import Tools
     from tablee.client import Unavailable

@@ -9,7 +9,7 @@ from services.web.assets import load_site
 
 
 def add_web_table(app: FastAPI) -> None:
-    """Serves the page at `/`, its files under `/static/`, and the API's reference at `/docs`."""
+    """Serves the page at `/`, its files under `/static/`, `/client.js`, and the reference at `/docs`."""
     site = load_site()
 
     async def page(request: Request) -> Response:
@@ -22,6 +22,12 @@ def add_web_table(app: FastAPI) -> None:
             raise HTTPException(404)
         return site.files[name].answer(request.headers, for_ever=edition == site.edition)
 
+    async def client(request: Request) -> Response:
+        # The script is public, so any site may load it. `cors_origins` says which may call the API.
+        response = site.files["client/client.js"].answer(request.headers)
+        response.headers["Access-Control-Allow-Origin"] = "*"
+        return response
+
     async def escaped_link(fragment: str) -> Response:
         # Some mail programs write a link's # as %23. The way back is relative, for a proxy's prefix.
         return RedirectResponse(f"./{'../' * fragment.count('/')}#{quote(fragment)}")
@@ -29,4 +35,5 @@ def add_web_table(app: FastAPI) -> None:
     app.add_api_route("/#{fragment:path}", escaped_link, include_in_schema=False)
     for path in site.pages:
         app.add_api_route(path, page, methods=["GET", "HEAD"], include_in_schema=False)
+    app.add_api_route("/client.js", client, methods=["GET", "HEAD"], include_in_schema=False)
     app.add_api_route("/static/{path:path}", file, methods=["GET", "HEAD"], include_in_schema=False)

@@ -40,6 +40,7 @@ _ENTRY = re.compile(r'<script type="module" src="static/([^"]+)">')
 _IMPORT = re.compile(r'\bfrom ?"(\.[^"]+)"')
 _CSS_IMPORT = re.compile(rb'@import "([^"]+)";')
 _CARD_WORDS = re.compile(rb"/\* The server puts here the (title|text) of each card of ([\w-]+)\. \*/")
+_COMMENT_LINE = re.compile(rb"^ *(//.*|/\*\*([^*]|\*(?!/))*\*/)$", re.MULTILINE)
 _GZIP = re.compile(r"\bgzip\b(?!\s*;\s*q=0(\.0*)?\s*(,|$))", re.IGNORECASE)
 
 
@@ -95,6 +96,9 @@ def load_site() -> Site:
 def _contents(file: Path) -> bytes:
     """A style sheet holds those that it imports, which saves requests and compresses better."""
     body = file.read_bytes()
+    if file.parent == STATIC / "core":
+        # Every screen loads these. They hold no templates, so what looks like a comment is one.
+        return _COMMENT_LINE.sub(lambda found: b"\n" * found[0].count(b"\n"), body)
     if file.suffix != ".css":
         return _CARD_WORDS.sub(lambda found: _card_words(found[1].decode(), found[2].decode()), body)
     return _CSS_IMPORT.sub(lambda found: _contents(file.parent / found[1].decode()), body)

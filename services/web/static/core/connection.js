@@ -1,11 +1,11 @@
 // How news of a game or a room reaches the page: by a stream, or by long polls where a stream does not get through.
 
-import { backOff, readEvents, readView, request, sleep } from "./api.js";
+import { messages } from "../client/client.js";
+import { backOff, onResponse, readEvents, readView, sleep, urlOf } from "./api.js";
 import { signal } from "./signal.js";
 
-// The server writes at once, then at least every 15 s. A longer silence is a dead connection, or a proxy's buffer.
+// The server writes at once. A longer silence is a dead connection, or a proxy's buffer.
 const FIRST_MESSAGE_MS = 4000;
-const SILENCE_MS = 20_000;
 export const STREAM_RETRY_MS = 300_000;
 const POLL_SECONDS = { longest: 25, shortest: 3 };
 const HIDDEN_POLL_MS = { shortest: 3000, longest: 30_000 };
@@ -22,40 +22,23 @@ function setAway(stream, isAway) {
   streamsAway.set(isAway ? [...value, stream] : value.filter((each) => each !== stream));
 }
 
-/** Whether the stream worked until it was closed. `EventSource` would read it, but cannot send a token. */
+/** Whether the stream worked until it was closed. */
 export async function readStream(path, options, signal, onMessage) {
-  const controller = new AbortController();
-  const abort = () => controller.abort();
-  let watchdog = setTimeout(abort, FIRST_MESSAGE_MS);
+  const onLine = (line) => {
+    if (line === ": away" || line === ": still here") setAway(onLine, line === ": away");
+  };
+  const stream = messages(FIRST_MESSAGE_MS, urlOf(path), { ...options, signal, onLine, onResponse });
   let hasWorked = false;
-  signal.addEventListener("abort", abort);
   try {
-    const response = await request(path, { ...options, signal: controller.signal });
-    const reader = response.body.getReader();
-    const decoder = new TextDecoder();
-    let unfinished = "";
-    for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
-      const lines = (unfinished + decoder.decode(chunk.value, { stream: true })).split("\n");
-      unfinished = lines.pop();
-      for (const text of lines) {
-        if (text === ": away" || text === ": still here") setAway(controller, text === ": away");
-        if (!text.startsWith("data:")) continue;
-        onMessage(JSON.parse(text.slice(5)));
-        hasWorked = true;
-      }
-      if (hasWorked) {
-        clearTimeout(watchdog);
-        watchdog = setTimeout(abort, SILENCE_MS);
-      }
+    for await (const message of stream) {
+      onMessage(message);
+      hasWorked = true;
     }
     return hasWorked;
-  } catch {
-    return hasWorked && !controller.signal.aborted;
+  } catch (error) {
+    return hasWorked && !error.timedOut;
   } finally {
-    clearTimeout(watchdog);
-    setAway(controller, false);
-    signal.removeEventListener("abort", abort);
-    abort();
+    setAway(onLine, false);
   }
 }
 

@@ -59,8 +59,8 @@ const REFUSALS = texts({
     "Le serveur n’a pas accès aux parties pour l’instant. Réessaie bientôt.",
   ],
   store_full: [
-    "The server is full. Tell whoever runs it.",
-    "Le serveur est plein. Préviens la personne qui s’en occupe.",
+    "The server has no room left for you just now. Tell whoever runs it.",
+    "Le serveur n’a plus de place pour toi pour l’instant. Préviens la personne qui s’en occupe.",
   ],
   game_unreadable: [
     "The server cannot read this game. Tell whoever runs it.",

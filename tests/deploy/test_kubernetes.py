@@ -111,7 +111,7 @@ def test_the_ingress_passes_everything_but_the_operators_routes(objects, deploym
     http = deployment.apis[0].http
     pages = http.get("/").text + http.get("/docs").text
     files = [f"/{path}" for path in re.findall(r'(?:href|src)="(?:\./)?([\w@][^":]*)"', pages)]
-    paths = [*ok(http.get("/openapi.json"))["paths"], "/", "/docs", *files]
+    paths = [*ok(http.get("/openapi.json"))["paths"], "/", "/docs", "/client.js", *files]
     assert "/openapi.json" in files
     assert {path for path in paths if not is_public(path)} == {"/metrics", "/healthz", "/readyz"}
 

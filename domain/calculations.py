@@ -22,18 +22,23 @@ class Mark(NamedTuple):
 
 
 class OperationCounts(TypedDict):
-    """The calculations that used one operation: sound without and with a hint, and faulty."""
+    """Calculations, by how they went."""
 
     unaided: int
+    """How many calculations were sound, and made without a hint."""
     hinted: int
+    """How many were sound, and made with a hint."""
     wrong: int
+    """How many were faulty, whether or not they were penalised."""
 
 
 class Counts(OperationCounts):
-    """`missed` counts turns in which the player drew or passed with a calculation in hand."""
+    """A player's calculations, in all and by operation."""
 
     missed: int
+    """In how many turns the player drew or passed with a calculation in hand."""
     by_operation: dict[str, OperationCounts]
+    """For each of `+`, `-`, `*` and `/`, the calculations that used it."""
 
 
 def add_mark(flat: list[int], mark: Mark) -> None:

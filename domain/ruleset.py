@@ -74,7 +74,9 @@ class RoundScores(TypedDict):
     """Each seat's score, had the game been scored at the end of this round."""
 
     round: int
+    """The round, from 1."""
     scores: list[int]
+    """The scores, by seat."""
 
 
 class Reviewer(NamedTuple):
@@ -92,7 +94,9 @@ class Result(TypedDict):
     """Who won, and each seat's score."""
 
     winners: list[int]
+    """The seats that won. Seats that tie share the win."""
     scores: list[int]
+    """The final scores, by seat."""
 
 
 class GameFinished(TypedDict):
@@ -100,6 +104,7 @@ class GameFinished(TypedDict):
 
     type: Literal["game_finished"]
     result: Result
+    """The outcome, which is also the view's `result`."""
 
 
 class Shapes(NamedTuple):

@@ -85,12 +85,14 @@ def example(**body: Any) -> Any:
 
 class Versioned(TypedDict):
     expected_version: NotRequired[Count | None]
+    """The `version` of the view that you acted on. If you now face another decision: `stale_version`."""
 
 
 class ActionBase(Versioned):
     """What any move may carry."""
 
     hinted: NotRequired[Flag | None]
+    """Records that the player used a hint. Only your seat and the ended game's log show it."""
 
 
 @example(type="pass")

@@ -15,7 +15,9 @@ class Bet(ActionBase):
 
     type: Literal["bet"]
     token: Token
+    """The value of a token in your `state.tokens`. A negative one lowers the spice's value for all."""
     spice: Spice
+    """The spice to bet on. It must not be `state.closed`."""
 
 
 @example(type="trick", card="peek_3_5", slot=5)
@@ -24,9 +26,13 @@ class Trick(ActionBase):
 
     type: Literal["trick"]
     card: TrickCard
+    """A trick in your `state.tricks`."""
     slot: NotRequired[Slot]
+    """For a `peek_` card, the slot to see. For `swap_slots`, the slot to exchange with the next."""
     bet: NotRequired[Count]
+    """For `move_own` and `move_rival`: the `id` of an entry of `state.bets`."""
     spice: NotRequired[Spice]
+    """The target of `spy_tokens` or `bribe`, or where `move_own` or `move_rival` sends the token."""
 
 
 @example(type="vote", choice=0)
@@ -35,6 +41,7 @@ class Vote(ActionBase):
 
     type: Literal["vote"]
     choice: Annotated[int, Field(strict=True, ge=0, le=2)]
+    """The card's position in `state.vote.offered`, from 0."""
 
 
 @example(type="confirm", tally=4)
@@ -43,6 +50,7 @@ class Confirm(ActionBase):
 
     type: Literal["confirm"]
     tally: Count
+    """The present `state.vote.tally`. Any other gets the rule `stale_tally`."""
 
 
 @example(type="walk_out")
@@ -58,7 +66,9 @@ class MoveToken(ActionBase):
 
     type: Literal["move"]
     bet: Count
+    """The `id` of one of your entries of `state.bets`."""
     spice: Spice
+    """Another spice, to which the token goes."""
 
 
 @example(type="take_back", bet=7)
@@ -67,6 +77,7 @@ class TakeBack(ActionBase):
 
     type: Literal["take_back"]
     bet: Count
+    """The `id` of one of your entries of `state.bets`. Its token returns to you."""
 
 
 def _fits_its_card(trick: Trick) -> Trick:

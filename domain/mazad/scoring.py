@@ -9,19 +9,25 @@ from domain.ruleset import Result
 
 
 class SheetRow(TypedDict):
-    """One spice: its final value, then each seat's stake on it and points from it."""
+    """The scoring of one spice."""
 
     spice: Spice
+    """The spice that this row scores."""
     slot: Slot
+    """The slot on which it ended, from 1."""
     value: int
+    """Its slot's number, plus its price changes and all negative tokens on it. It can be negative."""
     stakes: list[int]
+    """For each seat, the sum of its positive tokens on the spice."""
     points: list[int]
+    """For each seat, `value` times its stake."""
 
 
 class MazadResult(Result):
-    """Who won, each seat's score, and the score sheet with slot 1 first."""
+    """The outcome of a game of Mazad."""
 
     sheet: list[SheetRow]
+    """How each spice was scored, slot 1 first."""
 
 
 def score(state: State) -> MazadResult:

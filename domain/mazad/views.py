@@ -12,52 +12,81 @@ from domain.ruleset import Viewer
 
 
 class BetView(TypedDict):
-    """A token on the table. Its `value` is null unless the viewer has seen it."""
+    """A token on the table."""
 
     id: int
+    """Names the bet in actions and events. Bets count from 0 as they are placed."""
     seat: int
+    """The token's owner."""
     spice: Spice
+    """The spice on which it now lies."""
     value: Token | None
+    """The token's value, or null unless you have seen it."""
 
 
 class VoteView(TypedDict):
-    """The vote in progress, with one ballot and one confirmation a seat."""
+    """The vote in progress."""
 
     offered: list[EventCard]
+    """The three event cards on offer."""
     ballots: list[int | None]
+    """Each seat's choice, as a position in `offered`, or null if it has none."""
     confirmed: list[bool]
+    """For each seat, whether it has confirmed the present tally."""
     tally: int
+    """A counter of changes to the ballots, which `confirm` must quote."""
 
 
 class PastVote(TypedDict):
     """The event card that followed a round."""
 
     round: int
+    """The round after which the vote was held."""
     event: EventCard
+    """The card that took effect."""
     by: Literal["vote", "lot"]
+    """`vote` if it had the majority, or `lot` if it came from the pile."""
     spice: NotRequired[Spice]
+    """The spice that `closed_stall` or `inspection` picked."""
     slot: NotRequired[Slot]
+    """The slot that `sandstorm` exchanged with the next."""
 
 
 class MazadState(TypedDict):
-    """A game of Mazad. `board` holds what the viewer has seen; `tokens` and `tricks` are its own."""
+    """A game of Mazad."""
 
     round: int
+    """The present round, from 1 to 6."""
     phase: Phase
+    """`turn` for tricks and bets, then `vote`, `counting`, and `event` for answers to a card; or `over`."""
     first: int
+    """The seat with the purse, which plays first in the round."""
     turn: int | None
+    """The seat to act in the phases `turn` and `event`. Otherwise null."""
     bets_due: int
+    """How many bets that seat still owes."""
     effect: EventCard | None
+    """The event card that applies to this round, or null."""
     closed: Spice | None
+    """The spice that `closed_stall` shuts for this round, or null."""
     board: list[Spice | None]
+    """The spice on each slot, slot 1 first, or null where you have not seen the card."""
     modifiers: dict[str, int]
+    """By spice, its raises minus its lowerings."""
     bets: list[BetView]
+    """The tokens on the table."""
     tokens: list[Token] | None
+    """The values of the tokens that you still hold. Null for a spectator."""
     tricks: list[TrickCard] | None
+    """The trick cards that you still hold. Null for a spectator."""
     trick_counts: list[int]
+    """How many tricks each seat holds."""
     eliminated: list[int]
+    """The seats that walked out of a vote."""
     vote: VoteView | None
+    """The vote, in the phases `vote` and `counting`. Otherwise null."""
     history: list[PastVote]
+    """The outcome of each past vote, oldest first."""
 
 
 def view(state: State, viewer: Viewer) -> MazadState:

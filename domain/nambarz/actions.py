@@ -16,7 +16,9 @@ class Match(ActionBase):
 
     type: Literal["match"]
     card: NumberCard
+    """A number card of your hand that has the top card's number or animal."""
     replay: NotRequired[Flag]
+    """Also spends a `replay` joker, to take another turn."""
 
 
 @example(type="calculate", cards=["10-symbol", "4-symbol", "2-symbol"], ops=["-", "/"])
@@ -25,8 +27,11 @@ class Calculate(ActionBase):
 
     type: Literal["calculate"]
     cards: Annotated[list[NumberCard], Field(min_length=2, max_length=5)]
+    """Cards of your hand, all symbols or all pictures. The last becomes the top card."""
     ops: Annotated[list[Operation], Field(min_length=1, max_length=4)]
+    """The operations between the cards, so one fewer than them. They apply from left to right."""
     replay: NotRequired[Flag]
+    """Also spends a `replay` joker, to take another turn. The drill has no jokers."""
 
 
 @example(type="change", joker="change-any", card="5-zebra")
@@ -35,8 +40,11 @@ class Change(ActionBase):
 
     type: Literal["change"]
     joker: Annotated[str, OneOf(CHANGE_JOKERS)]
+    """`change-number` goes between symbols, `change-picture` between pictures, `change-any` anywhere."""
     card: NumberCard
+    """The number card that covers the joker. It must not match the old top card."""
     replay: NotRequired[Flag]
+    """Also spends a `replay` joker, to take another turn."""
 
 
 @example(type="draw")

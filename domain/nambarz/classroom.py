@@ -36,16 +36,22 @@ class CheckForm(Form):
         }
     )
 
-    top: NumberCard
-    action: Annotated[Move, Field(discriminator="type"), BeforeValidator(_read_move)]
-    options: NambarzOptions | None = None
+    top: NumberCard = Field(description="The top card of the pile.")
+    action: Annotated[Move, Field(discriminator="type"), BeforeValidator(_read_move)] = Field(
+        description="The match, calculation or change to judge."
+    )
+    options: NambarzOptions | None = Field(
+        None, description="The table's options. Without them, the defaults apply."
+    )
 
 
 class Verdict(TypedDict):
-    """The move's fault, or null and its bonus."""
+    """The judgement of a move."""
 
     fault: Fault | None
+    """What is wrong with the move, or null if it is sound."""
     bonus: int
+    """The points that the move earns: 7 for a sound calculation of four cards, 14 for five, else 0."""
 
 
 class SolveForm(Form):
@@ -55,16 +61,20 @@ class SolveForm(Form):
         json_schema_extra={"examples": [{"top": "3-bee", "hand": ["10-symbol", "4-symbol", "2-symbol"]}]}
     )
 
-    top: NumberCard
-    hand: list[Card] = Field(max_length=92)
-    options: NambarzOptions | None = None
+    top: NumberCard = Field(description="The top card of the pile.")
+    hand: list[Card] = Field(max_length=92, description="The cards held, jokers included.")
+    options: NambarzOptions | None = Field(
+        None, description="The table's options. Without them, the defaults apply."
+    )
 
 
 class Solutions(TypedDict):
-    """The faultless moves that lay cards, as a view's `legal` would list them."""
+    """What a hand can play."""
 
     moves: list[Move]
+    """The faultless moves that lay cards, as a view's `legal` would list them."""
     truncated: bool
+    """Whether the list was cut short."""
 
 
 def check(form: CheckForm) -> Verdict:

@@ -13,7 +13,9 @@ from domain.ruleset import GameFinished
 class _RoundDealt(TypedDict):
     type: Literal["round_dealt"]
     round: int
+    """The round that begins, from 1."""
     top: Card
+    """The card that starts the pile."""
 
 
 class RoundDealt(_RoundDealt):
@@ -22,29 +24,38 @@ class RoundDealt(_RoundDealt):
 
 
 class RoundDealtShown(_RoundDealt):
-    """A round was dealt. `hand` is the viewer's own."""
+    """A round was dealt."""
 
     hand: list[Card] | None
+    """Your cards. Null for a spectator."""
     hand_sizes: list[int]
+    """How many cards each seat was dealt."""
     stock_size: int
+    """How many cards are left to draw."""
 
 
 class TurnStarted(TypedDict):
-    """A seat is to play; `replaying` when a replay joker gave it this turn."""
+    """A seat is to play."""
 
     type: Literal["turn_started"]
     seat: int
+    """The seat whose turn it is."""
     replaying: bool
+    """Whether a `replay` joker gave it this turn."""
 
 
 class MovePlayed(TypedDict):
-    """A move stood. `laid` lists its cards as they landed, the new top card last."""
+    """A move stood."""
 
     type: Literal["move_played"]
     seat: int
+    """The seat that moved."""
     action: Move
+    """The move as it was sent, in standard spelling."""
     laid: list[Card]
+    """The cards put on the pile, jokers included, the new top card last. In the drill, those used."""
     bonus: int
+    """The points for a long calculation: 7 for four cards, 14 for five, else 0."""
 
 
 class MoveProposedShown(TypedDict):
@@ -52,7 +63,9 @@ class MoveProposedShown(TypedDict):
 
     type: Literal["move_proposed"]
     seat: int
+    """The seat that made the move."""
     action: Move
+    """The move, which may or may not be sound."""
 
 
 class MoveProposed(MoveProposedShown):
@@ -64,14 +77,17 @@ class MoveAccepted(TypedDict):
 
     type: Literal["move_accepted"]
     seat: int
+    """The seat that accepted."""
 
 
 class MoveChallenged(TypedDict):
-    """A seat challenged the pending move; `upheld` when the move was faulty."""
+    """A seat challenged the pending move."""
 
     type: Literal["move_challenged"]
     seat: int
+    """The challenger."""
     upheld: bool
+    """Whether the move was faulty. If not, it stands, and the challenger owes a card."""
 
 
 class ChallengeLapsed(TypedDict):
@@ -81,29 +97,39 @@ class ChallengeLapsed(TypedDict):
 
 
 class FaultCalled(TypedDict):
-    """A faulty move costs `penalty` cards. `laid` lists what the fault forces onto the pile."""
+    """A faulty move was penalised."""
 
     type: Literal["fault_called"]
     seat: int
+    """The seat at fault."""
     action: Move
+    """The move as it was sent, in standard spelling."""
     fault: Fault
+    """What is wrong with the move."""
     laid: list[Card]
+    """The cards that the fault forces onto the pile, if any."""
     penalty: int
+    """How many cards the seat must draw."""
 
 
 class FaultExplained(TypedDict):
-    """The coach explained a fault, and no card moved. At no `tries_left` the turn ends."""
+    """The coach explained a fault, and no card moved."""
 
     type: Literal["fault_explained"]
     seat: int
+    """The seat at fault."""
     action: Move
+    """The move as it was sent, in standard spelling."""
     fault: Fault
+    """What is wrong with the move."""
     tries_left: int
+    """How many more tries the seat has. At 0 its turn, or the drill's hand, ends."""
 
 
 class _CardDrawn(TypedDict):
     type: Literal["card_drawn"]
     seat: int
+    """The seat that drew."""
 
 
 class CardDrawn(_CardDrawn):
@@ -111,15 +137,18 @@ class CardDrawn(_CardDrawn):
 
 
 class CardDrawnShown(_CardDrawn):
-    """A seat chose to draw. Only that seat is told the `card`."""
+    """A seat chose to draw."""
 
     card: Card | None
+    """The card drawn. Null for every viewer but that seat."""
 
 
 class _PenaltyDrawn(TypedDict):
     type: Literal["penalty_drawn"]
     seat: int
+    """The seat that drew."""
     reason: Literal["fault", "challenge"]
+    """Whether it pays for a fault, or for challenging a sound move."""
 
 
 class PenaltyDrawn(_PenaltyDrawn):
@@ -127,10 +156,12 @@ class PenaltyDrawn(_PenaltyDrawn):
 
 
 class PenaltyDrawnShown(_PenaltyDrawn):
-    """A seat drew cards that it owed. Only that seat is told the `cards`. A reshuffle splits this in two."""
+    """A seat drew cards that it owed. A reshuffle splits this in two."""
 
     count: int
+    """How many cards it drew."""
     cards: list[Card] | None
+    """The cards drawn. Null for every viewer but that seat."""
 
 
 class StockReshuffled(TypedDict):
@@ -143,33 +174,43 @@ class StockReshuffledShown(TypedDict):
 
     type: Literal["stock_reshuffled"]
     stock_size: int
+    """How many cards the new stock has."""
 
 
 class TurnPassed(TypedDict):
-    """A seat passed; `stuck` when that was in place of a draw, with nothing to draw."""
+    """A seat passed."""
 
     type: Literal["turn_passed"]
     seat: int
+    """The seat that passed."""
     stuck: bool
+    """Whether it passed in place of a draw, with nothing to draw."""
 
 
 class SeatOut(TypedDict):
-    """A seat laid its last card. Places count from 1."""
+    """A seat laid its last card."""
 
     type: Literal["seat_out"]
     seat: int
+    """The seat that went out."""
     place: int
+    """Its place in this round, from 1."""
     points: int
+    """What that place earns, from `place_points`."""
 
 
 class RoundEnded(TypedDict):
-    """A round is over. `places` has each seat's place, if it got one; `scores` are the new totals."""
+    """A round is over."""
 
     type: Literal["round_ended"]
     round: int
+    """The round that ended, from 1."""
     blocked: bool
+    """Whether it ended because all passed with nothing to draw, or after 2,000 turns."""
     places: list[int | None]
+    """Each seat's place in the round, from 1, or null if it got none."""
     scores: list[int]
+    """Each seat's new total."""
 
 
 PublicFact = (

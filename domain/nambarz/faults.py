@@ -18,32 +18,46 @@ FaultName = Literal["wrong_result", "mixed_kinds", "joker_misuse", "matching_car
 
 
 class Working(TypedDict):
-    """One step of a calculation. Values are exact, written like `7`, `-2` or `7/2`."""
+    """One step of a calculation."""
 
     left: str
+    """The first card's number, or the result of the step before."""
     op: Operation
+    """The operation of this step."""
     right: str
+    """The next card's number."""
     result: str
+    """What this step comes to."""
 
 
 class Calculation(TypedDict):
     """Cards, and the operations between them."""
 
     cards: list[Card]
+    """The cards, in the order of the calculation."""
     ops: list[Operation]
+    """The operations between them, applied from left to right."""
 
 
 class Fault(TypedDict):
-    """What is wrong with a move on the card `top`. `cards` are the offending ones."""
+    """What is wrong with a move."""
 
     name: FaultName
+    """Which of the five faults it is. Of several, only the first is called."""
     top: Card
+    """The top card on which the move was made."""
     target: int
+    """The top card's number."""
     cards: list[Card]
+    """The cards at fault. For `too_many_cards`, the spare ones."""
     steps: NotRequired[list[Working]]
+    """For a calculation: its working, step by step."""
     result: NotRequired[str]
+    """For a calculation: what it comes to, exactly, such as `-7/2`."""
     shorter: NotRequired[Calculation]
+    """For `too_many_cards`: a shortest calculation among the same cards."""
     reason: NotRequired[Literal["wrong_kind", "card_matches"]]
+    """For `joker_misuse`: a card is of the wrong kind, or the covering card matches the top card."""
 
 
 def judge(top: str, move: Move, options: NambarzOptions) -> Fault | None:

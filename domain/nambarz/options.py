@@ -34,7 +34,9 @@ class NambarzOptions(Form):
     referee: Annotated[str, OneOf(("auto", "players", "coach"))] = Field(
         "auto", description="Who calls faults: the service, the other seats, or a coach who gives no penalty."
     )
-    rounds: Annotated[int, *among(1, 3, 5)] = 1
+    rounds: Annotated[int, *among(1, 3, 5)] = Field(
+        1, description="One round is won by first place, and a longer game by the best total."
+    )
     max_cards: MaxCards = 4
     operations: Operations = Field(list(OPERATIONS))
     place_points: Annotated[list[Points], Field(min_length=1, max_length=11)] | None = Field(

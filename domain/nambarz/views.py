@@ -14,25 +14,40 @@ class PendingMove(TypedDict):
     """A move that may still be challenged."""
 
     seat: int
+    """The seat that made the move."""
     action: Move
+    """The move, which may or may not be sound."""
 
 
 class NambarzState(TypedDict):
-    """A game of Nambarz. `hand` and `drawn` are the viewer's own; `pile` counts the top card too."""
+    """A game of Nambarz."""
 
     round: int
+    """The present round, from 1."""
     phase: Phase
+    """`play` at a turn's start, `drawn` after a draw, `challenge` while a move is pending, or `over`."""
     turn: int | None
+    """The seat to move, or whose move is pending. Null when the game is over."""
     top: Card
+    """The top card of the pile, which the next move must match or work out."""
     hand: list[Card] | None
+    """Your cards, by number and jokers last. Null for a spectator."""
     drawn: Card | None
+    """The card that you drew this turn, which a move must now use. Otherwise null."""
     replaying: bool
+    """Whether a `replay` joker gave this turn, which then allows no `change`."""
     pending: PendingMove | None
+    """The move that is open to challenge, or null."""
     hand_sizes: list[int]
+    """How many cards each seat holds."""
     stock: int
+    """How many cards are left to draw."""
     pile: int
+    """How many cards the pile has, the top card included."""
     scores: list[int]
+    """Each seat's total so far."""
     out: list[int]
+    """The seats that have gone out in this round, first place first."""
 
 
 def view(state: State, viewer: Viewer) -> NambarzState:

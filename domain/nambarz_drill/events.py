@@ -13,7 +13,9 @@ from domain.ruleset import GameFinished
 class _HandDealt(TypedDict):
     type: Literal["hand_dealt"]
     number: int
+    """Which hand this is, from 1."""
     top: Card
+    """The card whose number a calculation must reach."""
 
 
 class HandDealt(_HandDealt):
@@ -21,9 +23,10 @@ class HandDealt(_HandDealt):
 
 
 class HandDealtShown(_HandDealt):
-    """A drill's next hand, numbered from 1. Only the seat is told the `hand`."""
+    """A drill's next hand was dealt."""
 
     hand: list[Card] | None
+    """The six cards. Null for a spectator."""
 
 
 class HandPassed(TypedDict):
@@ -31,17 +34,23 @@ class HandPassed(TypedDict):
 
     type: Literal["hand_passed"]
     seat: int
+    """The drill's only seat, 0."""
 
 
 class HandEnded(TypedDict):
-    """A drill's hand earned `points`, where `best` would earn `best_points`. `scores` has the new total."""
+    """A drill's hand is over."""
 
     type: Literal["hand_ended"]
     number: int
+    """Which hand it was, from 1."""
     points: int
+    """What the seat earned with it."""
     best: Calculate
+    """A calculation that would have earned the most."""
     best_points: int
+    """What `best` earns."""
     scores: list[int]
+    """The new total, as a list of one."""
 
 
 PublicFact = MovePlayed | FaultExplained | HandPassed | HandEnded | GameFinished

@@ -10,13 +10,18 @@ from domain.ruleset import Viewer
 
 
 class DrillState(TypedDict):
-    """A drill at its hand of this `number`, from 1. A spectator gets no `hand`."""
+    """A drill, as one viewer sees it."""
 
     number: int
+    """Which hand this is, from 1."""
     top: Card
+    """The card whose number a calculation must reach."""
     hand: list[Card] | None
+    """The six cards. Null for a spectator."""
     tries_left: int
+    """3, less the faults made in this hand. It is 0 after the last hand."""
     scores: list[int]
+    """The total so far, as a list of one."""
 
 
 def view(state: State, viewer: Viewer) -> DrillState:

@@ -17,14 +17,20 @@ MAX_SEARCHED_EVENTS = 5000
 
 
 class Moment(TypedDict):
-    """`played` answered the view at `version`. `gain` is about how many points `better` was worth."""
+    """A move that is worth a comment."""
 
     version: int
+    """The version of the view that the seat acted on. Fork there to try again."""
     kind: Literal["fault", "missed", "better"]
+    """A faulty move, a draw or pass with a calculation in hand, or a clearly weaker move."""
     played: Any
+    """The action that the seat took."""
     better: Any
+    """A better action that was possible in that view."""
     fault: Any
+    """For the kind `fault`, what was wrong. Otherwise null."""
     gain: int | None
+    """For the kind `better`, about how many points the better action would have gained. Else null."""
 
 
 class Findings(TypedDict):

@@ -11,12 +11,16 @@ from domain.ruleset import Json, RoundScores
 
 
 class Review(TypedDict):
-    """`complete` is false if a very long game was searched for better moves only in part."""
+    """What one seat could have done better."""
 
     seat: int
+    """The seat reviewed."""
     moments: list[Moment]
+    """The moves worth a comment, in order of play."""
     rounds: list[RoundScores]
+    """For Mazad, the scores as they stood after each round. Otherwise empty."""
     complete: bool
+    """False if a very long game was searched for better moves only in part."""
 
 
 class Progress(NamedTuple):

@@ -33,10 +33,12 @@ RoomName = Annotated[
 
 
 class MemberForm(Form):
-    """A name on the list. Only the host sees `level`, by which rounds can seat members and choose options."""
+    """A name on the list."""
 
-    name: MemberName
-    level: Level = TOP_LEVEL
+    name: MemberName = Field(description="The member's name. Two members may have the same.")
+    level: Level = Field(
+        TOP_LEVEL, description="Rounds can seat members and choose options by it. Only the host sees it."
+    )
 
 
 class RoomForm(Form):
@@ -44,8 +46,10 @@ class RoomForm(Form):
 
     model_config = _shown_as(name="CE2", members=[{"name": "Ada", "level": 1}, {"name": "Omar"}])
 
-    name: RoomName
-    members: list[MemberForm] = Field([], max_length=MAX_MEMBERS)
+    name: RoomName = Field(description="The room's name, for people.")
+    members: list[MemberForm] = Field(
+        [], max_length=MAX_MEMBERS, description="The list of names. Their ids count from 0, in this order."
+    )
     guests: Flag = Field(False, description="Whether someone with the code may join under a new name.")
     standings_shown: Flag = Field(True, description="Whether members see the standings.")
     keep_days: Annotated[float, Field(strict=True, gt=0, le=3660), AsTyped] = Field(
@@ -54,22 +58,24 @@ class RoomForm(Form):
 
 
 class RoomJoinForm(Form):
-    """A request for a name: `member` from the list, or a guest's own `name`."""
+    """A request for a name in a room."""
 
     model_config = _shown_as(code="K7M2QX", member=0)
 
-    code: str = Field(max_length=100)
-    member: Count | None = None
-    name: MemberName | None = None
+    code: str = Field(max_length=100, description="The room's present code, in any letter case.")
+    member: Count | None = Field(None, description="The id of a free name on the list. Send this or `name`.")
+    name: MemberName | None = Field(None, description="A guest's own name, where the room allows guests.")
 
 
 class OpenRoom(Form):
-    """Gives a new code, for 2 hours. `release` first frees every name, as a roll call."""
+    """Gives a new code, for 2 hours."""
 
     model_config = _shown_as(type="open")
 
     type: Literal["open"]
-    release: Flag = False
+    release: Flag = Field(
+        False, description="First frees every name, so that only those who join again are present."
+    )
 
 
 class CloseRoom(Form):
@@ -86,7 +92,9 @@ class AddMembers(Form):
     model_config = _shown_as(type="add", members=[{"name": "Zoé"}])
 
     type: Literal["add"]
-    members: list[MemberForm] = Field(max_length=MAX_MEMBERS)
+    members: list[MemberForm] = Field(
+        max_length=MAX_MEMBERS, description="The new members, who get the next ids."
+    )
 
 
 class EditMember(Form):
@@ -95,9 +103,9 @@ class EditMember(Form):
     model_config = _shown_as(type="edit", member=0, level=2)
 
     type: Literal["edit"]
-    member: Count
-    name: MemberName | None = None
-    level: Level | None = None
+    member: Count = Field(description="The member's id.")
+    name: MemberName | None = Field(None, description="The new name, if it changes.")
+    level: Level | None = Field(None, description="The new level, if it changes.")
 
 
 class ReleaseMember(Form):
@@ -106,7 +114,7 @@ class ReleaseMember(Form):
     model_config = _shown_as(type="release", member=0)
 
     type: Literal["release"]
-    member: Count
+    member: Count = Field(description="The member's id.")
 
 
 class EraseMember(Form):
@@ -115,7 +123,7 @@ class EraseMember(Form):
     model_config = _shown_as(type="erase", member=0)
 
     type: Literal["erase"]
-    member: Count
+    member: Count = Field(description="The member's id, which is never used again.")
 
 
 class ChangeRoom(Form):
@@ -124,9 +132,9 @@ class ChangeRoom(Form):
     model_config = _shown_as(type="set", standings_shown=True)
 
     type: Literal["set"]
-    name: RoomName | None = None
-    guests: Flag | None = None
-    standings_shown: Flag | None = None
+    name: RoomName | None = Field(None, description="The room's new name.")
+    guests: Flag | None = Field(None, description="Whether someone with the code may join under a new name.")
+    standings_shown: Flag | None = Field(None, description="Whether members see the standings.")
 
 
 class StartRound(Form):
@@ -135,9 +143,11 @@ class StartRound(Form):
     model_config = _shown_as(type="start_round", game="nambarz", size=4)
 
     type: Literal["start_round"]
-    game: GameName
+    game: GameName = Field(description="The game that every table plays.")
     size: int = Field(strict=True, description="The most seats at a table.")
-    seating: Annotated[str, OneOf(("random", "level", "standings"))] = "random"
+    seating: Annotated[str, OneOf(("random", "level", "standings"))] = Field(
+        "random", description="Parts members who have met, or groups them by level or by standings."
+    )
     options: GameOptions = Field({}, description="The game's own options.")
     options_by_level: dict[Literal["1", "2", "3"], GameOptions] = Field(
         {}, description="Laid over `options`, by the lowest level at the table."
@@ -147,8 +157,8 @@ class StartRound(Form):
         None, description="The round ends after this long, pauses aside."
     )
     repeat: Flag = Field(False, description="Deals again at each table that ends, until the round does.")
-    chat: Flag = False
-    hints: Flag = True
+    chat: Flag = Field(False, description="Whether seats may send messages.")
+    hints: Flag = Field(True, description="Whether the page offers hints.")
 
 
 class PauseRound(Form):

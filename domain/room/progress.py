@@ -14,24 +14,30 @@ from domain.ruleset import Json
 
 
 class WeekProgress(Counts):
-    """`week` is its Monday, in UTC. `games` counts those of every kind."""
+    """A member's play in one week."""
 
     week: str
+    """The date of the week's Monday, in UTC."""
     games: int
+    """How many games the member played that week, of every kind."""
 
 
 class MemberProgress(Counts):
-    """`weeks` has those in which the member played, oldest first."""
+    """A member's play, in all and by week."""
 
     member: int
+    """The member's id."""
     games: int
+    """How many games the member played, of every kind."""
     weeks: list[WeekProgress]
+    """The weeks in which the member played, oldest first."""
 
 
 class Progress(TypedDict):
-    """Every member for the host. A member gets its own, since it took its name."""
+    """The games and calculations of a room's members."""
 
     members: list[MemberProgress]
+    """Every member for the host. A member gets its own, since it took its name."""
 
 
 _NOTHING = [0] * SIZE

@@ -12,78 +12,118 @@ from domain.ruleset import Json
 
 
 class MemberView(TypedDict):
-    """A member is `present` while it holds a token. Only the host gets `level`."""
+    """A name on a room's list."""
 
     id: int
+    """The member's id. Ids count from 0, and are never reused."""
     name: str
+    """The member's name, as typed, so escape it."""
     present: bool
+    """Whether someone holds a token for this name."""
     level: NotRequired[int]
+    """From 1 to 3, for seating and options. Only the host gets it."""
 
 
 class RoomTableView(TypedDict):
-    """`members` is by seat, with null for a bot. A member gets the `id` of its own table only."""
+    """A table of a round."""
 
     id: str | None
+    """The game's id. A member gets null for every table but its own."""
     members: list[int | None]
+    """The id of the member at each seat, or null for a bot."""
     status: TableStatus
+    """How far its game has come."""
 
 
 class RoundView(TypedDict):
-    """A round is `over` only when every result is in. `ends_at` is null while it is paused."""
+    """A round of a room's tables."""
 
     number: int
+    """Which of the room's rounds this is, from 1."""
     game: str
+    """The game that every table plays."""
     status: Literal["playing", "paused", "over"]
+    """It is `over` only when every result is in the standings and the progress."""
     size: int
+    """The most seats at a table."""
     repeat: bool
+    """Whether each game that ends is followed by another, until the round ends."""
     minutes: float | None
+    """The round's time limit, or null."""
     ends_at: str | None
+    """When that time runs out, in ISO 8601 and UTC. Null with no limit, and during a pause."""
     tables: list[RoomTableView]
+    """The round's tables. Each appears once a worker has made it."""
 
 
 class Standing(TypedDict):
-    """A member's season. Ranks are counted 1, 2, 2, 4."""
+    """A member's season."""
 
     member: int
+    """The member's id."""
     rank: int
+    """By points, then by the opponents' points. Ties share a rank, as in 1, 2, 2, 4."""
     points: float
+    """Each game gives from 0 to 1: the share of the other seats beaten, a tie counting half."""
     games: int
+    """How many games the member has played this season."""
     rating: int
+    """A measure of skill, which starts at 1500 and outlasts the season. Bots do not move it."""
 
 
 class RoomView(TypedDict):
-    """A room as its host or a member sees it. `you` is null for the host, and only the host gets `code`."""
+    """A room as its host or a member sees it."""
 
     id: str
+    """The room's id."""
     name: str
+    """The room's name, as typed, so escape it."""
     version: int
+    """The number of the room's latest event. Send it as `after` to wait for the next."""
     created_at: str
+    """When the room was made, in ISO 8601 and UTC."""
     guests: bool
+    """Whether someone with the code may join under a new name."""
     standings_shown: bool
+    """Whether members see the standings."""
     keep_days: float
+    """The room and its games are deleted this many days after its last event."""
     kept_until: str
+    """When that will be if nothing more happens, in ISO 8601 and UTC."""
     code: str | None
+    """What members join with. Null for a member, and while the room is closed."""
     code_until: str | None
+    """When the code stops working, in ISO 8601 and UTC, or null."""
     members: list[MemberView]
+    """The list of names."""
     standings: list[Standing]
+    """The season's ranking. Empty for a member unless `standings_shown`."""
     you: int | None
+    """Your id as a member, or null for the host."""
     round: RoundView | None
+    """The latest round, or null before the first."""
 
 
 class OpenName(TypedDict):
     """A name that nobody has taken."""
 
     id: int
+    """Send it as `member` to take this name."""
     name: str
+    """The name, as typed, so escape it."""
 
 
 class OpenRoomView(TypedDict):
     """What a code shows."""
 
     id: str
+    """The room's id, at which to join."""
     name: str
+    """The room's name, as typed, so escape it."""
     guests: bool
+    """Whether you may join under a new name."""
     members: list[OpenName]
+    """The names that nobody has taken."""
 
 
 def common_view(room: Room, *, for_host: bool) -> Json:

@@ -20,8 +20,8 @@ _NOW = 0
 class DryRunMove(Form):
     """An action, and the seat that takes it."""
 
-    seat: Count
-    action: Json
+    seat: Count = Field(description="The seat that acts, from 0.")
+    action: Json = Field(description="The action, as it would be posted at a table.")
 
 
 class DryRunForm(Form):
@@ -40,7 +40,7 @@ class DryRunForm(Form):
         }
     )
 
-    game: GameName
+    game: GameName = Field(description="The game to play.")
     seats: int = Field(strict=True, ge=1, le=_MAX_SEATS, description="How many play. No seat is a bot's.")
     seed: str = Field(max_length=1000, description="Gives the same deal as at a table.")
     options: Json = Field({}, description="The game's own options: see GET /v1/rulesets.")

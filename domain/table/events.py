@@ -17,37 +17,57 @@ class Envelope(TypedDict):
     """What the table adds to every fact."""
 
     version: int
+    """The event's number in its game: 1, 2, 3 and so on, with no gap."""
     step: int
+    """The version of the last event that was stored together with this one."""
     at: str
+    """When it happened, in ISO 8601 and UTC. Never earlier than the event before."""
     by: By
+    """The cause: a seat's or host's request, a bot's move, a timeout, or what the rules make follow."""
 
 
 class _FirstSettings(TypedDict):
     type: Literal["table_created"]
     game: str
+    """Which game is played, as GET /v1/rulesets names it."""
     rules: int
+    """The revision of the rules that the game is played by."""
     seats: list[str]
+    """For each seat, `human` or the level of its bot."""
     options: Json
+    """The game's own options, with every default filled in."""
     turn_seconds: float | None
+    """The time allowed for each action, or null for no limit."""
     bot_delay_ms: int
+    """How long a built-in bot waits before it moves."""
     seed: str | None
+    """The seed that fixes the deal, or null."""
     listed: bool
+    """Whether the lobby lists the table."""
     rematch: bool
+    """Whether this table is the rematch of another."""
     commitment: str
+    """The SHA-256 of the secret that the shuffles come from, in hex."""
 
 
 class _SecondSettings(_FirstSettings):
     table_rules: NotRequired[int]
+    """The revision of the table's own rules. An older game lacks it, and the next four fields."""
     title: NotRequired[str | None]
+    """The table's name, for people, or null."""
     moderated: NotRequired[bool]
+    """Whether the host may pause, end and change the game in play."""
     chat: NotRequired[bool]
+    """Whether seats may send messages, until a `settings_changed`."""
     hints: NotRequired[bool]
+    """Whether the page offers hints, until a `settings_changed`."""
 
 
 class TableCreatedShown(_SecondSettings):
-    """The table's settings. Always the first event. The optional ones come together, but for `room`."""
+    """The table's settings. Always the first event."""
 
     room: NotRequired[str | None]
+    """The id of the room that made this table, or null. An older game lacks it."""
 
 
 class FirstTableCreated(_FirstSettings):
@@ -69,8 +89,11 @@ class SeatJoinedShown(TypedDict):
 
     type: Literal["seat_joined"]
     seat: int
+    """The seat taken, from 0."""
     name: str
+    """The player's name, as typed, so escape it."""
     player: Literal["human", "external"]
+    """`external` for a program that joined with `bot`."""
 
 
 class SeatJoined(SeatJoinedShown):
@@ -82,13 +105,15 @@ class SeatFreed(TypedDict):
 
     type: Literal["seat_freed"]
     seat: int
+    """The seat that is free again."""
 
 
 class GameStarted(TypedDict):
-    """The game began. `normal` bots took the seats in `bots`, which were still free."""
+    """The game began."""
 
     type: Literal["game_started"]
     bots: list[int]
+    """The seats that were still free, and that `normal` bots took."""
 
 
 class SeatAway(TypedDict):
@@ -96,15 +121,19 @@ class SeatAway(TypedDict):
 
     type: Literal["seat_away"]
     seat: int
+    """The seat whose player is away."""
     reason: Literal["left", "missed_deadlines"]
+    """The player called `leave`, or missed two deadlines in a row."""
 
 
 class SeatReturned(TypedDict):
-    """The player is back, with no missed deadlines. `resumed` ends a pause and starts a fresh clock."""
+    """The player is back, with no missed deadlines."""
 
     type: Literal["seat_returned"]
     seat: int
+    """The seat whose player is back."""
     resumed: bool
+    """Whether this ends a pause, and starts a fresh clock."""
 
 
 class DeadlineMissed(TypedDict):
@@ -112,17 +141,17 @@ class DeadlineMissed(TypedDict):
 
     type: Literal["deadline_missed"]
     seat: int
+    """The seat that was late."""
 
 
 class DeadlineExtended(TypedDict):
-    """The server could not take moves for a while, so the open turn or poll now lasts `until` this time.
-
-    `lost_ms` is the time that the clock had lost.
-    """
+    """The server could not take moves for a while, so the open turn or poll lasts longer."""
 
     type: Literal["deadline_extended"]
     until: str
+    """The new deadline, in ISO 8601 and UTC."""
     lost_ms: NotRequired[int]
+    """The time that the clock had lost, in milliseconds."""
 
 
 class Said(TypedDict):
@@ -130,12 +159,15 @@ class Said(TypedDict):
 
     type: Literal["said"]
     seat: int
+    """The seat that spoke."""
     text: str
+    """The message, as typed, so escape it."""
 
 
 class _ByHost(TypedDict):
     # True if the server's operator stood in for the host, and otherwise left out.
     operator: NotRequired[bool]
+    """True if the server's operator acted in place of the host. Otherwise absent."""
 
 
 class GamePaused(_ByHost):
@@ -155,6 +187,7 @@ class SeatRemoved(_ByHost):
 
     type: Literal["seat_removed"]
     seat: int
+    """The seat whose token no longer works."""
 
 
 class TokenReissued(TypedDict):
@@ -162,6 +195,7 @@ class TokenReissued(TypedDict):
 
     type: Literal["token_reissued"]
     seat: int
+    """The seat that has a new token."""
 
 
 class SettingsChanged(_ByHost):
@@ -169,18 +203,19 @@ class SettingsChanged(_ByHost):
 
     type: Literal["settings_changed"]
     chat: bool
+    """Whether seats may now send messages."""
     hints: bool
+    """Whether the page now offers hints."""
 
 
 class SeatClaimed(TypedDict):
-    """A room's member asked for its seat, which ends the seat's earlier token.
-
-    `holder` is the version of the room at which that member took its name.
-    """
+    """A room's member asked for its seat, which ends the seat's earlier token."""
 
     type: Literal["seat_claimed"]
     seat: int
+    """The member's seat."""
     holder: int
+    """The version of the room at which that member took its name."""
 
 
 class SeatReleased(TypedDict):
@@ -188,26 +223,29 @@ class SeatReleased(TypedDict):
 
     type: Literal["seat_released"]
     seat: int
+    """The member's seat."""
 
 
 class TableForked(TypedDict):
-    """A new table goes on from the step that holds event `forked_at` of another game, with these `seats`.
-
-    On a server, `seat` and `name` are those of whoever asked for it.
-    """
+    """A new table goes on from a moment of another game."""
 
     type: Literal["table_forked"]
     forked_at: int
+    """Play goes on after the step that holds this event of the other game."""
     seats: list[str]
+    """For each seat from here on, `human` or the level of its bot."""
     seat: NotRequired[int]
+    """On a server, the seat of whoever asked for the fork."""
     name: NotRequired[str]
+    """On a server, the name of whoever asked for the fork."""
 
 
 class GameAbandoned(_ByHost):
-    """The table never started, was idle for too long, or was ended by its host. Always the last event."""
+    """The game ended early. Always the last event."""
 
     type: Literal["game_abandoned"]
     reason: Literal["never_started", "idle", "host"]
+    """It did not start in time, had no event for 30 days, or was ended by its host."""
 
 
 HostFact = GamePaused | GameResumed | SeatRemoved | TokenReissued | SettingsChanged

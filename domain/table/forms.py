@@ -41,7 +41,7 @@ Message = Annotated[str, Field(min_length=1, max_length=300), AfterValidator(_no
 
 
 class FirstTableForm(Form):
-    game: GameName
+    game: GameName = Field(description="The game to play. GET /v1/rulesets gives each one's number of seats.")
     seats: Annotated[list[SeatKind], FEW_ITEMS] = Field(
         description="Who plays each seat. A table with no human starts at once."
     )
@@ -83,7 +83,7 @@ class EraseForm(Form):
 
     model_config = ConfigDict(json_schema_extra={"examples": [{"seat": 0}]})
 
-    seat: Count
+    seat: Count = Field(description="The seat to erase, from 0.")
 
 
 class JoinForm(Form):
@@ -91,7 +91,7 @@ class JoinForm(Form):
 
     model_config = ConfigDict(json_schema_extra={"examples": [{"name": "Ada"}]})
 
-    name: Name
+    name: Name = Field(description="Your name, which everyone at the table sees.")
     entropy: str | None = Field(None, max_length=64, description="Your own share of the deal's chance.")
     bot: Flag = Field(False, description="Shows the seat's player as `external`.")
 
@@ -113,6 +113,7 @@ class Say(Versioned):
 
     type: Literal["say"]
     text: Message
+    """The message, which every viewer gets as typed. A seat can send 200 in a game."""
 
 
 def read_action(ruleset: AnyRuleset, body: object, say: Any = Say) -> Json:

@@ -19,52 +19,86 @@ _SHOWN_FIELDS = {
 
 
 class SeatView(TypedDict):
-    """A seat. Its `name` is null while it is free."""
+    """A seat."""
 
     name: str | None
+    """The player's name, as typed, so escape it. Null while the seat is free."""
     player: Literal["human", "external", "easy", "normal", "hard"]
+    """A person, a program that joined with `bot`, or a built-in bot of that level."""
     away: bool
+    """Whether a bot stands in for the player, who left or missed two deadlines in a row."""
 
 
 class Fairness(TypedDict):
-    """`commitment` is the SHA-256 of the bytes of `secret`, which is shown once the game has ended."""
+    """What lets a player check the deal."""
 
     commitment: str
+    """The SHA-256 of the bytes of `secret`, in hex. It is fixed before anyone joins."""
     secret: str | None
+    """What the shuffles come from, in hex. Null until the game has ended."""
     seed: str | None
+    """The seed that fixed the deal, or null if the table has none."""
 
 
 class View(TypedDict):
     """A table as one viewer sees it."""
 
     id: str
+    """The game's id. It is also the invitation: whoever knows it can watch, and take a free seat."""
     game: str
+    """Which game is played, as GET /v1/rulesets names it."""
     status: Status
+    """`waiting` for players, then `playing`, and at last `finished` or `abandoned`."""
     version: int
+    """The number of the latest event. Send it as `after` to wait for the next."""
     options: Any
+    """The game's own options, with every default filled in."""
     turn_seconds: float | None
+    """The time allowed for each action, or null for no limit."""
     bot_delay_ms: int
+    """How long a built-in bot waits before it moves."""
     listed: bool
+    """Whether the lobby lists the table."""
     rematch: bool
+    """Whether this table is the rematch of another, so that nobody else can join."""
     created_at: str
+    """When the table was made, in ISO 8601 and UTC."""
     seats: list[SeatView]
+    """Who sits where. A seat's number is its position here, from 0."""
     waiting_for: list[int]
+    """The seats that must act now. Empty before the start, in a pause or a count, and at the end."""
     deadline: str | None
+    """When their time runs out, in ISO 8601 and UTC. Null if no clock runs."""
     result: Any
+    """The winners and scores of a finished game. Otherwise null."""
     fairness: Fairness
+    """What you need to check the deal once the game has ended."""
     title: str | None
+    """The table's name, for people, or null."""
     moderated: bool
+    """Whether the host may pause, end and change the game in play, and take over a seat."""
     chat: bool
+    """Whether seats may send messages."""
     hints: bool
+    """Whether the page offers hints. It does not affect `legal`."""
     ranks: list[int] | None
+    """Each seat's rank, as in 1, 2, 2, 4. Null until the end, or if the game never started."""
     paused: bool
+    """Whether play is stopped, by the host or because every person is away."""
     paused_by_host: bool
+    """Whether the host paused it, so that only the host can resume it."""
     forked_at: int | None
+    """At a fork, the event of the original game from which it goes on. Otherwise null."""
     room: str | None
+    """The id of the room that made this table, or null."""
     you: int | None
+    """Your seat, or null for a spectator or the host."""
     legal: list[Any]
+    """Actions that you may post now, each a complete body. A valid one that is not listed works too."""
     legal_truncated: bool
+    """Whether `legal` was cut short."""
     state: Any
+    """The game's own position, without what is hidden from you. Null before the start."""
 
 
 def view_for(table: Table, viewer: Viewer, *, as_bot: bool = False) -> Json:

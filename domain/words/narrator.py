@@ -20,7 +20,9 @@ class CardWords(TypedDict):
     """What a card is called, and what it does."""
 
     title: str
+    """The card's name for people, in the language asked for."""
     text: str
+    """What the card does."""
 
 
 class Narrator(Language):

@@ -15,6 +15,7 @@ from domain.table.commands import Create
 from domain.table.forms import TableForm
 from domain.table.in_memory import InMemoryTable
 from domain.table.views import events_for, view_for
+from services.http.descriptions import DescribedSchema
 from services.http.problems import MEDIA_TYPE
 from services.http.schemas import named_shapes
 
@@ -40,16 +41,18 @@ def describe(app: FastAPI) -> Json:
     _, answers = TypeAdapter.json_schemas(
         [(index, "validation", TypeAdapter(shape)) for index, shape in enumerate(named_shapes())],
         ref_template=_SCHEMAS + "{model}",
+        schema_generator=DescribedSchema,
     )
     schemas = components["schemas"] = dict(sorted((components["schemas"] | answers["$defs"]).items()))
     # Which options are right depends on `game`, so the form itself takes any object.
     for form in ("TableForm", "DryRunForm"):
-        schemas[form]["properties"]["options"] = {"$ref": _SCHEMAS + "Options"}
-    schemas["DryRunMove"]["properties"]["action"] = {"$ref": _SCHEMAS + "Action"}
+        _refer(schemas[form]["properties"], "options", "Options")
+    _refer(schemas["DryRunMove"]["properties"], "action", "Action")
     for ruleset in RULESETS.values():
         _add_examples(schemas, ruleset)
     _admit_unknown_events(schemas)
     for schema in schemas.values():
+        _describe_tag(schema)
         _move_defaults_to_descriptions(schema)
     # A route takes no token unless it says so.
     document["security"] = []
@@ -67,6 +70,15 @@ def describe(app: FastAPI) -> Json:
         },
     }
     return document
+
+
+def _refer(fields: Json, name: str, schema: str) -> None:
+    fields[name] = {"$ref": _SCHEMAS + schema, "description": fields[name]["description"]}
+
+
+def _describe_tag(schema: Json) -> None:
+    if "const" in (tag := schema.get("properties", {}).get("type", {})):
+        tag["description"] = f"Always `{tag['const']}`, which tells this kind from the others."
 
 
 def _drop_stock_errors(document: Json) -> None:

@@ -47,20 +47,28 @@ STATUS_OF = {code: status for status, codes in CODES.items() for code in codes}
 
 
 class Problem(TypedDict):
-    """A refusal. `code` is stable; `rule` names the rule broken, and `field` the input at fault.
+    """A refusal.
 
     Each route lists its own codes. Besides those, a wrong path gets 404 `no_such_route`, a wrong method
     405 `method_not_allowed`, and a fault in the server 500 `internal_error`.
     """
 
     type: str
+    """Always `about:blank`. Branch on `code`."""
     title: str
+    """The standard phrase of the HTTP status."""
     status: int
+    """The HTTP status."""
     code: str
+    """What went wrong, as a stable name for programs."""
     detail: str
+    """The cause and what to do about it, for people."""
     rule: NotRequired[str]
+    """With `illegal_action`: the name of the rule broken."""
     field: NotRequired[str]
+    """With `invalid_request`: the input at fault, such as `options.rounds`."""
     retry_after: NotRequired[int]
+    """How many seconds to wait before trying again, as in `Retry-After`."""
 
 
 def problem_response(error: Exception, path: str) -> Response:

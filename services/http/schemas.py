@@ -30,7 +30,7 @@ from services.inspection.report import InspectedGame
 from services.tables.calculations import GameCounts
 from services.tables.feed import FeedPage
 from services.tables.listing.lobby import LobbyPage
-from services.tables.listing.search import FoundGames
+from services.tables.listing.search import FoundGame, FoundGames
 
 _alias = cast(Any, TypeAliasType)
 
@@ -50,79 +50,105 @@ def named_shapes() -> list[Any]:
         return _tagged(
             name,
             "game",
-            [_shape(title + name, about, **fields, **more) for title, fields in view_fields.items()],
+            [_shape(title + name, about, View, **fields, **more) for title, fields in view_fields.items()],
         )
 
     view = view_with("View", "A table as one viewer sees it.")
     events, action = cast(Any, list)[event], _by_type("Action", actions)
-    typed = {"played": action, "better": action, "fault": Fault | None}
-    moment = _shape("Moment", Moment.__doc__ or "", **Moment.__annotations__ | typed)
+    moment = _shape("Moment", Moment.__doc__, Moment, played=action, better=action, fault=Fault | None)
+    host_token = _field(str, "The host's token. Keep it, since the server cannot look it up.")
+    token = _field(str, "Send it as `Authorization: Bearer`. Keep it, since the server cannot look it up.")
+    reset = _optional(bool, "True if the history was replaced. Drop what you have kept, and use this view.")
+    news, latest = "The events since the message before, in order.", "The view after those events."
     return [
         view,
-        view_with("CreatedTable", "A new table's view, with the token that can start it.", host_token=str),
-        view_with("TakenSeat", "A seat's view, with the token that plays it.", token=str),
-        view_with("ActionAnswer", "The actor's view, with the events that its action caused.", events=events),
-        view_with("HostAnswer", "The spectator's view. `reissue` adds the `token`.", token=NotRequired[str]),
+        view_with(
+            "CreatedTable", "A new table's view, with the token that can start it.", host_token=host_token
+        ),
+        view_with("TakenSeat", "A seat's view, with the token that plays it.", token=token),
+        view_with(
+            "ActionAnswer",
+            "The actor's view after its action.",
+            events=_field(events, "The events that the action caused, in order."),
+        ),
+        view_with(
+            "HostAnswer",
+            "The spectator's view.",
+            token=_optional(str, "After `reissue`: the seat's new token."),
+        ),
         action,
         _by_type("HostAction", list(members(HostAction).items())),
         _shape(
             "UnknownEvent",
             "An event of a type that a later release has added. Skip it.",
-            **Envelope.__annotations__,
-            type=str,
+            Envelope,
+            type=_field(str, "A name that this release does not know."),
         ),
         _alias("Options", _any_of([ruleset.shapes.options for ruleset in rulesets])),
-        _shape("DryRun", "The view after the last move, and every event.", view=view, events=events),
-        _shape("EventPage", "Some events, and the game's present version.", events=events, version=int),
+        _shape(
+            "DryRun",
+            "A game that was played and not stored, as one seat sees it.",
+            view=_field(view, "The view after the last move."),
+            events=_field(events, "Every event, in order."),
+        ),
+        _shape(
+            "EventPage",
+            "A page of a game's events.",
+            events=_field(events, "The events that follow `after`, in order."),
+            version=_field(int, "The game's present version. More events follow if the last is below it."),
+        ),
         _shape(
             "StreamMessage",
-            "New events, and the view after them. `reset`: the game's history is not the one you had.",
-            events=events,
-            view=view,
-            reset=NotRequired[bool],
+            "A message of a game's stream.",
+            events=_field(events, news),
+            view=_field(view, latest),
+            reset=reset,
         ),
         _shape(
             "GameMessage",
             "One game's `StreamMessage`, or the `error` that ends its messages.",
-            id=str,
-            events=NotRequired[events],
-            view=NotRequired[view],
-            reset=NotRequired[bool],
-            error=NotRequired[Problem],
+            id=_field(str, "The game that this message is about."),
+            events=_optional(events, news),
+            view=_optional(view, latest),
+            reset=reset,
+            error=_optional(Problem, "Why this game gets no more messages. The others go on."),
         ),
         _shape(
             "RematchRequests",
-            "A rematch, if any, and the seats that have asked for it.",
-            asked=list[int],
-            id=str | None,
-            status=Status | None,
+            "An ended game's rematch, if any.",
+            asked=_field(list[int], "The seats that have asked for it."),
+            id=_field(str | None, "The new table's id, or null until someone asks."),
+            status=_field(Status | None, "The new table's status, or null until someone asks."),
         ),
-        _shape(
-            "Review",
-            Review.__doc__ or "",
-            **Review.__annotations__ | {"moments": cast(Any, list)[moment]},
-        ),
-        _shape("PendingReview", "A review that is not made yet.", seat=int),
+        _shape("Review", Review.__doc__, Review, moments=cast(Any, list)[moment]),
+        _shape("PendingReview", "A review that is not made yet.", seat=_field(int, "The seat under review.")),
         _by_type("RoomAction", list(members(RoomAction).items())),
-        _shape(
-            "CreatedRoom", "A new room's view, with its only key.", **RoomView.__annotations__, host_token=str
-        ),
-        _shape("JoinedRoom", "A member's view, with its token.", **RoomView.__annotations__, token=str),
+        _shape("CreatedRoom", "A new room's view, with its only key.", RoomView, host_token=host_token),
+        _shape("JoinedRoom", "A member's view, with its token.", RoomView, token=token),
         _shape(
             "RoomMessage",
-            "A room's latest view. `reset`: its history has changed.",
-            view=RoomView,
-            reset=NotRequired[bool],
+            "A message of a room's stream.",
+            view=_field(RoomView, "The room's latest view."),
+            reset=reset,
         ),
+        _inspected_game(),
         *(GameCounts, GameRules, OpenRoomView, Progress, RoomView),
-        *(FeedPage, FoundGames, Health, InspectedGame, LobbyPage, Problem, Rulesets, Solutions, Verdict),
+        *(FeedPage, FoundGames, Health, LobbyPage, Problem, Rulesets, Solutions, Verdict),
     ]
+
+
+def _inspected_game() -> Any:
+    known = {"id", "seats"}
+    lost = {name: kind | None for name, kind in FoundGame.__annotations__.items() if name not in known}
+    about = (
+        f"{InspectedGame.__doc__} If none of it can be read, the search's fields are null or empty, but `id`."
+    )
+    return _shape("InspectedGame", about, InspectedGame, **lost)
 
 
 def _view_fields(ruleset: AnyRuleset) -> dict[str, Any]:
     action = _tagged(f"{ruleset.title}Action", "type", list(members(ruleset.shapes.action).values()))
     return {
-        **View.__annotations__,
         "game": Literal[ruleset.name],
         "options": ruleset.shapes.options,
         "legal": cast(Any, list)[action],
@@ -139,20 +165,26 @@ def _events(rulesets: list[AnyRuleset], results: Any) -> list[tuple[str, Any]]:
     events: dict[Any, tuple[str, Any]] = {}
     for title, union in owners:
         for kind, fact in members(union).items():
-            fields = {**Envelope.__annotations__, **fact.__annotations__}
-            if "result" in fields:
-                fields["result"] = results
-            if title and "seat" in fields:
-                fields["hinted"] = NotRequired[bool]
+            fields = {"result": results} if "result" in fact.__annotations__ else {}
+            if title and "seat" in fact.__annotations__:
+                fields["hinted"] = _optional(bool, "True on a move made with a hint. Only that seat gets it.")
             fields["sentence" if kind == "said" else "text"] = _with_lang(str, "the event, in one sentence")
             prefix = title if any(kind == taken for taken, _ in events.values()) else ""
             name = f"{prefix}{fact.__name__.removesuffix('Shown')}Event"
-            events.setdefault(fact, (kind, _shape(name, fact.__doc__, **fields)))
+            events.setdefault(fact, (kind, _shape(name, fact.__doc__, Envelope, fact, **fields)))
     return list(events.values())
 
 
 def _with_lang(kind: Any, holds: str) -> Any:
-    return NotRequired[Annotated[kind, Field(description=f"With `lang`: {holds}.")]]
+    return _optional(kind, f"With `lang`: {holds}.")
+
+
+def _optional(kind: Any, description: str) -> Any:
+    return NotRequired[_field(kind, description)]
+
+
+def _field(kind: Any, description: str) -> Any:
+    return Annotated[kind, Field(description=description)]
 
 
 def _by_type(name: str, shapes: list[tuple[str, Any]]) -> Any:
@@ -162,9 +194,11 @@ def _by_type(name: str, shapes: list[tuple[str, Any]]) -> Any:
     return _tagged(name, "type", union) if len(dict(distinct)) == len(union) else _alias(name, _any_of(union))
 
 
-def _shape(name: str, about: str, /, **fields: Any) -> Any:
-    shape = cast(Any, TypedDict)(name, fields)
-    shape.__doc__ = about
+def _shape(name: str, about: str | None, /, *parts: Any, **fields: Any) -> Any:
+    """A type with the fields of its parts, and these. One that is given a new type keeps its description."""
+    inherited = {field: kind for part in parts for field, kind in part.__annotations__.items()}
+    shape = cast(Any, TypedDict)(name, inherited | fields)
+    shape.__doc__, shape.parts = about, parts
     return shape
 
 

@@ -20,21 +20,29 @@ from services.tables.listing.search import FoundGame, as_found
 
 
 class DueWork(TypedDict):
-    """A kind of work, and when it is due. `attempts` counts the jobs that have come to nothing."""
+    """Work that a game has scheduled."""
 
     kind: str
+    """What is to be done, such as a bot's move or a timeout."""
     queue: str
+    """The queue whose workers do it."""
     at: str
+    """When it is due, in ISO 8601 and UTC."""
     attempts: int
+    """How many jobs for it have come to nothing."""
 
 
 class InspectedGame(FoundGame):
-    """A game as the search gives it, with what it waits on. `damaged_at` is the first unreadable version."""
+    """A game as the search gives it, with what it waits on."""
 
     waiting_on: WaitingOn | Literal["repair"] | None
+    """Free `seats`, a `player`, a `worker`, the `host`, a `return` or a `repair`. Null once ended."""
     due: list[DueWork]
+    """The work that is scheduled for it."""
     last_error: WorkerError | None
+    """A worker's last failure on it in the past week, or null."""
     damaged_at: int | None
+    """The first version that cannot be read, or null."""
 
 
 class Report(NamedTuple):

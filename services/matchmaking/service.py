@@ -51,7 +51,7 @@ class SeekForm(JoinForm):
         json_schema_extra={"examples": [{"game": "nambarz", "seats": 2, "name": "Ada"}]}
     )
 
-    game: GameName
+    game: GameName = Field(description="The game to play, with its default options.")
     seats: int = Field(strict=True, ge=min(_SIZES), le=max(_SIZES), description="The size of the table.")
     pool: Annotated[str, Field(max_length=100), AfterValidator(lambda text: folded(text) or None)] | None = (
         Field(None, description="Meets only seekers that name the same pool, in any letter case.")

@@ -58,12 +58,16 @@ class Scheduled(NamedTuple):
 
 
 class WorkerError(TypedDict):
-    """A worker's failure: the exception's type, and where it was raised. Its message could hold a card."""
+    """A worker's failure. The exception's message is left out, since it could hold a card."""
 
     at: str
+    """When it failed, in ISO 8601 and UTC."""
     queue: str
+    """The queue of the job that failed."""
     type: str
+    """The exception's type."""
     place: str
+    """Where in the code it was raised."""
 
 
 def queued_key(work: Work) -> str:

@@ -15,12 +15,14 @@ class SeatCounts(Counts):
     """Only the player's own moves count, not those that a bot or the clock made for the seat."""
 
     seat: int
+    """The seat counted, from 0."""
 
 
 class GameCounts(TypedDict):
-    """Empty for a game that has no calculations."""
+    """The calculations of an ended game."""
 
     seats: list[SeatCounts]
+    """An entry for each seat that you may see. Empty for a game that has no calculations."""
 
 
 async def counts_of(stream: TableStream) -> list[list[int]]:

@@ -20,27 +20,39 @@ _PAGE_RECORDS = 1000
 
 class _Change(TypedDict):
     type: Literal["started", "ended", "erased", "deleted", "imported"]
+    """What happened. After `erased`, drop the names that you copied. After `imported`, read the game."""
     at: str
+    """When it happened, in ISO 8601 and UTC."""
     id: str
+    """The game's id."""
     game: str | None
+    """Which game it is, or null if that cannot be read."""
     tag: str | None
+    """The reference that its creator gave it, or null."""
     status: NotRequired[Literal["finished", "abandoned"]]
+    """For `ended`: whether it was played to its end."""
     winners: NotRequired[list[int]]
+    """For `ended`: the seats that won. An abandoned game has none."""
     scores: NotRequired[list[int] | None]
+    """For `ended`: the scores by seat, or null for an abandoned game."""
     ranks: NotRequired[list[int] | None]
+    """For `ended`: each seat's rank, or null if the game never started."""
 
 
 class GameRecord(_Change):
-    """What happened to a game. `ended` adds the last four; an abandoned game has no winners or scores."""
+    """What happened to a game."""
 
     cursor: str
+    """Send it as `after` to get the records that follow this one."""
 
 
 class FeedPage(TypedDict):
-    """Records in the order of storing. Pass `next` as `after` to get each of the following once."""
+    """A page of the feed."""
 
     records: list[GameRecord]
+    """The records, in the order of storing."""
     next: str
+    """Send it as `after` to get each of the following records once."""
 
 
 class Deletions(NamedTuple):

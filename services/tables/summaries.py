@@ -14,16 +14,27 @@ class ListedTable(TypedDict):
     """A table in the lobby. Its fields are those of its view."""
 
     id: str
+    """The game's id, with which to watch or join it."""
     game: str
+    """Which game is played."""
     status: Status
+    """`waiting` for players, then `playing`, and at last `finished` or `abandoned`."""
     version: int
+    """The number of an event that the game has reached. Its view has the latest."""
     created_at: str
+    """When the table was made, in ISO 8601 and UTC."""
     seats: list[SeatView]
+    """Who sits where, seat 0 first."""
     options: Json
+    """The game's own options, with every default filled in."""
     turn_seconds: float | None
+    """The time allowed for each action, or null for no limit."""
     rematch: bool
+    """Whether it is the rematch of another table, so that nobody else can join."""
     title: str | None
+    """The table's name, for people, or null."""
     moderated: bool
+    """Whether the host may manage the game in play, and take over a seat."""
 
 
 class Summary(ListedTable):

@@ -40,6 +40,7 @@ class RemoveSeat(TypedDict):
 
     type: Literal["remove"]
     seat: _Seat
+    """The seat to remove, from 0. A free seat or a bot's gets the rule `no_player`."""
 
 
 @example(type="reissue", seat=1)
@@ -48,6 +49,7 @@ class ReissueToken(TypedDict):
 
     type: Literal["reissue"]
     seat: _Seat
+    """The seat that gets a new token, from 0. A free seat or a bot's gets the rule `no_player`."""
 
 
 @example(type="set", chat=False)
@@ -56,7 +58,9 @@ class ChangeSettings(TypedDict):
 
     type: Literal["set"]
     chat: NotRequired[Flag]
+    """Whether seats may send messages. Left out, it stays as it is."""
     hints: NotRequired[Flag]
+    """Whether the page offers hints. Left out, it stays as it is."""
 
 
 HostAction = PauseGame | ResumeGame | EndGame | RemoveSeat | ReissueToken | ChangeSettings

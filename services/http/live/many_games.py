@@ -30,7 +30,7 @@ _LOADS_AT_ONCE = 4
 class FollowedGame(Form):
     """A game to follow."""
 
-    id: str = Field(max_length=255)
+    id: str = Field(max_length=255, description="The game's id, which each of its messages repeats.")
     token: str | None = Field(
         None, max_length=255, description="A seat's or the host's. Without one, you are a spectator."
     )
@@ -42,7 +42,9 @@ class FollowForm(Form):
 
     model_config = ConfigDict(json_schema_extra={"examples": [{"games": [{"id": "…", "after": 0}]}]})
 
-    games: list[FollowedGame] = Field(max_length=MOST_GAMES)
+    games: list[FollowedGame] = Field(
+        max_length=MOST_GAMES, description="Each counts as one stream for the server's limits."
+    )
 
 
 class _NamingReader(GameReader):

@@ -21,7 +21,7 @@ _ERRORS = ("bad_token", "invalid_request", "rate_limited", "store_unavailable")
 
 
 class _SearchQuery(Filters):
-    limit: int = Field(50, ge=1, description=f"Lowered to {MAX_LISTED}.")
+    limit: int = Field(50, ge=1, description=f"The most games to give, lowered to {MAX_LISTED}.")
     cursor: str | None = Field(None, max_length=100, description="The `next` of the page before.")
 
 
@@ -31,7 +31,9 @@ async def read_feed(
     after: Annotated[
         str | None, Query(max_length=100, description="The `next` of the page before. Else the oldest.")
     ] = None,
-    limit: Annotated[int, Query(ge=1, description=f"Lowered to {MAX_RECORDS}.")] = 100,
+    limit: Annotated[
+        int, Query(ge=1, description=f"The most records to give, lowered to {MAX_RECORDS}.")
+    ] = 100,
     wait: Annotated[
         float, Query(ge=0, description=f"Seconds to wait for a record, lowered to {MAX_WAIT_SECONDS}.")
     ] = 0,

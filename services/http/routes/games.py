@@ -22,24 +22,36 @@ class SeatRange(TypedDict):
     """How many seats a table may have."""
 
     min: int
+    """The fewest seats, bots included."""
     max: int
+    """The most seats, bots included."""
 
 
-class Ruleset(TypedDict):
-    """A game on offer. `options` and `actions` are JSON Schemas, and `rules` is the revision of its rules."""
-
+class RulesetBase(TypedDict):
     game: str
+    """The name to send as `game`."""
     title: str
-    rules: int
+    """The game's name, for people."""
     seats: SeatRange
+    """How many seats a table may have."""
     options: Json
+    """A JSON Schema of the `options` that a new table takes."""
     actions: Json
+    """A JSON Schema of the actions that a seat can post."""
+
+
+class Ruleset(RulesetBase):
+    """A game on offer."""
+
+    rules: int
+    """The revision of the rules that new tables are played by."""
 
 
 class Rulesets(TypedDict):
     """Every game on offer."""
 
     rulesets: list[Ruleset]
+    """An entry for each game."""
 
 
 @router.get("/rulesets", **documented("Rulesets"))

@@ -18,6 +18,7 @@ class Health(TypedDict):
     """All is well."""
 
     status: Literal["ok"]
+    """Always `ok`. A failure is a problem document."""
 
 
 @router.get("/healthz", **documented("Health"))

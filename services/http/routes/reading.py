@@ -40,9 +40,11 @@ _Eyes = Annotated[
 @router.get("", **documented("LobbyPage", "invalid_request", "store_unavailable"))
 async def list_tables(
     request: ApiRequest,
-    status: Annotated[str, OneOf(STATUSES)] | None = None,
-    game: GameName | None = None,
-    limit: Annotated[int, Query(ge=1, description=f"Lowered to {MAX_LISTED}.")] = 50,
+    status: Annotated[
+        Annotated[str, OneOf(STATUSES)] | None, Query(description="Only tables of this status.")
+    ] = None,
+    game: Annotated[GameName | None, Query(description="Only tables of this game.")] = None,
+    limit: Annotated[int, Query(ge=1, description=f"The most tables to give, lowered to {MAX_LISTED}.")] = 50,
     cursor: Annotated[str | None, Query(max_length=100, description="The `next` of the page before.")] = None,
 ) -> Response:
     """The tables that were made with `listed`, newest first."""
@@ -61,7 +63,7 @@ async def get_view(
     ] = None,
     after: Annotated[int | None, Query(ge=0, description="Answer when the version passes this one.")] = None,
     wait: Annotated[
-        float, Query(ge=0, description=f"Seconds to wait for that, lowered to {MAX_WAIT_SECONDS}.")
+        float, Query(ge=0, description=f"Seconds to wait with `after`, lowered to {MAX_WAIT_SECONDS}.")
     ] = 0,
     seat: _Eyes = None,
 ) -> Response:
@@ -88,7 +90,9 @@ async def get_events(
     id: GameId,
     request: ApiRequest,
     after: Annotated[int, Query(ge=0, description="Start after this version.")] = 0,
-    limit: Annotated[int, Query(ge=1, description=f"Lowered to {MAX_EVENTS}.")] = 200,
+    limit: Annotated[
+        int, Query(ge=1, description=f"The most events to give, lowered to {MAX_EVENTS}.")
+    ] = 200,
     seat: _Eyes = None,
 ) -> Response:
     """The game's events as this viewer may see them, and the game's present version."""

@@ -33,7 +33,9 @@ _DOCUMENTED["responses"][202] = {
 async def get_review(
     id: GameId,
     request: ApiRequest,
-    seat: Annotated[int | None, Query(ge=0, description="By default, your token's seat.")] = None,
+    seat: Annotated[
+        int | None, Query(ge=0, description="The seat to review. By default, your token's.")
+    ] = None,
 ) -> Response:
     """A seat's faults, missed calculations and better moves in an ended game."""
     caller = request.caller()

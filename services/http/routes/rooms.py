@@ -68,7 +68,7 @@ async def get_room(
     request: ApiRequest,
     after: Annotated[int | None, Query(ge=0, description="Answer when the version passes this one.")] = None,
     wait: Annotated[
-        float, Query(ge=0, description=f"Seconds to wait for that, lowered to {MAX_WAIT_SECONDS}.")
+        float, Query(ge=0, description=f"Seconds to wait with `after`, lowered to {MAX_WAIT_SECONDS}.")
     ] = 0,
 ) -> Response:
     """The room as its host or a member sees it."""
@@ -85,7 +85,7 @@ async def run_room(id: RoomId, request: ApiRequest) -> Response:
 
 @router.get("/codes/{code}", **documented("OpenRoomView", *_CODE_ERRORS))
 async def find_room(
-    code: Annotated[str, Path(max_length=100, description="In any letter case, and with spaces.")],
+    code: Annotated[str, Path(max_length=100, description="The room's code, in any letter case.")],
     request: ApiRequest,
 ) -> Response:
     """The room that is open with this code, and the names that nobody has taken."""

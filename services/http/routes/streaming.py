@@ -31,15 +31,17 @@ _LAST_EVENT_ID = {
     "description": "Resume with the events after this version.",
     "schema": {"type": "integer", "minimum": 0},
 }
+_MESSAGE_ID = {"type": "string", "description": "The version of the message's view."}
 
 
-def _messages(schema: str, *more: str) -> Json:
+def _messages(schema: str, **more: Json) -> Json:
     data = {
         "type": "string",
+        "description": f"A `{schema}`, as JSON.",
         "contentMediaType": "application/json",
         "contentSchema": {"$ref": f"#/components/schemas/{schema}"},
     }
-    fields = {**{name: {"type": "string"} for name in more}, "data": data}
+    fields = {**more, "data": data}
     message = {"type": "object", "required": list(fields), "properties": fields}
     # Some tools hold each message of a stream against its schema, and others the whole text.
     return {"text/event-stream": {"schema": {"oneOf": [message, {"type": "string"}]}}}
@@ -49,7 +51,10 @@ def _messages(schema: str, *more: str) -> Json:
     "/games/{id}/stream",
     tags=["Reading"],
     **worded(
-        _messages("StreamMessage", "id"), *_STREAM_ERRORS, security=TOKEN_OR_NONE, parameters=[_LAST_EVENT_ID]
+        _messages("StreamMessage", id=_MESSAGE_ID),
+        *_STREAM_ERRORS,
+        security=TOKEN_OR_NONE,
+        parameters=[_LAST_EVENT_ID],
     ),
 )
 async def stream(id: GameId, request: ApiRequest) -> Response:
@@ -73,7 +78,7 @@ async def stream_many(form: FollowForm, request: ApiRequest) -> Response:
 @router.get(
     "/rooms/{id}/stream",
     tags=["Rooms"],
-    **documented(_messages("RoomMessage", "id"), *ROOM_ERRORS, "rate_limited", security=TOKEN),
+    **documented(_messages("RoomMessage", id=_MESSAGE_ID), *ROOM_ERRORS, "rate_limited", security=TOKEN),
 )
 async def stream_room(id: RoomId, request: ApiRequest) -> Response:
     """Server-Sent Events. Each message's `data` is a `RoomMessage`, with the latest view.

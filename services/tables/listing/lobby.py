@@ -16,10 +16,12 @@ _CURSOR = re.compile(rf"[0-9]{{15}}\.{GAME_ID.pattern}")
 
 
 class LobbyPage(TypedDict):
-    """Tables, newest first. `next` is the cursor of the following page, or null after the last."""
+    """A page of the lobby."""
 
     games: list[ListedTable]
+    """The listed tables, newest first."""
     next: str | None
+    """Send it as `cursor` for the following page. Null after the last."""
 
 
 async def lobby_page(

@@ -36,20 +36,27 @@ _STORING_MS = 5000
 
 
 class FoundGame(ListedTable):
-    """A game as the operator sees it. `changed_at` is when it reached its status."""
+    """A game as the operator sees it."""
 
     paused: bool
+    """Whether play is stopped, by the host or because every person is away."""
     tag: str | None
+    """The reference that its creator gave it, or null."""
     changed_at: str
+    """When it reached its status, in ISO 8601 and UTC."""
     ended_at: str | None
+    """When it ended, in ISO 8601 and UTC, or null."""
     result: Json | None
+    """The view's `result`: the winners and scores of a finished game. Otherwise null."""
 
 
 class FoundGames(TypedDict):
-    """Games, the latest change of status first. A page may be short: go on until `next` is null."""
+    """A page of a search."""
 
     games: list[FoundGame]
+    """The games, the latest change of status first. A page before the last may be short or empty."""
     next: str | None
+    """Send it as `cursor` for the following page. Null after the last."""
 
 
 def _date(text: str) -> str:
@@ -67,8 +74,10 @@ _PastDate = Annotated[str, Field(max_length=100), AfterValidator(_past_date)]
 
 
 class Filters(Form):
-    status: Annotated[str, OneOf((*STATUSES, "paused"))] | None = None
-    game: GameName | None = None
+    status: Annotated[str, OneOf((*STATUSES, "paused"))] | None = Field(
+        None, description="Only games of this status. A paused game is `playing` too."
+    )
+    game: GameName | None = Field(None, description="Only tables of this game.")
     tag: str | None = Field(None, max_length=100, description="The whole tag, exactly.")
     since: _Date | None = Field(None, description="The earliest change of status. With no zone, UTC.")
     until: _Date | None = Field(None, description="The latest. A bare date is that whole day.")

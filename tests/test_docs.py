@@ -68,6 +68,23 @@ def test_the_rooms_example_seats_a_member(cluster):
     assert (table["id"], table["members"], seat["you"]) == (seat["id"], [0, None], 0) and seat["token"]
 
 
+@pytest.mark.parametrize(
+    "choice", [None, 'GAME=nambarz SEATS=\'["easy", "human"]\'', "GAME=nambarz-drill SEATS='[\"human\"]'"]
+)
+def test_the_commands_of_llms_txt_play_a_whole_game(cluster, http, choice):
+    program("curl"), program("jq")
+    guide = http.get("/llms.txt")
+    assert guide.headers["content-type"] == "text/plain; charset=utf-8"
+    assert all(http.get(f"/{path}").is_success for path in re.findall(r"\]\((.+?)\)", guide.text))
+    script = "".join(re.findall(r"^```sh\n(.*?)^```", guide.text, re.S | re.M))
+    script = re.sub("(?m)^GAME=.*", choice, script) if choice else script
+    # A seed keeps the game short, and the same in every run.
+    script = script.replace('-d "{', '-d "{\\"seed\\": \\"guide\\", ')
+    *told, result = run(script, SERVER=cluster.api.url).splitlines()
+    assert "## " in "".join(told) and any(line.startswith("Ada ") for line in told)
+    assert json.loads(result)["winners"]
+
+
 def anchors(page):
     headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.M)
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}

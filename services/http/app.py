@@ -27,6 +27,7 @@ from services.http.routes import (
     dry_runs,
     forking,
     games,
+    guide,
     health,
     playing,
     reading,
@@ -59,6 +60,7 @@ _ROUTERS = (
     rooms.router,
     admin.router,
     health.router,
+    guide.router,
 )
 _CORS_REQUEST_HEADERS = (
     *("Authorization", "Tablee-Key", "Tablee-Token", "Idempotency-Key", "Last-Event-ID", "Cache-Control"),

@@ -16,6 +16,7 @@ from services.settings.quantities import COUNT, DAYS, LIMIT, MEGABYTES, PERCENT,
 
 Network = IPv4Network | IPv6Network
 MOST_FEED_RECORDS = 10**9
+LONGEST_KEY = 1000
 
 _HOST_AND_PORT = re.compile(r"(?:\[([0-9A-Fa-f:.]+)\]|([\w.-]+)):([0-9]{1,5})")
 _ORIGIN = re.compile(r"\*|[a-z][a-z0-9+.-]*://[^/\s*@?#]+")
@@ -73,8 +74,10 @@ def _origins(value: object) -> list[str]:
 
 def _key(key: SecretStr) -> SecretStr:
     text = key.get_secret_value()
-    if not (text.isascii() and text.isprintable() and len(text) <= 1000):
-        raise ValueError("it travels in a header, so use at most 1,000 ASCII characters, with no accents")
+    if not (text.isascii() and text.isprintable() and len(text) <= LONGEST_KEY):
+        raise ValueError(
+            f"it travels in a header, so use at most {LONGEST_KEY:,} ASCII characters, with no accents"
+        )
     return key
 
 

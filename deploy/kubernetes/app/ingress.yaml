@@ -24,4 +24,5 @@ spec:
           - {path: /docs, pathType: Prefix, backend: *api}
           # ingress-nginx refuses a dot in a path of the other types.
           - {path: /openapi.json, pathType: ImplementationSpecific, backend: *api}
+          - {path: /llms.txt, pathType: ImplementationSpecific, backend: *api}
           - {path: /client.js, pathType: ImplementationSpecific, backend: *api}

@@ -7,7 +7,7 @@ from fastapi import Response
 from domain.ruleset import Json
 from services.http.language import LANG_PARAMETER
 from services.http.problems import CODES, MEDIA_TYPE, STATUS_OF
-from services.http.request import MAX_HEADER_BYTES
+from services.settings import LONGEST_KEY
 from services.tables.caller import MAX_KEY_LENGTH
 
 # Who may call a route, as OpenAPI's `security`.
@@ -17,7 +17,7 @@ CREATE_KEY_PARAMETER: Json = {
     "name": "Tablee-Key",
     "in": "header",
     "description": "The server's create key, if its operator has set one.",
-    "schema": {"type": "string", "maxLength": MAX_HEADER_BYTES},
+    "schema": {"type": "string", "maxLength": LONGEST_KEY},
 }
 
 # The error codes that come with each kind of work, for `documented`.

@@ -7,8 +7,10 @@ import httpx
 import jsonschema_rs
 import pytest
 
+from tests.support import keys
+from tests.support.damage import garble
 from tests.support.rooms import HttpRoom
-from tests.support.servers import PATIENCE
+from tests.support.servers import ADMIN_KEY, PATIENCE
 from tests.support.tables import HttpTable, ended_table, headers, new_key, ok
 
 pytestmark = pytest.mark.real_processes
@@ -93,6 +95,25 @@ def test_an_unknown_event_fits_but_a_known_one_must_be_whole(validator):
     assert not validator("Event").is_valid({**envelope, "type": "said", "seat": 0})
 
 
+def _fields(node, path=""):
+    """Yields each property and parameter, at any depth."""
+    if isinstance(node, dict):
+        yield from ((f"{path}.{name}", field) for name, field in node.get("properties", {}).items())
+        yield from ((f"{path}?{each['name']}", each) for each in node.get("parameters", ()))
+    if isinstance(node, dict | list):
+        for key, inner in node.items() if isinstance(node, dict) else enumerate(node):
+            yield from _fields(inner, f"{path}/{key}")
+
+
+def test_every_field_and_parameter_has_a_description(document):
+    told = {path: field.get("description", "") for path, field in _fields(document)}
+    assert [path for path, text in told.items() if not text.partition("By default `")[0]] == []
+    # These are inherited, given a new type, and declared in a route.
+    assert told["/components/schemas/CardDrawnEvent.seat"] == "The seat that drew."
+    assert told["/components/schemas/MazadTakenSeat.legal"].startswith("Actions that you may post now")
+    assert told["/paths//v1/games/get?status"] == "Only tables of this status."
+
+
 def test_a_default_is_told_in_words(document):
     delay = document["components"]["schemas"]["TableForm"]["properties"]["bot_delay_ms"]
     assert "default" not in delay
@@ -156,6 +177,15 @@ def test_every_answer_of_a_whole_drill_fits(checked_http, validator):
         table.events(viewer)
         with table.stream(viewer, 0) as messages:
             validator("StreamMessage").validate(next(messages))
+
+
+def test_a_wholly_unreadable_game_fits(lone_http, lone_redis, validator):
+    table = HttpTable(lone_http)
+    garble(lone_redis.client, table.id, 1)
+    lone_redis.client.delete(keys.summary(table.id))
+    found = ok(lone_http.get(f"/v1/admin/games/{table.id}", headers=headers(ADMIN_KEY)))
+    assert (found["game"], found["damaged_at"]) == (None, 1)
+    validator("InspectedGame").validate(found)
 
 
 def test_a_route_lists_the_refusals_that_it_gives_and_no_others(checked_http, document):

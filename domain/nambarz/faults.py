@@ -18,7 +18,7 @@ FaultName = Literal["wrong_result", "mixed_kinds", "joker_misuse", "matching_car
 
 
 class Working(TypedDict):
-    """One step of a calculation."""
+    """One step of a calculation. Values are exact, written like `7`, `-2` or `7/2`."""
 
     left: str
     """The first card's number, or the result of the step before."""

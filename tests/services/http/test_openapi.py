@@ -8,7 +8,6 @@ import jsonschema_rs
 import pytest
 
 from tests.support import keys
-from tests.support.damage import garble
 from tests.support.rooms import HttpRoom
 from tests.support.servers import ADMIN_KEY, PATIENCE
 from tests.support.tables import HttpTable, ended_table, headers, new_key, ok
@@ -179,10 +178,10 @@ def test_every_answer_of_a_whole_drill_fits(checked_http, validator):
             validator("StreamMessage").validate(next(messages))
 
 
-def test_a_wholly_unreadable_game_fits(lone_http, lone_redis, validator):
+def test_a_wholly_unreadable_game_fits(lone_http, empty_redis, validator):
     table = HttpTable(lone_http)
-    garble(lone_redis.client, table.id, 1)
-    lone_redis.client.delete(keys.summary(table.id))
+    empty_redis.client.set(keys.stream(table.id), b"garbled")
+    empty_redis.client.delete(keys.summary(table.id))
     found = ok(lone_http.get(f"/v1/admin/games/{table.id}", headers=headers(ADMIN_KEY)))
     assert (found["game"], found["damaged_at"]) == (None, 1)
     validator("InspectedGame").validate(found)

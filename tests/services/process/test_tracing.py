@@ -156,6 +156,15 @@ def test_a_collector_that_never_answers_holds_up_no_move_and_no_stop(empty_redis
             assert api.stop() == 0 and "Traceback" not in api.output
 
 
+def test_a_collector_that_is_down_gets_a_warning_with_the_reason(empty_redis):
+    api = sending(Api(empty_redis.url), f"http://127.0.0.1:{free_port()}")
+    api.env["OTEL_EXPORTER_OTLP_TIMEOUT"] = "0.5"
+    with api:
+        HttpTable(api.http).move()
+        [line] = wait_until(lambda: lines(api, "traces cannot be sent, and are dropped"))
+        assert line["reason"] and "Traceback" not in api.output
+
+
 @pytest.mark.parametrize("start", [Api, lambda url: under_uvicorn(Api(url))], ids=["api", "asgi"])
 def test_a_server_runs_with_wrong_plug_ins_and_names_each_once(empty_redis, start):
     api = start(empty_redis.url)

@@ -13,7 +13,7 @@ from tests.support.redis_data import restore
 from tests.support.tables import HttpTable, headers, ok
 
 ROOMS, PACKED, REVIEWS = sorted(GOLDEN.glob("rooms-*")), GOLDEN / "packed-1", GOLDEN / "reviews-1"
-RECEIPTS = GOLDEN / "receipts-1"
+RECEIPTS, TRACED = GOLDEN / "receipts-1", GOLDEN / "traced-1"
 
 
 def assert_the_same_answers(http, folder):
@@ -54,3 +54,12 @@ def test_spent_keys_and_the_mark_of_an_erasure_still_hold(lone_http, empty_redis
     assert table.view()["paused"]
     with table.stream(last_event_id=1) as messages:
         assert next(messages)["reset"]
+
+
+def test_a_game_with_traced_steps_opens_and_its_export_leaves_the_traces(lone_http, empty_redis, tmp_path):
+    stored = (TRACED / "keys.json").read_text()
+    restore(empty_redis.client, json.loads(stored))
+    assert_the_same_answers(lone_http, TRACED)
+    assert tablee("export", "--all", "--to", tmp_path, redis_url=empty_redis.url).exit_code == 0
+    [exported] = tmp_path.glob("*.jsonl")
+    assert r"\"trace\"" in stored and '"trace"' not in exported.read_text()

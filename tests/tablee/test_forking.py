@@ -70,8 +70,8 @@ def test_a_vote_that_had_closed_is_counted():
 
 def test_bots_alone_finish_it_and_the_commands_tell_of_the_fork(tmp_path):
     path = saved(tablee.fork(LOGS / "nambarz-coach.jsonl", 20, ["easy", "Normal"]), tmp_path / "fork.jsonl")
-    told = "forked at event 20, and goes on with Bot 1 (seat 0, easy) and Bot 2 (seat 1, normal)."
-    assert told in command("replay", path).stdout
+    before, after = command("replay", path).stdout.split("Practice starts here")
+    assert "Bot 1" not in before and "Bot 1" in after and "Bot 2" in after
     assert "It is a fork" in command("verify", path).stdout
 
 

@@ -39,7 +39,7 @@ def test_two_seekers_meet_and_one_who_stops_frees_the_seat(visitor, tables):
     bob.sees("Bob", ".seat.mine")
     assert ada.page.url == bob.page.url
     ada.follow("Tablée, home")
-    ada.sees("Ada, Bob", ".table-link")
+    ada.sees("Ada, Bob", f'.table-link[href="{tables.of(bob).link}"]')
 
 
 def test_a_search_whose_seat_was_freed_says_so_and_bots_are_offered_after_a_wait(visitor, tables):

@@ -93,7 +93,7 @@ def test_the_operator_stands_in_for_the_host_at_any_table_but_takes_no_seat(http
     assert (view["status"], view["you"]) == ("abandoned", None)
     assert ok(table.post("host", "operator", {"type": "pause"}, "key"))["paused"]
     log = table.get("log").text
-    assert "The server's operator pauses" in tablee("replay", "-", input=log).stdout
+    assert "The server’s operator pauses" in tablee("replay", "-", input=log).stdout
     assert tablee("verify", "-", input=log).exit_code == 0
     assert "not moderated" in tablee("verify", "-", input=log.replace(',"operator":true', "")).stderr
 

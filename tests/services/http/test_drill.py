@@ -38,7 +38,7 @@ def test_it_is_listed_counted_forked_and_played_again(http, tmp_path):
     (log := tmp_path / "drill.jsonl").write_bytes(table.get("log").content)
     assert tablee("verify", log).exit_code == 0
     told = tablee("replay", log).stdout
-    assert told.count("A best calculation") == 5 and "Ada passes." in told and "wins" not in told
+    assert told.count("a best calculation was") == 5 and "Ada passes." in told and "wins" not in told
 
 
 def test_seekers_each_get_a_table_at_once(http):

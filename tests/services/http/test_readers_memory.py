@@ -50,7 +50,7 @@ async def following(connections, megabytes, games):
 
     async with Backend(Settings(cache_megabytes=megabytes), connections) as backend:
         request = SimpleNamespace(backend=backend, address=lambda: "here", receive=asyncio.Event().wait)
-        response = SharedStream(lambda response: send_many_games(request, games, response))
+        response = SharedStream(lambda response: send_many_games(request, games, None, response))
         async with backend.subscriptions.running(), in_background(response.run(send)):
             yield backend, receive
 

@@ -26,7 +26,8 @@ def warnings(url):
 @pytest.fixture(scope="module")
 def healthy():
     with RedisServer(durable=True) as redis, Worker(redis.url) as worker:
-        wait_until(lambda: status(redis.url)["workers"])
+        # RQ lists a worker a moment before the worker adds its release.
+        wait_until(lambda: any(each["release"] for each in status(redis.url)["workers"]))
         yield redis, worker
 
 

@@ -27,7 +27,7 @@ spec:
           # As deploy/redis.conf. A restart undoes `CONFIG SET maxmemory`: change it here instead.
           args: [
             --appendonly, "yes", --appendfsync, always, --save, "", --maxmemory-policy, noeviction,
-            --maxmemory, 1gb, --dir, /data, --requirepass, $(REDISCLI_AUTH),
+            --repl-diskless-sync-delay, "0", --maxmemory, 1gb, --dir, /data, --requirepass, $(REDISCLI_AUTH),
           ]
           env:
             - name: REDISCLI_AUTH

@@ -172,6 +172,9 @@ def test_a_refused_request_does_not_use_up_its_key(http):
 )
 def test_a_request_that_changed_nothing_spends_its_key(http, other_http, who, route, body, undo):
     table, key = HttpTable(http, moderated=True), new_key()
+    # A bot would play for seat 0 if it left on its own turn.
+    while table.turn == 0:
+        ok(table.act(0, table.view(0)["legal"][0]))
     ok(table.post("erase", 0, {"seat": 0}))
     version = table.version
     first = ok(table.post(route, who, body, key))
